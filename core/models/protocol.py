@@ -1,0 +1,173 @@
+"""What every provider offers: a request gives a stream of deltas, and then a reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Json = dict[str, Any]
+
+
+class Frozen(BaseModel):
+    """A value that can be stored as JSON. Validators are built on first use, to keep start-up short."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Text(Frozen):
+    type: Literal["text"] = "text"
+    text: str
+    cache: bool = False
+    """Later requests repeat everything up to and including this part. At most four parts of a request say so."""
+
+
+class ToolCall(Frozen):
+    type: Literal["tool_call"] = "tool_call"
+    id: str
+    name: str
+    input: Json
+
+
+class ToolResult(Frozen):
+    type: Literal["tool_result"] = "tool_result"
+    id: str
+    text: str
+    error: bool = False
+    cache: bool = False
+
+
+class Opaque(Frozen):
+    """A block, such as signed thinking, that goes back unchanged to the model that wrote it and to no other."""
+
+    type: Literal["opaque"] = "opaque"
+    model: str
+    block: Json
+
+
+Part = Annotated[Text | ToolCall | ToolResult | Opaque, Field(discriminator="type")]
+
+
+class Message(Frozen):
+    role: Literal["user", "assistant"]
+    parts: tuple[Part, ...]
+
+
+class Tool(Frozen):
+    name: str
+    description: str
+    input_schema: Json
+
+
+class Request(Frozen):
+    system: tuple[Text, ...]
+    messages: tuple[Message, ...]
+    max_tokens: int
+    """The cap on the reply, thinking included."""
+    reply_schema: Json | None = None
+    """JSON Schema with its bounds. A provider enforces what it can; the workflow checks the reply."""
+    tools: tuple[Tool, ...] = ()
+    effort: Literal["low", "medium", "high"] = "medium"
+
+
+class Usage(Frozen):
+    input_tokens: int = 0
+    """Input that was neither read from the cache nor written to it."""
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens + self.output_tokens
+
+
+Stop = Literal["finished", "tool_use", "paused", "max_tokens", "refusal", "context_full", "schema_failed"]
+
+
+class Reply(Frozen):
+    parts: tuple[Part, ...]
+    stop: Stop
+    usage: Usage
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts if isinstance(part, Text))
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        return [part for part in self.parts if isinstance(part, ToolCall)]
+
+
+@dataclass(frozen=True, slots=True)
+class Delta:
+    """A piece of a reply that is still arriving. It is shown and never stored."""
+
+    kind: Literal["thinking", "text"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Capacity:
+    context_tokens: int
+    """Request and reply together."""
+    small: bool = False
+    """A small, slow model on this machine: workflows ask it for short replies."""
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars per million tokens."""
+
+    input: float
+    output: float
+    cache_read: float
+    cache_write: float
+
+    def of(self, usage: Usage) -> float:
+        paid = usage.input_tokens * self.input + usage.output_tokens * self.output
+        return (paid + usage.cache_read_tokens * self.cache_read + usage.cache_write_tokens * self.cache_write) / 1e6
+
+
+class ModelError(Exception):
+    """One call failed. The message names the cause and the fix. Providers never retry; the engine does."""
+
+    def __init__(
+        self, cause: str, *, transient: bool = False, retry_after: float | None = None, usage: Usage | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.transient = transient
+        self.retry_after = retry_after
+        self.usage = usage
+        """What the broken call is known to have used."""
+
+
+class Model(Protocol):
+    """One model of one provider. What would fail every call, such as a rejected key, raises `CannotRun`."""
+
+    async def open(self, report: Callable[[str], None]) -> Capacity:
+        """Import, download and load, off the event loop, with progress to `report`. Spends nothing."""
+
+    async def reply(self, request: Request, show: Callable[[Delta], None]) -> Reply:
+        """One call; many may run at once. Cancelling it ends the call."""
+
+    async def close(self) -> None: ...
+
+
+class Models(Protocol):
+    """Turns the names that `--model` takes into models. All but `model` are quick and import no SDK."""
+
+    def default(self) -> str:
+        """The model of a seat that nobody chose one for."""
+
+    def resolve(self, name: str) -> str:
+        """The full name behind an alias; a full name stays as it is. Raises `BadInput` if it cannot be one."""
+
+    def price(self, name: str) -> Price | None:
+        """None if the price is not known."""
+
+    def model(self, name: str) -> Model:
+        """A new, unopened model."""
