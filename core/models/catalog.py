@@ -1,0 +1,68 @@
+"""Turns the names that `--model` takes into models and prices."""
+
+from plenum.core.errors import BadInput, suggestion
+from plenum.core.models.credentials import claude_credentials
+from plenum.core.models.known import known
+from plenum.core.models.local.source import source_of
+from plenum.core.models.protocol import Model, Price
+from plenum.core.settings.model import Settings
+
+FORMS = "Write haiku, sonnet, opus, local, a Claude model's id, local:REPO, ENDPOINT:MODEL or cmd:PROGRAM."
+
+
+class Catalog:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._aliases = known().aliases | settings.aliases
+        self._endpoints = known().endpoints | settings.endpoints
+
+    def default(self) -> str:
+        return self._settings.model or ("sonnet" if claude_credentials() else "local")
+
+    def resolve(self, name: str) -> str:
+        name = self._behind_aliases(name)
+        provider, colon, rest = name.partition(":")
+        if provider == "local" and colon:
+            return f"local:{source_of(rest)}"
+        if not provider or not name.isprintable() or (" " in name and provider != "cmd") or (colon and not rest):
+            raise BadInput(f"{name!r} cannot be the name of a model. {FORMS}")
+        if colon and provider == "cmd" and rest not in self._settings.programs:
+            nearest = suggestion(rest, self._settings.programs)
+            raise BadInput(f'There is no program "{rest}" under `programs` in your own config file. {nearest}')
+        if colon and provider != "cmd" and provider not in self._endpoints:
+            nearest = suggestion(provider, [*self._endpoints, "local", "cmd"])
+            raise BadInput(
+                f'There is no endpoint "{provider}". {nearest} Others go under `endpoints` in your own config file.'
+            )
+        return name
+
+    def price(self, name: str) -> Price | None:
+        name = self._behind_aliases(name)
+        chosen = {self._behind_aliases(key): price for key, price in self._settings.prices.items()}
+        if listed := (known().prices | chosen).get(name):
+            read, write = listed.cache_read, listed.cache_write
+            return Price(
+                listed.input,
+                listed.output,
+                listed.input * known().cache_read_share if read is None else read,
+                listed.input * known().cache_write_share if write is None else write,
+            )
+        return Price(0, 0, 0, 0) if name.startswith("local:") else None
+
+    def model(self, name: str) -> Model:
+        name = self.resolve(name)
+        if ":" not in name:
+            from plenum.core.models.claude import Claude
+
+            return Claude(name, self._settings.timeout)
+        raise BadInput(f"{name}: this version runs only Claude models.")
+
+    def _behind_aliases(self, name: str) -> str:
+        trail = [name]
+        while (target := self._aliases.get(trail[-1], trail[-1])) != trail[-1]:
+            if target in trail:
+                raise BadInput(
+                    f"The aliases {' → '.join([*trail, target])} go round in a circle. Point one at a model."
+                )
+            trail.append(target)
+        return trail[-1]

@@ -1,0 +1,1 @@
+"""A model on this machine: llama.cpp inside the process."""
