@@ -1,0 +1,1 @@
+"""The one place that runs turns: concurrency, retries, budgets, cancellation and look-ahead."""

@@ -1,0 +1,1 @@
+"""A run is an append-only journal of typed events. Everything else is computed from it."""

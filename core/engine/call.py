@@ -1,0 +1,131 @@
+"""One turn, from its request to its result: retries, the second try, and what each call cost."""
+
+import asyncio
+import hashlib
+import random
+from collections.abc import Callable
+from functools import cached_property
+
+from plenum.core.engine.activity import Activity
+from plenum.core.engine.bench import Bench
+from plenum.core.engine.spend import BYTES_PER_TOKEN, Reserve, input_tokens
+from plenum.core.engine.workflow import Turn, Unfit
+from plenum.core.errors import BadInput
+from plenum.core.journal.events import Event, Held, Spent, TurnFailed, TurnFinished
+from plenum.core.models.protocol import Json, Message, ModelError, Reply, Request, Text, Usage
+from plenum.core.plain import one_line
+
+RETRIES = 4
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 120
+
+UNFINISHED = {
+    "max_tokens": "it stopped at the token cap before it was finished, so it must be shorter",
+    "schema_failed": "it could not be made to fit the schema",
+}
+FINAL = {
+    "refusal": "The model refused to answer. Reword the question, or give the seat another model.",
+    "context_full": "The request filled the model's context. Use less evidence, or a model with a larger context.",
+}
+
+
+class OverCap(Exception):
+    """A call could take the run past its budget."""
+
+
+class Call:
+    def __init__(self, turn: Turn, model: str, bench: Bench, ahead: bool = False) -> None:
+        self.turn, self.model, self.ahead = turn, model, ahead
+        """While `ahead`, nothing of it is shown and its result is held back."""
+        self._was_ahead = ahead
+        self._bench = bench
+        self._capacity = bench.capacity[model]
+        self.price = bench.models.price(model)
+        self.request = turn.request(self._capacity)
+        self.reserve = Reserve.for_call(self.request, self.price)
+        self.activity = Activity(turn.key, turn.seat, spoken=turn.spoken if self.request.reply_schema else None)
+        self._usage = Usage()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        asked = f"{self.turn.key}\n{self.model}\n{self.request.model_dump_json()}"
+        return hashlib.sha256(asked.encode()).hexdigest()[:24]
+
+    def check_size(self) -> None:
+        """Sources are never cut to fit, so a request that is too large is refused whole."""
+        need = input_tokens(self.request) + self.request.max_tokens + self.turn.growth(self._capacity)
+        if self.turn.bulk and need > self._capacity.context_tokens:
+            largest = sorted(self.turn.bulk, key=lambda source: -source[1])[:5]
+            sizes = ", ".join(f"{name} (about {round(size / BYTES_PER_TOKEN):,})" for name, size in largest)
+            raise BadInput(
+                f"The seat {self.turn.seat} would need about {need:,} tokens, and the context of {self.model} holds "
+                f"{self._capacity.context_tokens:,}. The largest sources, in tokens: {sizes}. "
+                "Give less evidence, or choose a model with a larger context."
+            )
+
+    async def take(self, record: Callable[..., None], check_caps: Callable[[], None]) -> None:
+        """Journal the turn's result together with the cost of its last call."""
+        request, retries, tries = self.request, 0, self.turn.tries
+        while True:
+            wait = 0.0
+            try:
+                reply = await self._bench[self.model].reply(request, self.activity.show)
+            except asyncio.CancelledError:
+                written = round(self.activity.received / BYTES_PER_TOKEN)
+                record(self._spent(Usage(input_tokens=input_tokens(request), output_tokens=written), estimated=True))
+                raise
+            except ModelError as error:
+                spent = self._spent(error.usage or Usage())
+                wait = max(error.retry_after or 0, FIRST_WAIT * 2**retries * random.uniform(0.5, 1))
+                if not error.transient or retries == RETRIES or wait > LONGEST_WAIT:
+                    return record(spent, self._result(str(error)))
+                retries += 1
+            else:
+                spent, tries = self._spent(reply.usage), tries - 1
+                try:
+                    return record(spent, self._result(FINAL.get(reply.stop) or self._read(reply)))
+                except Unfit as unfit:
+                    if not tries:
+                        cause = f"Its reply could not be used: {unfit}. Try again, or give the seat another model."
+                        return record(spent, self._result(cause))
+                    request = _with_correction(request, reply, str(unfit))
+                    self.reserve = Reserve.for_call(request, self.price)
+            record(spent)
+            self.activity.start_over(wait)
+            await asyncio.sleep(wait)
+            check_caps()
+
+    def _read(self, reply: Reply) -> Json:
+        if reply.stop in UNFINISHED:
+            raise Unfit(UNFINISHED[reply.stop])
+        return self.turn.read(reply)
+
+    def _spent(self, usage: Usage, estimated: bool = False) -> Spent:
+        self._usage += usage
+        return Spent(
+            seat=self.turn.seat,
+            model=self.model,
+            usage=usage,
+            cost=self.price.of(usage) if self.price else None,
+            estimated=estimated,
+            prepared=self.fingerprint if self.ahead else None,
+        )
+
+    def _result(self, outcome: Json | str) -> Event:
+        """A string is the cause of a failure."""
+        shared: Json = {"key": self.turn.key, "seat": self.turn.seat, "model": self.model, "usage": self._usage}
+        shared["prepared"] = self.fingerprint if self._was_ahead else None
+        result = (
+            TurnFailed(cause=one_line(outcome), **shared)
+            if isinstance(outcome, str)
+            else TurnFinished(reply=outcome, **shared)
+        )
+        return Held(fingerprint=self.fingerprint, result=result) if self.ahead else result
+
+
+def _with_correction(request: Request, reply: Reply, problem: str) -> Request:
+    """Earlier messages stay as they were: the service refuses an edited history."""
+    said = [Message(role="assistant", parts=reply.parts)] if reply.text.strip() and not reply.calls else []
+    correction = Text(text=f"Your last reply could not be used: {problem}. Give the whole reply again.")
+    messages = (*request.messages, *said, Message(role="user", parts=(correction,)))
+    return request.model_copy(update={"messages": messages})

@@ -1,0 +1,217 @@
+"""Drives one run. Commands come in as plain calls; what happens goes out as events."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from plenum.core.engine import lines
+from plenum.core.engine.activity import Activity
+from plenum.core.engine.bench import Bench
+from plenum.core.engine.call import OverCap
+from plenum.core.engine.filing import file_documents
+from plenum.core.engine.floor import Floor
+from plenum.core.engine.journaled import Journaled
+from plenum.core.engine.spend import dollars
+from plenum.core.engine.workflow import Command, Step, Turn
+from plenum.core.errors import BadInput, CannotRun, PlenumError
+from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
+from plenum.core.models.protocol import Models
+from plenum.core.plain import printable
+
+EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
+
+
+class Engine:
+    """`serve` (beside a screen) or `settle` (without one) does the work. The other methods return at once."""
+
+    def __init__(self, journal: Journaled, models: Models, person: str, meeting: bool = False) -> None:
+        self.run, self.person, self.meeting = journal.run, person, meeting
+        self.auto = False
+        self.step: Step | None = None
+        """The step that is running."""
+        self.steps_left: int | None = None
+        self.returned: list[tuple[str, str]] = []
+        """Waiting lines that could not be carried out, each with the reason, for the screen to hand back."""
+        self._journal, self._models = journal, models
+        self._bench = Bench(models)
+        self._wake = asyncio.Event()
+        self._floor = Floor(journal, self._bench, self._wake.set)
+        self._stepping: asyncio.Task[None] | None = None
+        self._asked = False
+        self._resting = False
+        """After a stop or a halt, nothing starts until the person acts."""
+        self._unstored: Halted | None = None
+
+    @property
+    def activities(self) -> list[Activity]:
+        return self._floor.activities
+
+    @property
+    def progress(self) -> str:
+        """Of a model that is being fetched or loaded."""
+        return self._bench.progress
+
+    @property
+    def ahead(self) -> str:
+        """`preparing` or `ready` while the next step is computed ahead; otherwise empty."""
+        return "preparing" if self._floor.preparing else "ready" if self._floor.ready else ""
+
+    @property
+    def halt(self) -> Halted | None:
+        return self._unstored or self.run.halt
+
+    @property
+    def exit_code(self) -> int:
+        if self.halt:
+            return EXIT_CODES[self.halt.why]
+        if outcome := self.run.workflow.outcome():
+            return 0 if outcome.yes else 3
+        return 0 if self.due() else 3
+
+    def due(self) -> Step | None:
+        step = self.run.workflow.next()
+        return step if step and step.work else None
+
+    def commands(self) -> list[Command]:
+        return lines.commands(self.run)
+
+    def listen(self, listener: Callable[[Event], None]) -> None:
+        """Hear each event once it is stored."""
+        self._journal.listeners.append(listener)
+
+    def advance(self) -> None:
+        """One step. During a step this does nothing, so that a second press cannot skip a round."""
+        if not self.step:
+            self._asked = True
+            self._rouse()
+
+    def run_on(self, steps: int | None = None) -> None:
+        """Step after step, until the person is needed or `steps` of them have called a model."""
+        self.auto, self.steps_left = steps != 0, steps
+        self._rouse()
+
+    def pause(self) -> None:
+        """Let the running step finish, and start no other."""
+        self.auto = False
+
+    def stop(self) -> None:
+        """Stop the turns in flight. The finished ones are kept."""
+        self.auto = self._asked = False
+        if self._stepping:
+            self._resting = True
+            self._stepping.cancel()
+
+    def say(self, line: str) -> str:
+        """Carry out a line, or keep it for the end of the step, and say which. `BadInput` means nothing changed."""
+        command, text = lines.split(line, self.commands())
+        event, done = self._interpret(command, text, self.person)
+        if self.step and not command.live:
+            event, done = Typed(by=self.person, text=printable(line).strip()), "That waits for the end of this step."
+        self._journal.record(event)
+        self._rouse()
+        return done
+
+    async def serve(self) -> None:
+        """Drive the run until cancelled."""
+        warming = asyncio.create_task(self._warm())
+        try:
+            while True:
+                self._wake.clear()
+                await self.settle()
+                with self._halting():
+                    await self._floor.look_ahead(start=self.meeting and not self._resting)
+                await self._wake.wait()
+        finally:
+            warming.cancel()
+
+    async def settle(self) -> None:
+        """Run whatever may run without the person."""
+        with self._halting():
+            while True:
+                self._carry_out_waiting()
+                if not (self._resting and self.halt):
+                    file_documents(self._journal)
+                step = self.due()
+                if not step or self._resting or not (self._asked or self.auto or step.unasked):
+                    break
+                await self._take(step)
+        self._asked = self.auto = False
+
+    async def close(self) -> None:
+        try:
+            if self._stepping:
+                self._stepping.cancel()
+                await asyncio.wait([self._stepping])
+            await self._floor.close()
+            await self._bench.close()
+        finally:
+            self._journal.close()
+
+    async def _take(self, step: Step) -> None:
+        calls_a_model = any(isinstance(work, Turn) for work in [*step.work, *step.then])
+        self.step = step
+        self._stepping = task = asyncio.create_task(self._floor.run_step(step))
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError:
+            task.cancel()
+            raise
+        self.step = self._stepping = None
+        self._asked = False
+        if not task.cancelled():
+            task.result()
+            if calls_a_model and self.auto and self.steps_left is not None:
+                self.steps_left -= 1
+                self.auto = self.steps_left > 0
+
+    async def _warm(self) -> None:
+        """Open the models while the person reads. An error is left for the first step to report."""
+        if self.due():
+            with contextlib.suppress(PlenumError):
+                await self._bench.open({self.run.model_of(seat) for seat in self.run.workflow.seats()})
+            self._wake.set()
+
+    def _rouse(self) -> None:
+        self._resting, self._unstored = False, None
+        self._floor.ready = False
+        self._wake.set()
+
+    def _interpret(self, command: Command, text: str, by: str, typed: int | None = None) -> tuple[Event, str]:
+        if command.name == "undo":
+            if len(self.run.timeline) == 1:
+                raise BadInput("There is nothing to undo yet.")
+            last = self.run.timeline[-1]
+            return Undone(by=by, since=last.seq, typed=typed), f"Undone: {last.label}"
+        if command.name == "budget":
+            budget = lines.budget_of(self.run, self._models, text)
+            return Configured(budget=budget), f"The budget is now {dollars(budget)}."
+        if command.name == "model":
+            act = lines.model_act(self.run, self._models, text)
+        else:
+            act = self.run.kind.interpret(self.run, command.name, text)
+        return Acted(by=by, act=act.data, summary=act.summary, typed=typed), f"{by} {act.summary}"
+
+    def _carry_out_waiting(self) -> None:
+        for seq, typed in list(self.run.waiting.items()):
+            try:
+                event, _ = self._interpret(*lines.split(typed.text, self.commands()), typed.by, seq)
+            except BadInput as error:
+                event = Returned(typed=seq, why=str(error))
+                self.returned.append((typed.text, str(error)))
+            self._journal.record(event)
+
+    @contextlib.contextmanager
+    def _halting(self) -> Iterator[None]:
+        try:
+            yield
+        except (PlenumError, OverCap) as error:
+            why: Literal["budget", "input", "failure"]
+            why = "budget" if isinstance(error, OverCap) else "input" if isinstance(error, BadInput) else "failure"
+            halt = Halted(why=why, message=printable(str(error)))
+            self._resting = True
+            try:
+                self._carry_out_waiting()
+                self._journal.record(halt)
+            except CannotRun:
+                self._unstored = halt

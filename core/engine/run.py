@@ -1,0 +1,175 @@
+"""A run as its journal has it. Resume, replay, undo and what-if are all this one fold."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import assert_never
+
+from plenum.core.engine.spend import Caps, Spend
+from plenum.core.engine.workflow import Kind, Workflow
+from plenum.core.journal import events as e
+from plenum.core.models.protocol import Json
+
+EVERY_SEAT = "*"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A point on the timeline: the start, a step or an act."""
+
+    seq: int
+    at: datetime
+    label: str
+    step: str | None = None
+    by: str | None = None
+
+
+class Run:
+    def __init__(self, id: str, kind: Kind, entries: Iterable[e.Entry]) -> None:
+        first, *rest = entries
+        assert isinstance(first.event, e.Started)
+        self.id, self.kind = id, kind
+        self.started, self.started_at = first.event, first.at
+        self.last_seq = first.seq
+        self.standing = [first]
+        """The entries that have not been undone."""
+        self.timeline = [Moment(first.seq, first.at, "Start")]
+        self.caps = Caps()
+        self.spend = Spend()
+        self.discarded = Spend()
+        """The part of `spend` that went on prepared turns that were thrown away."""
+        self.waiting: dict[int, e.Typed] = {}
+        """Lines typed during a step, by their place in the journal."""
+        self.held: dict[str, e.TurnFinished | e.TurnFailed] = {}
+        self.prepared: defaultdict[str, list[e.Spent]] = defaultdict(list)
+        self.filings: defaultdict[str, list[e.Filed]] = defaultdict(list)
+        self.halt: e.Halted | None = None
+        self._models: dict[str, str] = {}
+        self._workflow: Workflow | None = None
+        for entry in rest:
+            self.apply(entry)
+
+    @property
+    def workflow(self) -> Workflow:
+        if self._workflow is None:
+            self._workflow = self.fresh_workflow()
+        return self._workflow
+
+    def fresh_workflow(self) -> Workflow:
+        """The same state again, which can be taken further without touching the run."""
+        workflow = self.kind.begin(self)
+        for entry in self.standing:
+            if isinstance(entry.event, e.Progress):
+                workflow.apply(entry)
+        return workflow
+
+    def at(self, moment: int) -> "Run":
+        """The run as it stood at the end of `timeline[moment]`."""
+        end = self.timeline[moment + 1].seq if moment + 1 < len(self.timeline) else self.last_seq + 1
+        return Run(self.id, self.kind, [entry for entry in self.standing if entry.seq < end])
+
+    def model_of(self, seat: str) -> str:
+        return self._models.get(seat) or self._models[EVERY_SEAT]
+
+    def acts(self) -> list[tuple[datetime, e.Acted]]:
+        return [(entry.at, entry.event) for entry in self.standing if isinstance(entry.event, e.Acted)]
+
+    def path_of(self, document: str) -> str | None:
+        """Where a document was last written, relative to the run's directory if it is inside."""
+        written = [Path(filed.path) for filed in self.filings.get(document, ()) if filed.written]
+        if not written:
+            return None
+        inside = written[-1].is_relative_to(self.started.directory)
+        return str(written[-1].relative_to(self.started.directory) if inside else written[-1])
+
+    @property
+    def status(self) -> str:
+        if self.halt and self.halt.why != "budget":
+            return "failed"
+        outcome = self.workflow.outcome()
+        return outcome.status if outcome else "paused"
+
+    def summary(self) -> Json:
+        """The `--json` object."""
+        usage = self.spend.summary() | {"discarded": self.discarded.summary()}
+        head = {"run": self.id, "kind": self.started.kind, "title": self.started.title, "status": self.status}
+        tail = {"usage": usage, "halted": self.halt and self.halt.message, "forked_from": self.started.forked_from}
+        return head | self.workflow.summary() | tail
+
+    def apply(self, entry: e.Entry) -> None:
+        self.last_seq = entry.seq
+        event = entry.event
+        match event:
+            case e.Undone():
+                self._undo(event)
+                return
+            case e.StepBegan():
+                self.halt = None
+                if not event.unasked and self.timeline[-1].step != event.step:
+                    self.timeline.append(Moment(entry.seq, entry.at, event.label, step=event.step))
+            case e.TurnFinished() | e.TurnFailed():
+                if event.prepared:
+                    self.held.pop(event.prepared, None)
+                    self.prepared.pop(event.prepared, None)
+            case e.Acted():
+                self.halt = None
+                self.waiting.pop(event.typed or 0, None)
+                self.timeline.append(Moment(entry.seq, entry.at, event.summary, by=event.by))
+            case e.Configured():
+                self.halt = None
+                self.caps = Caps(
+                    self.caps.budget if event.budget is None else event.budget,
+                    self.caps.max_tokens if event.max_tokens is None else event.max_tokens,
+                )
+            case e.Typed():
+                self.waiting[entry.seq] = event
+            case e.Returned():
+                self.waiting.pop(event.typed, None)
+            case e.Spent():
+                self.spend.add(event)
+                if event.prepared:
+                    self.prepared[event.prepared].append(event)
+            case e.Held():
+                self.held[event.fingerprint] = event.result
+            case e.Discarded():
+                for fingerprint in event.fingerprints:
+                    self.held.pop(fingerprint, None)
+                    for spent in self.prepared.pop(fingerprint, ()):
+                        self.discarded.add(spent)
+            case e.Filed():
+                self.filings[event.name].append(event)
+                if event.written and self.halt and self.workflow.next() is None:
+                    self.halt = None
+            case e.Halted():
+                self.halt = event
+            case e.Started() | e.ChoreDone():
+                pass
+            case _:
+                assert_never(event)
+        self.standing.append(entry)
+        self._seat_models(event)
+        if self._workflow and isinstance(event, e.Progress):
+            self._workflow.apply(entry)
+
+    def _undo(self, undone: e.Undone) -> None:
+        self.waiting.pop(undone.typed or 0, None)
+        self.standing = [
+            entry
+            for entry in self.standing
+            if entry.seq < undone.since or not isinstance(entry.event, e.Progress | e.Halted)
+        ]
+        self.timeline = [moment for moment in self.timeline if moment.seq < undone.since]
+        self.halt, self._workflow, self._models = None, None, {}
+        for entry in self.standing:
+            self._seat_models(entry.event)
+
+    def _seat_models(self, event: e.Event) -> None:
+        if isinstance(event, e.Configured):
+            chosen = event.models
+        elif isinstance(event, e.Acted) and event.act["act"] == "model":
+            chosen = event.act["models"]
+        else:
+            return
+        self._models = dict(chosen) if EVERY_SEAT in chosen else self._models | chosen

@@ -1,0 +1,172 @@
+"""The events of a run. Stored journals hold these, so a field is never renamed and a new one has a default."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from plenum.core.models.protocol import Frozen, Json, Usage
+
+
+class Started(Frozen):
+    type: Literal["started"] = "started"
+    kind: str
+    title: str
+    setup: Json
+    """All that the workflow starts from, files included: a run never reads its inputs twice."""
+    directory: str
+    """Where it was started. Its documents go there, wherever it is resumed."""
+    forked_from: str | None = None
+
+
+class Configured(Frozen):
+    """Flags given at the start or on resuming. What is left out stays as it was."""
+
+    type: Literal["configured"] = "configured"
+    models: dict[str, str] = Field(default_factory=dict)
+    """By seat. `*` is every seat, and replaces all earlier choices."""
+    budget: float | None = None
+    max_tokens: int | None = None
+
+
+class StepBegan(Frozen):
+    type: Literal["step_began"] = "step_began"
+    step: str
+    label: str
+    unasked: bool = False
+    """It follows from the act or step before it, and is undone with that."""
+
+
+class TurnFinished(Frozen):
+    type: Literal["turn_finished"] = "turn_finished"
+    key: str
+    seat: str
+    model: str
+    reply: Json
+    usage: Usage = Field(default_factory=Usage)
+    """Of all its tries. The run's cost is counted from `Spent`, not from this."""
+    prepared: str | None = None
+    """Its fingerprint, if it was computed ahead."""
+
+
+class TurnFailed(Frozen):
+    type: Literal["turn_failed"] = "turn_failed"
+    key: str
+    seat: str
+    model: str
+    cause: str
+    usage: Usage = Field(default_factory=Usage)
+    prepared: str | None = None
+
+
+class ChoreDone(Frozen):
+    type: Literal["chore_done"] = "chore_done"
+    key: str
+    result: Json
+
+
+class Acted(Frozen):
+    """A person stepped in."""
+
+    type: Literal["acted"] = "acted"
+    by: str
+    act: Json
+    """Tagged by its field `act`."""
+    summary: str
+    """What they did, in the past tense, for the timeline and the record."""
+    typed: int | None = None
+    """The `Typed` event that this carries out."""
+
+
+class Typed(Frozen):
+    """A line typed during a step. It waits for the step's end."""
+
+    type: Literal["typed"] = "typed"
+    by: str
+    text: str
+
+
+class Returned(Frozen):
+    """A waiting line that could not be carried out when its time came."""
+
+    type: Literal["returned"] = "returned"
+    typed: int
+    why: str
+
+
+class Undone(Frozen):
+    """The steps and acts from `since` on no longer count. What they cost still does."""
+
+    type: Literal["undone"] = "undone"
+    by: str
+    since: int
+    typed: int | None = None
+
+
+class Spent(Frozen):
+    """One call to a model, whatever came of it."""
+
+    type: Literal["spent"] = "spent"
+    seat: str
+    model: str
+    usage: Usage
+    cost: float | None
+    estimated: bool = False
+    """It was stopped before the provider reported its usage."""
+    prepared: str | None = None
+
+
+class Held(Frozen):
+    """A turn computed ahead. It counts only if the very same request falls due."""
+
+    type: Literal["held"] = "held"
+    fingerprint: str
+    result: Annotated[TurnFinished | TurnFailed, Field(discriminator="type")]
+
+
+class Discarded(Frozen):
+    type: Literal["discarded"] = "discarded"
+    fingerprints: tuple[str, ...]
+
+
+class Filed(Frozen):
+    """A document is about to be written, or has been. The digest tells our file from anyone else's."""
+
+    type: Literal["filed"] = "filed"
+    name: str
+    path: str
+    digest: str
+    written: bool
+
+
+class Halted(Frozen):
+    """Why the run cannot go on by itself. The next step clears it."""
+
+    type: Literal["halted"] = "halted"
+    why: Literal["failure", "input", "budget"]
+    message: str
+
+
+Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted
+"""What workflows see, and what undo takes back."""
+
+Event = Progress | Started | Configured | Typed | Returned | Undone | Spent | Held | Discarded | Filed | Halted
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    seq: int
+    at: datetime
+    """In the time zone of the machine that wrote it."""
+    event: Event
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def parse_event(text: str) -> Event:
+    return _adapter().validate_json(text)

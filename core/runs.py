@@ -1,0 +1,121 @@
+"""Starts, opens and forks runs: where the store, the settings, the models and the engine meet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from plenum.core.engine import lines
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.journaled import Journaled
+from plenum.core.engine.run import EVERY_SEAT, Run
+from plenum.core.errors import BadInput
+from plenum.core.journal.events import Acted, Configured, Entry, Event, Progress, Started
+from plenum.core.journal.store import Store
+from plenum.core.kinds import kind_named
+from plenum.core.models.catalog import Catalog
+from plenum.core.models.protocol import Json, Models
+from plenum.core.plain import one_line, printable
+from plenum.core.settings.model import Settings
+from plenum.core.settings.person import person_name
+from plenum.core.settings.places import data_folder
+
+CLAUDE_DEFAULT = "sonnet"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a workflow needs to start a run."""
+
+    kind: str
+    title: str
+    setup: Json
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The model that suits each seat. It applies when nobody chose one and Claude is the default."""
+    notices: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What every command that runs agents takes."""
+
+    models: Sequence[str] = ()
+    """Each is `MODEL` or `SEAT=MODEL`."""
+    budget: float | None = None
+    max_tokens: int | None = None
+    meeting: bool = False
+
+
+class Runs:
+    def __init__(self, settings: Settings, models: Models | None = None) -> None:
+        self.settings = settings
+        self.models = models or Catalog(settings)
+        self.store = Store(data_folder())
+
+    def preview(self, opening: Opening, flags: Flags = Flags()) -> Run:
+        """The run as it would start. Nothing is stored."""
+        started = Started(kind=opening.kind, title=opening.title, setup=opening.setup, directory=str(Path.cwd()))
+        now = datetime.now().astimezone()
+        run = Run("", kind_named(opening.kind), [Entry(1, now, started)])
+        given = self._configured(run, flags)
+        models = given.models
+        if EVERY_SEAT not in models:
+            default = self.models.resolve(self.models.default())
+            by_role = not self.settings.model and default == self.models.resolve(CLAUDE_DEFAULT)
+            wished = {**(opening.roles if by_role else {}), **self.settings.models}
+            models = {EVERY_SEAT: default, **{seat: self.models.resolve(m) for seat, m in wished.items()}, **models}
+        configured = Configured(
+            models=models,
+            budget=self.settings.budget if flags.budget is None else flags.budget,
+            max_tokens=self.settings.max_tokens if flags.max_tokens is None else flags.max_tokens,
+        )
+        run.apply(Entry(2, now, configured))
+        if configured.budget is not None:
+            lines.check_priced(run, self.models)
+        return run
+
+    def start(self, opening: Opening, flags: Flags = Flags()) -> Engine:
+        run = self.preview(opening, flags)
+        return self._drive(self.store.create(run.started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+
+    def read(self, prefix: str | None) -> Run:
+        """A run to look at, even while another process drives it."""
+        entries = self.store.entries(id := self.store.find(prefix))
+        assert isinstance(started := entries[0].event, Started)
+        return Run(id, kind_named(started.kind), entries)
+
+    def resume(self, prefix: str | None, flags: Flags = Flags()) -> Engine:
+        run = self.read(prefix)
+        configured = self._configured(run, flags)
+        run.apply(Entry(run.last_seq + 1, run.started_at, configured))
+        if run.caps.budget is not None and configured != Configured():
+            lines.check_priced(run, self.models)
+        return self._drive(run.id, flags.meeting, *([] if configured == Configured() else [configured]))
+
+    def fork(self, run: Run, fact: str) -> Engine:
+        """A new run that goes on from `run`, which may be a view of an earlier moment, with one more fact."""
+        act = run.kind.interpret(run, "whatif", printable(fact).strip())
+        title = one_line(f"{run.started.title}: what if {fact}")
+        started = run.started.model_copy(update={"title": title, "forked_from": run.id})
+        inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
+        whatif = Acted(by=person_name(self.settings), act=act.data, summary=act.summary)
+        return self._drive(self.store.create(started, [*inherited, whatif]), meeting=False)
+
+    def _drive(self, id: str, meeting: bool, *events: Event) -> Engine:
+        journal = Journaled(self.store, id, self.read(id).kind)
+        if events:
+            journal.record(*events)
+        return Engine(journal, self.models, person_name(self.settings), meeting)
+
+    def _configured(self, run: Run, flags: Flags) -> Configured:
+        models: dict[str, str] = {}
+        for flag in flags.models:
+            seat, equals, model = flag.partition("=")
+            # A path to a local model may hold an equals sign.
+            if not equals or ":" in seat:
+                models[EVERY_SEAT] = self.models.resolve(flag)
+            elif not model.strip():
+                raise BadInput(f'--model "{flag}" names no model. Write it as SEAT=MODEL, such as facilitator=opus.')
+            else:
+                models[lines.known_seat(seat, run.workflow.seats())] = self.models.resolve(model)
+        return Configured(models=models, budget=flags.budget, max_tokens=flags.max_tokens)
