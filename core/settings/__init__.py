@@ -1,0 +1,1 @@
+"""Settings, where they come from, and which of a project's commands the user trusts."""

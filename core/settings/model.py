@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from plenum.core.models.protocol import Frozen
+from plenum.core.settings.fields import Texts
 
 
 class Strict(Frozen):
@@ -36,6 +37,24 @@ class Program(Strict):
     context_tokens: int = Field(default=100_000, gt=0)
 
 
+class Commands(Strict):
+    """The project's own shell commands. Teammates run them without asking, once they are trusted."""
+
+    setup: str | None = None
+    """Prepares each worktree."""
+    test: str | None = None
+    lint: str | None = None
+    lint_fix: str | None = None
+
+
+class Gates(Strict):
+    """Extra commands at each of a team's gates. One that fails refuses the step."""
+
+    task_created: Texts = ()
+    task_completed: Texts = ()
+    teammate_idle: Texts = ()
+
+
 class Settings(Strict):
     name: str | None = None
     """Who is chairing. Git's `user.name`, or the login name, if left out."""
@@ -57,3 +76,19 @@ class Settings(Strict):
     prices: dict[str, PriceSetting] = Field(default_factory=dict)
     endpoints: dict[str, Endpoint] = Field(default_factory=dict)
     programs: dict[str, Program] = Field(default_factory=dict)
+    commands: Commands = Field(default_factory=Commands)
+    gates: Gates = Field(default_factory=Gates)
+    prompt: str = ""
+    """Added to every teammate's prompt."""
+    check_in: float = Field(default=300, gt=0)
+    """Seconds of silence from a teammate after which the lead checks in."""
+
+    @field_validator("perspectives", mode="before")
+    @classmethod
+    def _joined(cls, value: object) -> object:
+        return ",".join(value) if isinstance(value, list) and all(isinstance(one, str) for one in value) else value
+
+    def shell_commands(self) -> tuple[str, ...]:
+        """Every command under `commands` and `gates`."""
+        named = [command for _, command in self.commands if command]
+        return (*named, *(command for _, commands in self.gates for command in commands))
