@@ -55,7 +55,11 @@ class Catalog:
             from plenum.core.models.claude import Claude
 
             return Claude(name, self._settings.timeout)
-        raise BadInput(f"{name}: this version runs only Claude models.")
+        if name.startswith("local:"):
+            from plenum.core.models.local.model import Local
+
+            return Local(source_of(name.removeprefix("local:")))
+        raise BadInput(f"{name}: this version runs only Claude and local models.")
 
     def _behind_aliases(self, name: str) -> str:
         trail = [name]
