@@ -35,3 +35,7 @@ class Framing(Frozen):
     """The name that quotes and messages cite."""
     text: str = ""
     """The file as written, for finding the line of a quote. Seats are sent the fields above, never this."""
+    record: bool = False
+    """It was read from a decision record, whose outcome is in no field and is blank in `text`."""
+    incomplete: bool = False
+    """The record asks no question, or does not list the option that it chose: the facilitator should frame it."""
