@@ -83,7 +83,7 @@ def test_nothing_is_read_through_a_link_out_of_its_folder(tmp_path, tmp_path_fac
     write(".plenum/profiles/a.yaml", "role: a\nskills: [notes, ../../notes]")
     Path(".plenum/profiles/b.yaml").symlink_to(write(outside / "b.yaml", "role: b"))
     Path(".plenum/skills/notes").mkdir(parents=True)
-    Path(".plenum/skills/notes/SKILL.md").symlink_to(write("private.txt", "private"))
+    Path(".plenum/skills/notes/SKILL.md").symlink_to(write(tmp_path / "private.txt", "private"))
     Path(".claude").symlink_to(write(outside / "agents/c.md", "---\nname: c\n---\n").parent.parent)
     profiles = Profiles(tmp_path)
     assert (profiles.get("a").skill_texts, profiles.get("b"), profiles.get("c")) == ({}, None, None)
