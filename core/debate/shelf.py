@@ -6,13 +6,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from plenum.core.debate.framing.headings import heading_key
 from plenum.core.debate.framing.items import NOTHING, read_items
 from plenum.core.debate.framing.markup import plain
-from plenum.core.debate.framing.outline import Section, outline, scan
+from plenum.core.debate.framing.outline import scan
 from plenum.core.errors import BadInput
 from plenum.core.names import slug
 from plenum.core.reading.front_matter import front_matter
@@ -31,6 +31,7 @@ _USUAL_PARENTS = ("docs", "doc", "docs/architecture", "doc/architecture", "archi
 _SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc")
 _DATED = re.compile(r"(?:19|20)\d\d(-?)[01]\d\1[0-3]\d[-_]")
 _NUMBERED = re.compile(r"(?P<prefix>(?:[A-Za-z]{1,12}[-_ ]?){0,3}?)(?P<number>\d{1,6})(?P<joint>[-_ ]|\.)")
+_HEADING = re.compile(r"#+ .*|\*\*[^*]+\*\*:?")
 _CLOSED = ("superseded", "deprecated", "rejected")
 
 
@@ -70,16 +71,15 @@ def due_records(cwd: Path, today: date) -> list[DueRecord]:
 
 def revisit_triggers(text: str) -> list[str]:
     """The entries under a "Revisit triggers" heading of any level or style."""
-    triggers = []
-    for section in _sections(text):
-        if heading_key(section.heading) == "revisit triggers":
-            items, _ = read_items(section.body, "constraints")
-            triggers += [plain(f"{item.text} {item.detail}") for item in items if not NOTHING.fullmatch(item.text)]
-    return triggers
+    lines = scan(normal_line_ends(text).split("\n"))
+    start = next((line.number for line in lines if not line.code and _opens_triggers(line.text)), len(lines))
+    body = takewhile(lambda line: line.code or not _HEADING.fullmatch(line.text), lines[start:])
+    items, _ = read_items(list(body), "constraints")
+    return [plain(f"{item.text} {item.detail}") for item in items if not NOTHING.fullmatch(item.text)]
 
 
-def _sections(text: str) -> list[Section]:
-    return outline(scan(normal_line_ends(text).split("\n")))
+def _opens_triggers(line: str) -> bool:
+    return heading_key(line) == "revisit triggers"
 
 
 def _due(path: Path, today: date) -> DueRecord | None:

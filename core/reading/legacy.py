@@ -21,9 +21,9 @@ _OTHER_LATIN = (
 # The commonest letters of a language: real text is mostly made of them, and a wrong decoding is not.
 _CYRILLIC, _HAN = "оеаинтсрвлі", "的一是不了在有我们們这這个個中为為用要和以数數据據能可时時成本选選择擇问問题題"
 _OTHER_SCRIPTS = (
-    ("cp1251", _CYRILLIC, 0.58),
-    ("koi8-r", _CYRILLIC, 0.58),
-    ("cp866", _CYRILLIC, 0.58),
+    ("cp1251", _CYRILLIC, 0.52),
+    ("koi8-r", _CYRILLIC, 0.52),
+    ("cp866", _CYRILLIC, 0.52),
     ("cp1253", "αοετινσςάέίόη", 0.55),
     ("cp932", "のにはをたがでてとしれさするかなーンスト", 0.15),
     ("euc-jp", "のにはをたがでてとしれさするかなーンスト", 0.15),
@@ -69,7 +69,7 @@ def _other_script(sample: bytes) -> str | None:
         alphabetic = share > 0.5
         if len(letters) < 8 or (alphabetic and 5 * sum(min(word) < "\x80" for word in words) > len(words)):
             continue
-        if (seen := sum(char.lower() in common for char in letters) / len(letters)) >= share:
+        if (seen := sum(char in common for char in letters) / len(letters)) >= share:
             found[text] = (seen / share, encoding)
     ranked = sorted(found.values(), reverse=True)
     return ranked[0][1] if len(ranked) == 1 or (ranked and ranked[0][0] > 1.15 * ranked[1][0]) else None

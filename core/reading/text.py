@@ -27,7 +27,8 @@ class NotText(BadInput):
     """The bytes are an image, an archive or some other thing that is not text."""
 
     def __init__(self, name: str) -> None:
-        super().__init__("This is a binary file, not text. Give a plain text file, such as Markdown.", name)
+        problem = "This is a binary file, not text: it holds NUL or other control bytes. Give a plain text file."
+        super().__init__(problem, name)
 
 
 def readable_size(size: int) -> str:

@@ -16,6 +16,7 @@ MAX_DEPTH = 32
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{tag}" for tag in ("str", "int", "float", "bool", "null", "map", "seq", "timestamp")}
 _QUOTE_IT = "If this is text, put it in quotes."
+_TOO_DEEP = f"This is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 _FIXES = (
     ("mapping values are not allowed", "Put text that holds ': ' in quotes, or mend the indentation."),
     ("cannot start any token", "Put text that starts with @, ` or % in quotes."),
@@ -74,6 +75,8 @@ def load_yaml(text: str, name: str) -> Document:
     if bad := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text):
         problem = f"YAML cannot hold the character U+{ord(bad[0]):04X}. Delete it."
         raise BadInput(problem, name, text.count("\n", 0, bad.start()) + 1)
+    # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+    text = re.sub(r"(?m)^[ \xa0]*(?:-[ \xa0]+)?(?:[\w-]+:\xa0)?", _plain_spaces, text) if "\xa0" in text else text
     events = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
         return Document(_Builder(events, name).document(), name)
@@ -83,6 +86,10 @@ def load_yaml(text: str, name: str) -> Document:
         raise BadInput(f"This is not valid YAML: {error}. {_QUOTE_IT}", name) from None
 
 
+def _plain_spaces(found: re.Match[str]) -> str:
+    return found[0].replace("\xa0", " ")
+
+
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> BadInput:
     said = f"{error.problem} {error.context or ''}".strip()
     # An unclosed quote or bracket is noticed far from where it was opened.
@@ -90,7 +97,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> BadInput
     mark = opened or error.problem_mark
     lines = text.rstrip("\n").split("\n")
     line = min(mark.line + 1 if mark else 1, len(lines))
-    if re.match(r" *-? *\t", lines[line - 1]):
+    if "nesting depth" in said:
+        return BadInput(_TOO_DEEP, name, line)
+    if re.match(r"[ -]*\t", lines[line - 1]):
         return BadInput("YAML cannot be indented with tabs. Use spaces.", name, line)
     fix = next((fix for sign, fix in _FIXES if sign in said), _QUOTE_IT)
     return BadInput(f"This is not valid YAML: {said}. {fix}", name, line)
@@ -139,7 +148,7 @@ class _Builder:
 
     def _check_depth(self, depth: int, event: Any) -> None:
         if depth > MAX_DEPTH:
-            raise self._refuse(f"This is nested deeper than the limit of {MAX_DEPTH} levels. Flatten it.", event)
+            raise self._refuse(_TOO_DEEP, event)
 
     def _child(self, parent: _Node, event: Any, depth: int) -> _Node:
         child = self._node(event, depth)

@@ -19,6 +19,7 @@ from plenum.core.errors import BadInput
 from plenum.core.evidence import is_secret
 from plenum.core.reading.text import missing_file_hint
 
+_MOST_ENTRIES = 500
 _FILL_IN = {
     "title": "Give the decision a title.",
     "question": "Write the question to be debated.",
@@ -83,6 +84,14 @@ class Draft:
         self._refuse_placeholder(self.question.text, self.question.number, "question")
         for role, items in self.lists.items():
             if len(items) == 1 and NOTHING.fullmatch(items[0].text) and not items[0].below:
+                items.clear()
+            if len(items) > _MOST_ENTRIES and role in ("criteria", "perspectives", "evidence"):
+                if not self.record:
+                    problem = (
+                        f'"{role}" has {len(items)} entries; the limit is {_MOST_ENTRIES}. Keep those that matter.'
+                    )
+                    raise BadInput(problem, self.file, items[_MOST_ENTRIES].line)
+                self._as_context(items)
                 items.clear()
             for item in items:
                 self._refuse_placeholder(item.text, item.line, role)

@@ -59,7 +59,8 @@ def take_title(draft: Draft, sections: list[Section]) -> None:
 
 def _could_be_title(block: list[Line]) -> bool:
     text = block[0].text
-    return len(block) == 1 and len(text) <= 120 and not text.endswith((".", ":")) and not BULLET.match(text)
+    listed = BULLET.match(text) and not text[0].isdigit()
+    return len(block) == 1 and len(text) <= 120 and not text.endswith((".", ":")) and not listed
 
 
 def fill_from_sections(draft: Draft, sections: list[Section]) -> None:
@@ -141,8 +142,9 @@ def _question(draft: Draft, section: Section) -> None:
     if (wrapped := re.fullmatch(r"(\*\*|\*|__|_)([^*_]+)\1", text)) is not None:
         text = wrapped[2]
     draft.ask(block[0].number if block else section.line, text)
-    used = set(block)
-    draft.add_prose([line for line in section.body if line not in used])
+    start = section.body.index(block[0]) if block else 0
+    draft.add_prose(section.body[:start])
+    draft.add_prose(section.body[start + len(block) :])
 
 
 def _find_question(draft: Draft, sections: list[Section]) -> None:

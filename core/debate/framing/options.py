@@ -34,7 +34,9 @@ def read_options(items: list[Item], file: str, links: frozenset[str]) -> tuple[O
             if other.name.casefold() == name.casefold():
                 problem = f'The option "{name[:60]}" is also on line {earlier.line}. Keep one, or rename it.'
                 raise BadInput(problem, file, item.line)
-        options.append(Option(id=letter, name=name, detail=f"{rest}\n{item.detail}".strip()))
+        addresses = [address for address in re.findall(r"\]\(([^()\s]+)\)", text[:1000]) if address not in rest]
+        detail = "\n".join(filter(None, [rest, *addresses, item.detail]))
+        options.append(Option(id=letter, name=name, detail=detail))
     return tuple(options)
 
 
@@ -70,7 +72,7 @@ def _unlabelled(text: str, place: int) -> str:
 
 
 def _name_and_rest(text: str) -> tuple[str, str]:
-    if bold := re.match(r"(\*\*|__)(.{1,300}?)([:：]?)\1(?:$|([:：.,]| ?[-–—] | (?=\())| )", text):
+    if bold := re.match(r"(\*\*|__)(.{1,300}?)([:：]?)\1(?:$|([:：]|[.,] | ?[-–—] | (?=\())| )", text):
         rest = text[bold.end() :].strip()
         if bold[3] or bold[4] or not rest or bold[2].endswith(".") or rest[0].isupper():
             return bold[2], rest

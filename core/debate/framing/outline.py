@@ -197,12 +197,17 @@ def _label(line: Line, current: Section) -> Section | None:
         if not (bold[3] or heading.endswith((":", "：")) or rest[:2] in ("- ", "– ", "— ")) or line.text[0].isdigit():
             return None
         rest = rest[2:] if rest[:2] in ("- ", "– ", "— ") else rest
-    elif BULLET.match(line.text):
-        return None
+    elif mark := BULLET.match(line.text):
+        # "2. Context" on a line of its own is how word processors number headings.
+        heading = line.text[mark.end() :].rstrip(":")
+        numbered = line.text[0].isdigit() and len(heading) < 40 and (current.level >= BOLD or current.level <= 1)
+        role = role_of(heading) if numbered else None
+        own = role in FIELDS and not (current.role in LISTS and BULLET.match(current.heading) is None)
+        return Section(line.text, role, LABEL, line.number) if own else None
     elif label := _LABEL.match(line.text):
         heading, rest, level = label[1], label[2].strip(), LABEL
     elif len(line.text) < 40 and (not current.body or not current.body[-1].text) and role_of(line.text):
-        alone = line.text[-1] not in ".?" and (current.body or not current.level)
+        alone = line.text[-1] not in ".?" and (current.body or current.role not in LISTS)
         return Section(line.text.strip(), role_of(line.text), LABEL, line.number) if alone else None
     else:
         return None

@@ -75,7 +75,7 @@ def _looks_like_a_path(text: str) -> bool:
 def _parse(text: str, name: str, folder: Path) -> Framing:
     if len(text) > MEGABYTE:
         raise BadInput("A framing may be at most 1 MB. Move the bulk of it to an evidence file.", name)
-    text = normal_line_ends(text)
+    text = _as_typed(normal_line_ends(text))
     if not text.strip():
         raise BadInput('This is empty, so there is no question. Write one, such as "Kafka or SQS?"', name, 1)
     draft = Draft(name, folder, text)
@@ -113,7 +113,7 @@ def _from_prose(draft: Draft) -> Framing:
     matter, length = front_matter(draft.text, draft.file)
     keys = matter.value if matter else {}
     rows = draft.text.split("\n")
-    sections = outline(scan([""] * length + _unwrapped(dedent("\n".join(rows[length:])).split("\n"))))
+    sections = outline(scan([""] * length + dedent("\n".join(rows[length:])).split("\n")))
     if matter:
         fill_from_yaml(draft, matter, front_matter=True)
     take_title(draft, sections)
@@ -132,9 +132,11 @@ def _from_prose(draft: Draft) -> Framing:
     return framing.model_copy(update={"incomplete": not whole})
 
 
-def _unwrapped(rows: list[str]) -> list[str]:
-    """A framing copied from a chat or a manual often comes with the fence that was around it."""
+def _as_typed(text: str) -> str:
+    """Text copied from a terminal, a chat or a web page, without the colours and the fence that came with it."""
+    rows = re.sub(r"\x1b\[[\d;]*m", "", text).split("\n")
     filled = [index for index, row in enumerate(rows) if row.strip()]
-    if filled[1:] and re.fullmatch(r"`{3,}(markdown|md)\s*", rows[filled[0]]) and not rows[filled[-1]].strip("` "):
+    opening = re.fullmatch(r"`{3,}(markdown|md|ya?ml|json)?\s*", rows[filled[0]]) if filled[1:] else None
+    if opening and not rows[filled[-1]].strip("` "):
         rows[filled[0]] = rows[filled[-1]] = ""
-    return rows
+    return "\n".join(rows)

@@ -119,7 +119,8 @@ def ask_again(draft: Draft, sections: list[Section]) -> bool:
                 if questions := [sentence for sentence in sentences if sentence.endswith(("?", "？"))]:
                     draft.ask(section.line, " ".join(questions))
                     return True
-    draft.ask(title.number, f"What should be decided about this: {plain(title.text)}?")
+    subject = re.sub(r"(?i)^(?:(?:\w+-)?adr[-_ ]?\d+ ?[.:–—-]?|\d+ ?[.:–—-]) ", "", plain(title.text)).rstrip(".")
+    draft.ask(title.number, f"What should be decided about this: {subject}?")
     return False
 
 
