@@ -7,6 +7,7 @@ from plenum.core.errors import CannotRun
 
 MODULES = {
     "debate": "plenum.core.debate.kind",
+    "gate": "plenum.core.gate.kind",
 }
 
 

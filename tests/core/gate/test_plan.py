@@ -1,4 +1,3 @@
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -17,8 +16,8 @@ from plenum.core.gate.plan import (
     sensitive_area,
 )
 from plenum.core.gate.plan.rigour import choose_profile
+from tests.support.gates import SAMPLES
 
-SAMPLES = Path(str(files("plenum.sample_decisions"))) / "plans"
 PLAN = """\
 title: Count words
 stack: Python

@@ -1,0 +1,104 @@
+"""The room's view of a gate: coverage on the meter, and the plan's tasks in the graph."""
+
+from collections import Counter, defaultdict
+
+from plenum.core.board import OUTCOME, Bar, Board, Line, Meter, Node, NodeState, Offer, Span, line
+from plenum.core.gate import decision
+from plenum.core.gate.claims import SEVERITIES, Claim
+from plenum.core.gate.plan.checklist import inspected
+from plenum.core.gate.state import Revision, State
+from plenum.core.gate.view.marks import GLYPHS, TONES, verdict
+from plenum.core.gate.view.panes import panes
+from plenum.core.graph import topological_order
+from plenum.core.plain import counted, one_line
+
+
+def board(state: State, file: str) -> Board:
+    lane, over = state.next_lane(), decision.finished(state)
+    if state.revising:
+        stage = "Revising the plan"
+    else:
+        stage = lane.round.label if lane else f"Decided after {counted(len(state.rounds), 'round')}"
+    notice, offer = _advice(state, file) if over else (_under_way(state), None)
+    return Board(
+        title=state.plan.title,
+        question=f"Is {file} ready to build? Profile {state.rigour.name}: {state.reason}.",
+        stage=stage,
+        panes=panes(state),
+        meter=_meter(state),
+        graph=_graph(state),
+        round=str(lane.round.number if lane else len(state.rounds)),
+        notice=notice,
+        offer=offer,
+    )
+
+
+def _under_way(state: State) -> Line:
+    if state.revising or (lane := state.next_lane()) is None:
+        return Line()
+    if state.heard and isinstance(last := state.heard[-1], Revision) and last.diff:
+        return line(f"Revised. Read the diff, then inspect {', '.join(last.touched) or 'on'}.", ref=last.key)
+    if not state.lanes and state.version.problems:
+        found = counted(len(state.version.problems), "problem")
+        return line(Span(f"Code found {found}.", "bad"), " Inspect on, or /revise now.", ref=OUTCOME)
+    return line(Span(f"Next lane: {lane.seat}", "dim"))
+
+
+def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
+    def notice(text: str) -> Line:
+        return line(verdict(state), f"  {text}", ref=OUTCOME)
+
+    if state.approved_by:
+        return notice(f"Build it with: plenum team --plan {file}"), None
+    if blockers := decision.blocking(state):
+        more = f" (and {len(blockers) - 1} more)" if blockers[1:] else ""
+        return notice(f"{decision.stated(blockers[0])}{more}"), Offer("Revise", "revise")
+    if gaps := decision.gaps(state):
+        return notice(gaps[0]), None if state.spent_cap() else Offer("Retry", "retry")
+    if waiting := [id for id, (_, answer) in decision.points(state).items() if not answer]:
+        return notice(f"/answer or /strike each of {', '.join(waiting)}."), None
+    given = decision.conditions(state)
+    ready = f"The team would get {counted(len(given), 'condition')}." if given else "Nothing stands in the way."
+    return notice(ready), Offer("Approve", "approve")
+
+
+def _meter(state: State) -> Meter:
+    focuses, covered = state.rigour.focuses, state.covered()
+    claims = [claim for claim in state.claims.values() if claim.counts and not claim.by_code]
+    counts = Counter(claim.severity for claim in state.defects())
+    found = [Span(f"{GLYPHS[one]} {counts[one]} {one}  ", TONES[one]) for one in SEVERITIES[::-1] if counts[one]]
+    checks = len(inspected(focuses))
+    resolved = sum(not claim.contested or bool(claim.answer) for claim in claims)
+    marks = [Span(f"✓ {focus} ", "good") if focus in covered else Span(f"○ {focus} ", "dim") for focus in focuses]
+    used = (
+        f"round {len(state.rounds)}/{state.rigour.max_rounds} · {state.tokens:,}/{state.rigour.total_tokens:,} tokens"
+    )
+    rows: list[Bar | Line] = [
+        Bar("focuses", len(covered), len(focuses)),
+        line(*found, ref=OUTCOME) if found else line(Span("No open defect", "dim")),
+        *([Bar("resolved", resolved, len(claims))] if claims else []),
+        Bar("checks", checks - len(state.uncovered(*focuses)), checks, faint=True),
+        line(*marks),
+        line(Span(used, "dim")),
+    ]
+    brief = line(verdict(state), f" · {len(covered)}/{len(focuses)} focuses  ", *found[:1])
+    return Meter("Coverage", line(verdict(state)), brief, tuple(rows))
+
+
+def _graph(state: State) -> tuple[Node, ...]:
+    plan = state.plan
+    tasks, critical = {task.id: task for task in plan.tasks}, set(plan.critical_path())
+    defects: defaultdict[str, list[Claim]] = defaultdict(list)
+    for claim in state.defects():
+        for id in claim.tasks:
+            defects[id].append(claim)
+
+    def node(id: str) -> Node:
+        task, own = tasks[id], defects[id]
+        shown: NodeState = "failed" if own and own[0].severity == "blocker" else "pending"
+        note = [Span(f"{GLYPHS[claim.severity]}{claim.id} ", TONES[claim.severity]) for claim in own[:3]]
+        after = tuple(f"task {one}" for one in task.depends_on)
+        label = one_line(f"{id} {task.title}")
+        return Node(f"task {id}", label, shown, after, task.owner, id in critical, line(*note), f"task {id}")
+
+    return tuple(map(node, topological_order(plan.graph())))

@@ -1,0 +1,103 @@
+"""A pane for each role."""
+
+from collections.abc import Iterator
+
+from plenum.core.board import Line, Pane, Span, heading, line
+from plenum.core.gate.claims import worst
+from plenum.core.gate.rounds import Lane
+from plenum.core.gate.setup import ADVERSARY, AUDITOR, EVALUATOR, INTEGRATOR, LEAD, ROLES, VALIDATOR
+from plenum.core.gate.state import Question, Revision, State
+from plenum.core.gate.view.marks import GLYPHS, TONES, claim_line, diff_lines, quote_lines, stance
+from plenum.core.plain import one_line
+
+_WAITING = {
+    VALIDATOR: "Judges the hypothesis blind, in round 1.",
+    EVALUATOR: "Judges each check of the round's focus.",
+    ADVERSARY: "Rebuts claims, and raises what was missed.",
+    AUDITOR: "Audits the definition of done, with quality and from round 4.",
+    INTEGRATOR: "Ends each round with the edits that would fix it.",
+}
+
+
+def panes(state: State) -> tuple[Pane, ...]:
+    """The lead has a pane only once it has been called on."""
+    called = any(_seat(one) == LEAD for one in state.heard)
+    return tuple(_pane(state, seat) for seat in (*ROLES, *[LEAD] * called))
+
+
+def _seat(heard: Lane | Question | Revision) -> str:
+    return LEAD if isinstance(heard, Revision) else heard.seat
+
+
+def _pane(state: State, seat: str) -> Pane:
+    own = [one for one in state.heard if _seat(one) == seat]
+    if not own:
+        return Pane(seat, headline=_WAITING[seat], lines=(line(Span(_WAITING[seat], "dim")),))
+    lines: list[Line] = []
+    round = None
+    for one in own:
+        if isinstance(one, Lane) and one.round is round:
+            lines += [Line(), *_said(state, one)]
+            continue
+        round = one.round if isinstance(one, Lane) else None
+        lines += [Line(), *([heading(round.label)] if round else []), *_said(state, one)]
+    return Pane(seat, _badge(state, seat), one_line(_headline(own[-1])), tuple(lines[1:]), own[-1].failure)
+
+
+def _badge(state: State, seat: str) -> Line:
+    """The open defects that this seat stands behind."""
+    mine = [
+        claim.severity
+        for claim in state.defects()
+        if any(post.author == seat and post.severity not in (None, "none") for post in (claim.post, *claim.replies))
+    ]
+    if not mine:
+        return Line()
+    return line(Span(f"{GLYPHS[worst(*mine)]} {len(mine)}", TONES[worst(*mine)]))
+
+
+def _headline(heard: Lane | Question | Revision) -> str:
+    if isinstance(heard, Question):
+        return heard.answer or ""
+    if heard.summary or isinstance(heard, Revision) or not heard.posts:
+        return heard.summary
+    return next(
+        post.text for post in heard.posts if (post.severity or "none") == worst(*(p.severity for p in heard.posts))
+    )
+
+
+def _said(state: State, heard: Lane | Question | Revision) -> Iterator[Line]:
+    if isinstance(heard, Question):
+        yield line(Span(f"{heard.by} asks: ", "strong"), Span(heard.text, "dim"))
+        yield from [line(heard.answer)] if heard.answer else []
+    elif isinstance(heard, Revision):
+        yield line(Span(f"{heard.by} asks for a revision", "strong"), Span(f"  {heard.wish}", "dim"))
+        yield from revision_lines(heard) if heard.diff else []
+    else:
+        yield from _lane(state, heard)
+    if heard.failure:
+        yield line(Span(f"✗ {heard.failure}", "bad"), hang=2)
+
+
+def revision_lines(revision: Revision) -> list[Line]:
+    again = f"To be inspected again: {', '.join(revision.touched)}." if revision.touched else "It touches no focus."
+    return [line(revision.summary), *diff_lines(revision.diff), line(Span(again, "strong"))]
+
+
+def _lane(state: State, lane: Lane) -> Iterator[Line]:
+    if lane.summary:
+        yield line(lane.summary)
+    for post in lane.posts:
+        if post.kind == "claim" and post.claim:
+            yield claim_line(state.claims[post.claim], post.text)
+        elif post.claim:
+            yield line(
+                Span(f"to {post.claim} ", "strong"), stance(post), f"  {one_line(post.text)}", ref=post.claim, hang=3
+            )
+        yield from quote_lines(post)
+        for id, edit in post.edits:
+            yield line(Span(f"{id} → ", "strong"), edit or Span("no edit proposed", "dim"), ref=id, hang=3)
+    if lane.duty == "evaluate" and not lane.failure:
+        judged = {state.claims[post.claim].check for post in lane.posts if post.claim}
+        if skipped := [check for check in lane.round.checks if check not in judged]:
+            yield line(Span(f"Skipped, so not covered: {', '.join(skipped)}", "warn"))

@@ -1,0 +1,133 @@
+"""Gates through the engine, the store and the real SDK."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from plenum.core.errors import BadInput
+from plenum.core.gate.approvals import standing
+from plenum.core.gate.opening import open_gate
+from plenum.core.gate.plan import parse_plan, plan_yaml, read_plan
+from plenum.core.runs import Runs
+from plenum.core.settings.model import Settings
+from tests.support.gates import SOUND, content, duty_of, fails, plan_file
+from tests.support.service import Say, Service
+
+PLAN = parse_plan(SOUND, "").plan
+
+
+@pytest.fixture
+def service(monkeypatch):
+    script = {}
+    with Service(answer=lambda call: content(call.schema, script.get(duty_of(call.text)))) as service:
+        for name, value in service.env.items():
+            monkeypatch.setenv(name, value)
+        service.script = script
+        yield service
+
+
+@pytest.fixture
+async def gate(service):
+    runs, engines = Runs(Settings()), []
+
+    async def run(profile=None, steps=None):
+        engines.append(engine := runs.start(open_gate(plan_file(), profile)))
+        engine.run_on(steps)
+        await engine.settle()
+        return engine
+
+    yield run
+    for engine in engines:
+        await engine.close()
+    runs.store.close()
+
+
+@pytest.mark.parametrize(
+    ("profile", "calls", "cap"), [("fast", 5, 3500), ("light", 8, 6000), ("standard", 14, 8000), ("full", 14, 8000)]
+)
+async def test_each_profile_runs_to_a_decision_one_lane_at_a_time(gate, service, profile, calls, cap):
+    engine = await gate(profile)
+    assert (engine.run.summary()["decision"], engine.exit_code) == ("pass", 0)
+    assert [call.body["max_tokens"] for call in service.calls] == [cap] * calls
+    assert all(one.ended <= after.started for one, after in zip(service.calls, service.calls[1:], strict=False))
+    assert all(call.usage["cache_read_input_tokens"] for call in service.calls[2:])
+
+
+async def test_each_lane_and_the_thread_are_written(gate, service):
+    service.script["evaluate"] = {"claims": {"SC-02": fails("major", text="Zürich: [/b] | <b>東京\n- x")}}
+    engine = await gate()
+    folder = Path(f".plenum/gates/plan-{engine.run.id}")
+    lanes = [yaml.safe_load(file.read_text(encoding="utf-8")) for file in sorted(folder.glob("round-1/*.yaml"))]
+    assert [lane["duty"] for lane in lanes] == ["validate", "evaluate", "rebut", "audit", "integrate"]
+    thread = yaml.safe_load((folder / "thread.yaml").read_text(encoding="utf-8"))
+    assert [message["kind"] for message in thread["messages"]] == ["claim"] * 6 + ["integrate"]
+    assert thread["messages"][1]["text"] == "Zürich: [/b] | <b>東京\n- x"
+    assert "<b>" not in (folder / "report.md").read_text(encoding="utf-8")
+
+
+async def test_a_cut_reply_is_a_missing_lane(gate, service):
+    service.answer = lambda call: Say(
+        content(call.schema), "max_tokens" if "audit" in duty_of(call.text) else "end_turn"
+    )
+    engine = await gate()
+    assert (engine.run.status, engine.exit_code) == ("human_required", 3)
+
+
+async def test_an_edit_voids_an_approval_and_reformatting_does_not(gate, service):
+    service.script["audit"] = {"defects": [fails("major", check="QL-03")]}
+    engine = await gate()
+    assert standing(PLAN).status == "neither"
+    engine.say("/approve")
+    assert standing(PLAN).conditions == ("QL-03: A major fault. Fix: Sample edit 1",)
+    for same in (
+        plan_yaml(PLAN),
+        "# Approved!\n" + SOUND.replace("\n", "\r\n"),
+        yaml.dump(yaml.safe_load(SOUND), indent=4),
+    ):
+        assert standing(parse_plan(same, "").plan).status == "approved"
+    for old, new in (("days: 2", "days: 3"), ("pytest tests/load", "pytest tests"), ("as CSV", "as TSV")):
+        assert standing(parse_plan(SOUND.replace(old, new), "").plan).status == "neither"
+    engine.say("/undo")
+    assert standing(PLAN).status == "neither"
+
+
+async def test_a_plan_edited_since_its_inspection_cannot_be_approved(gate):
+    engine = await gate()
+    plan_file(SOUND.replace("days: 2", "days: 3"))
+    with pytest.raises(BadInput, match="has been edited"):
+        engine.say("/approve")
+
+
+async def test_an_early_approval_is_refused_with_every_unmet_condition(gate):
+    engine = await gate("light", steps=2)
+    with pytest.raises(BadInput, match=r"(?s)Next is .*plan-adversary.*spec is not covered.*quality is not covered"):
+        engine.say("/approve")
+
+
+async def test_a_second_gate_cannot_overwrite_a_block(gate, service):
+    service.script["validate"] = {"claim": fails("blocker")}
+    blocked = await gate("light")
+    service.script.clear()
+    passed = await gate()
+    assert standing(PLAN).reasons == ("c1 SC-03: A blocker fault.",)
+    with pytest.raises(BadInput, match=f"The gate {blocked.run.id} blocks this plan"):
+        passed.say("/approve")
+    blocked.say("/strike c1 The load test can refute it")
+    passed.say("/approve")
+    assert standing(PLAN).status == "approved"
+
+
+async def test_a_revision_is_written_beside_the_plan_and_only_it_is_approved(gate, service):
+    service.script["validate"] = {"claim": fails("blocker")}
+    service.script["revise"] = {"edits": [{"old": "peaks above 200 MB", "new": "peaks above 150 MB"}]}
+    engine = await gate("light")
+    engine.say("/revise")
+    engine.run_on()
+    await engine.settle()
+    engine.say("/approve")
+    revised = Path(engine.run.summary()["plan"])
+    assert revised.read_text(encoding="utf-8") == SOUND.replace("peaks above 200", "peaks above 150")
+    assert Path("plan.yaml").read_text(encoding="utf-8") == SOUND
+    assert (standing(read_plan(revised)).status, standing(PLAN).status) == ("approved", "blocked")
+    assert "plan-revised.yaml" in standing(PLAN).why
