@@ -1,7 +1,7 @@
 """Starts, opens and forks runs: where the store, the settings, the models and the engine meet."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -9,30 +9,21 @@ from plenum.core.engine import lines
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.journaled import Journaled
 from plenum.core.engine.run import EVERY_SEAT, Run
+from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Acted, Configured, Entry, Event, Progress, Started
 from plenum.core.journal.store import Store
 from plenum.core.kinds import kind_named
 from plenum.core.models.catalog import Catalog
-from plenum.core.models.protocol import Json, Models
+from plenum.core.models.protocol import Models
 from plenum.core.plain import one_line, printable
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
 from plenum.core.settings.places import data_folder
 
+__all__ = ["Flags", "Opening", "Runs"]
+
 CLAUDE_DEFAULT = "sonnet"
-
-
-@dataclass(frozen=True)
-class Opening:
-    """What a workflow needs to start a run."""
-
-    kind: str
-    title: str
-    setup: Json
-    roles: Mapping[str, str] = field(default_factory=dict)
-    """The model that suits each seat. It applies when nobody chose one and Claude is the default."""
-    notices: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +72,8 @@ class Runs:
     def read(self, prefix: str | None) -> Run:
         """A run to look at, even while another process drives it."""
         entries = self.store.entries(id := self.store.find(prefix))
-        assert isinstance(started := entries[0].event, Started)
+        started = entries[0].event
+        assert isinstance(started, Started)
         return Run(id, kind_named(started.kind), entries)
 
     def resume(self, prefix: str | None, flags: Flags = Flags()) -> Engine:

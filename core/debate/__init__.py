@@ -1,0 +1,1 @@
+"""The debate: blind positions, challenges, common ground, a synthesis and a record."""

@@ -146,7 +146,11 @@ class Engine:
             await self._floor.close()
             await self._bench.close()
         finally:
-            self._journal.close()
+            self.release()
+
+    def release(self) -> None:
+        """Let go of the run. This alone will do for an engine that has not been served or settled."""
+        self._journal.close()
 
     async def _take(self, step: Step) -> None:
         calls_a_model = any(isinstance(work, Turn) for work in [*step.work, *step.then])

@@ -9,8 +9,8 @@ Glossary:
     act      a person stepping in
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -24,6 +24,18 @@ if TYPE_CHECKING:
 
 class Unfit(Exception):
     """A reply cannot be used. The message goes back to the model, and to the person if it happens again."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a workflow needs to start a run."""
+
+    kind: str
+    title: str
+    setup: Json
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The model that suits each seat. It applies when nobody chose one and Claude is the default."""
+    notices: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ class Hold:
             self._lock.acquire(timeout=0)
         except Timeout:
             raise CannotRun(
-                f'Run {run} is open in another Plenum. Quit that one first, or look without driving: "plenum show {run}".'
+                f'Run {run} is open in another Plenum. Quit that one first, or only look: "plenum show {run}".'
             ) from None
         except OSError as error:
             raise CannotRun(

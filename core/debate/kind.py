@@ -1,0 +1,31 @@
+"""The debate's dealings with the world: files that a line names, and where the record goes."""
+
+from pathlib import Path
+
+from plenum.core.debate.commands import interpret
+from plenum.core.debate.shelf import place_record
+from plenum.core.debate.workflow import Debate
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Act, Chore
+from plenum.core.models.protocol import Json
+
+
+class DebateKind:
+    undoable = True
+
+    def begin(self, run: Run) -> Debate:
+        return Debate(run)
+
+    def interpret(self, run: Run, command: str, text: str) -> Act:
+        assert isinstance(run.workflow, Debate)
+        return interpret(run.workflow.state, command, text, Path(run.started.directory))
+
+    async def perform(self, run: Run, chore: Chore) -> Json:
+        raise ValueError(f"A debate has no chore named {chore.name}")
+
+    def place(self, run: Run, name: str) -> Path:
+        directory, out = Path(run.started.directory), run.started.setup["out"]
+        return directory / place_record(directory, run.started.title, run.started_at.date(), out and Path(out))
+
+
+KIND = DebateKind()

@@ -1,0 +1,79 @@
+"""From a framing, flags and settings to the start of a run. Flags beat the framing, which beats the config."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from plenum.core.debate.framing.model import Framing
+from plenum.core.debate.framing.perspectives import perspective_names
+from plenum.core.debate.seats import seat_for
+from plenum.core.debate.setup import Rule, Setup
+from plenum.core.engine.workflow import Opening
+from plenum.core.errors import BadInput, suggestion
+from plenum.core.evidence import load_evidence
+from plenum.core.settings.model import Settings
+
+RULES: dict[str, Rule] = {
+    "unanimous": "unanimous",
+    "two-thirds": "two-thirds",
+    "synthesis": "synthesis",
+    "evidence": "evidence",
+    "100%": "unanimous",
+    "2/3": "two-thirds",
+}
+
+
+@dataclass(frozen=True)
+class DebateFlags:
+    perspectives: str | None = None
+    """A preset, `3`, `5` or `7`, or names with commas between."""
+    rounds: int | None = None
+    rule: str | None = None
+    evidence: Sequence[str] = ()
+    out: Path | str | None = None
+    revisits: str | None = None
+
+
+def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = DebateFlags()) -> Opening:
+    if flags.perspectives is not None:
+        names = perspective_names(flags.perspectives)
+    else:
+        names = framing.perspectives or perspective_names(settings.perspectives or "3")
+    rounds = settings.rounds if flags.rounds is None else flags.rounds
+    if not 2 <= rounds <= 5:
+        raise BadInput(f"A debate takes 2 to 5 rounds, not {rounds}.")
+    rule, out = _rule(settings.rule if flags.rule is None else flags.rule), _folder(flags.out or settings.out)
+    seatings = [seat_for(name, Path.cwd()) for name in names]
+    evidence = load_evidence([*framing.evidence, *flags.evidence])
+    setup = Setup(
+        framing=framing.model_copy(update={"evidence": tuple(source.name for source in evidence.sources)}),
+        seats=tuple(seating.seat for seating in seatings),
+        rounds=rounds,
+        rule=rule,
+        evidence=tuple(evidence.sources),
+        out=out,
+        revisits=flags.revisits,
+    )
+    roles = {seating.seat.name: seating.model for seating in seatings if seating.model}
+    notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]
+    return Opening("debate", framing.title, setup.model_dump(mode="json"), roles, list(dict.fromkeys(notices)))
+
+
+def _rule(typed: str) -> Rule:
+    if rule := RULES.get("-".join(typed.casefold().replace("_", " ").split())):
+        return rule
+    raise BadInput(f'There is no rule "{typed}". {suggestion(typed, RULES)}')
+
+
+def _folder(out: Path | str | None) -> str | None:
+    """Checked now, so that a debate is not paid for and then has nowhere to go."""
+    if out is None:
+        return None
+    folder = Path(os.path.expanduser(out)).absolute()  # noqa: PTH111 (Path's raises for ~nobody)
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise BadInput("This is not a folder, so the record cannot go in it. Give --out a folder.", str(nearest))
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise BadInput("This folder cannot be written to. Give --out another.", str(nearest))
+    return str(folder)

@@ -1,0 +1,56 @@
+"""The decision record, in MADR 4."""
+
+import json
+from datetime import timedelta
+from pathlib import Path
+
+from plenum.core import markdown
+from plenum.core.debate.state import State
+from plenum.core.debate.verdict import Verdict, dissenters, evidence_sums
+from plenum.core.debate.view.words import ballot_rounds, table_makeup
+from plenum.core.engine.run import Run
+from plenum.core.engine.spend import dollars
+from plenum.core.plain import one_line
+from plenum.core.prompts import Templates
+
+NAME = "record"
+FORMAT_VERSION = 1
+REVIEW_AFTER = timedelta(days=182)
+
+
+def _yaml(value: str | list[str]) -> str:
+    """JSON is YAML, and its quoting keeps a name such as `no` or `a: b` as text."""
+    return json.dumps(one_line(value) if isinstance(value, str) else [one_line(v) for v in value], ensure_ascii=False)
+
+
+TEMPLATES = Templates(Path(__file__).parent, {"md": markdown.inline, "block": markdown.block, "yaml": _yaml})
+
+
+def render(state: State, run: Run, verdict: Verdict) -> str:
+    decision, tally = state.decision, state.tally()
+    chosen = decision.option if decision and decision.option else verdict.option
+    day = (decision.at if decision else run.started_at).date()
+    text = TEMPLATES.render(
+        "record.md",
+        version=FORMAT_VERSION,
+        state=state,
+        run=run,
+        verdict=verdict,
+        decision=decision,
+        accepted=bool(decision and decision.option),
+        chosen=state.options[chosen] if chosen else None,
+        consulted=[f"{seat} (AI seat)" for seat in state.voters],
+        day=day,
+        review=day + REVIEW_AFTER,
+        tally=tally,
+        dissent=dissenters(state, chosen),
+        synthesis=state.said("synthesis") if verdict.status != "no_quorum" else None,
+        bridge=state.said("bridge"),
+        frame=state.said("frame"),
+        table=state.criteria_table(),
+        sums=evidence_sums(state),
+        rounds=ballot_rounds(state),
+        makeup=table_makeup(state),
+        cost=dollars(run.spend.cost),
+    )
+    return text + "\n"

@@ -1,0 +1,136 @@
+"""What each seat is sent, and how its reply is checked. Who sees what is settled here."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from plenum.core.debate.agenda import Stage
+from plenum.core.debate.replies import SPOKEN, shape_of
+from plenum.core.debate.setup import ADVOCATE, FACILITATOR
+from plenum.core.debate.state import Note, State, rotated
+from plenum.core.debate.verdict import distinct_claims, verdict
+from plenum.core.engine.workflow import Turn, Unfit
+from plenum.core.evidence import QuoteIndex, Source
+from plenum.core.models.protocol import Capacity, Json, Message, Reply, Request, Text
+from plenum.core.plain import one_line
+from plenum.core.prompts import Templates
+from plenum.core.shapes import parse_reply, reply_cap
+
+PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": one_line})
+REPLY_CAP = 8_000
+GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
+"""Tokens that the minutes grow by, for a large model and for a small one."""
+
+
+class Turns:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._index: tuple[tuple[object, ...], QuoteIndex] | None = None
+
+    def turn(self, stage: Stage, seat: str) -> Turn:
+        state = self._state
+        first = stage.task in ("frame", "positions")
+        bulk = [(source.name, len(source.text)) for source in state.evidence]
+        turns_to_come = len(state.voters) * state.agenda.rounds if first else 0
+        return Turn(
+            stage.key(seat),
+            seat,
+            request=lambda capacity: self._request(stage, seat, capacity),
+            read=lambda reply: self._read(stage, seat, reply),
+            spoken=SPOKEN,
+            bulk=[(state.framing.file, len(state.framing.context)), *bulk] if first or bulk else (),
+            growth=lambda capacity: turns_to_come * GROWTH_PER_SEAT_AND_ROUND[capacity.small] if bulk else 0,
+        )
+
+    def _request(self, stage: Stage, seat: str, capacity: Capacity) -> Request:
+        """What all seats share comes first, then what this seat has been sent before, then the task."""
+        state = self._state
+        shared = PROMPTS.render("table", state=state, small=capacity.small)
+        role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
+        known = [PROMPTS.render(role, seat=seat, brief=state.voters.get(seat)), *self._minutes(seat)]
+        task = PROMPTS.render(
+            "task",
+            state=state,
+            stage=stage,
+            step="survey" if (stage.task, seat) == ("challenge", FACILITATOR) else stage.task,
+            small=capacity.small,
+            options=state.shown_to(seat),
+            ballot=next(reversed(state.ballots.get(seat, [])), None),
+            unanswered=state.unanswered(seat),
+            graded=distinct_claims(state) if stage.task == "grade" else [],
+            verdict=verdict(state) if stage.task == "synthesis" else None,
+        )
+        parts = [*(Text(text=text) for text in known[:-1]), Text(text=known[-1], cache=True), Text(text=task)]
+        schema = shape_of(state, stage, seat).schema(capacity.small)
+        return Request(
+            system=(Text(text=shared, cache=True),),
+            messages=(Message(role="user", parts=tuple(parts)),),
+            max_tokens=reply_cap(schema, capacity, REPLY_CAP),
+            reply_schema=schema,
+        )
+
+    def _minutes(self, seat: str) -> Iterator[str]:
+        """No author and no ballot is ever named. A seat that has not voted yet hears only what people said."""
+        state, place = self._state, self._state.place_of(seat)
+        blind = seat in state.voters and not state.ballots[seat]
+        for heard in state.minutes:
+            if isinstance(heard, Note):
+                hidden = blind and heard.claim and not heard.claim.human
+                text = "" if hidden else PROMPTS.render("minutes/note", note=heard)
+            elif blind and heard.task != "ask":
+                continue
+            else:
+                order = rotated(state.roster(heard), place)
+                speakers = [each for each in order if each in heard.replies and (each == seat or not blind)]
+                text = PROMPTS.render(
+                    "minutes/stage",
+                    state=state,
+                    stage=heard,
+                    seat=seat,
+                    replies={each: heard.replies[each] for each in speakers},
+                    claims=[c for each in speakers for c in heard.claims if c.author == each and not c.struck],
+                    challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
+                )
+            if text:
+                yield text
+
+    def _read(self, stage: Stage, seat: str, reply: Reply) -> Json:
+        found = parse_reply(reply, shape_of(self._state, stage, seat))
+        if stage.task == "frame":
+            names = [*(option.name for option in self._state.options.values()), *(o["name"] for o in found["options"])]
+            if len({name.casefold() for name in names}) < 2:
+                raise Unfit("it gave fewer than two different options")
+        if found.get("grades") and not all(found["grades"].values()):
+            raise Unfit("it left claims without a grade from 1 to 3")
+        self._check_quotes(found)
+        return found
+
+    def _check_quotes(self, value: Any) -> None:
+        """What code finds is journaled beside each quote, so a replay needs no search."""
+        for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+            self._check_quotes(inner)
+        if isinstance(value, dict) and value.get("quote"):
+            found = self._quotes().find(value["quote"])
+            if found.mark != "reasoned":
+                value["found"] = {name: getattr(found, name) for name in ("mark", "file", "line", "end_line")}
+
+    def _quotes(self) -> QuoteIndex:
+        sources = quotable(self._state)
+        names = tuple(source.name for source in sources)
+        if not self._index or self._index[0] != names:
+            self._index = names, QuoteIndex(sources)
+        return self._index[1]
+
+
+def quotable(state: State) -> list[Source]:
+    """The framing's file first, so that a quote gets its line there. Its fields follow, as the seats were sent them."""
+    framing = state.framing
+    fields = [framing.question, framing.context, *framing.constraints]
+    fields += [text for option in framing.options for text in (option.name, option.detail)]
+    facts = [claim for claim in state.claims.values() if claim.human and not claim.struck]
+    return [
+        Source(name=framing.file, text=framing.text),
+        *state.evidence,
+        *(Source(name=f"{claim.kind} {claim.id}", text=claim.text) for claim in facts),
+        Source(name="the framing as read", text="\n".join(fields)),
+    ]

@@ -1,0 +1,75 @@
+"""The debate as the engine sees it."""
+
+from dataclasses import replace
+
+from plenum.core.board import Board, Sheet
+from plenum.core.debate import record
+from plenum.core.debate.acts import take_act
+from plenum.core.debate.commands import commands
+from plenum.core.debate.progress import close_finished, take_failure, take_reply
+from plenum.core.debate.setup import ADVOCATE, FACILITATOR, Setup
+from plenum.core.debate.state import State
+from plenum.core.debate.summary import summary
+from plenum.core.debate.turns import Turns
+from plenum.core.debate.verdict import final_verdict
+from plenum.core.debate.view.board import board
+from plenum.core.debate.view.sheets import sheet
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Command, Document, Outcome, Step
+from plenum.core.journal.events import Acted, Entry, TurnFailed, TurnFinished
+from plenum.core.models.protocol import Json
+
+
+class Debate:
+    def __init__(self, run: Run) -> None:
+        self.state = State(Setup.model_validate(run.started.setup))
+        self._run = run
+        self._turns = Turns(self.state)
+
+    def apply(self, entry: Entry) -> None:
+        state, event = self.state, entry.event
+        if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
+            take_reply(state, stage, event.seat, event.reply)
+            state.models[event.seat, event.model] = None
+        elif isinstance(event, TurnFailed) and (stage := state.agenda.of_key(event.key)):
+            take_failure(state, stage, event.seat, event.cause)
+        elif isinstance(event, Acted):
+            take_act(state, event.act, event.by, entry.at)
+            if state.decision and not state.decision.deciders:
+                state.decision = replace(state.decision, deciders=(event.by,))
+        close_finished(state)
+
+    def next(self) -> Step | None:
+        state = self.state
+        if not (stage := state.due()):
+            return None
+        work = [self._turns.turn(stage, seat) for seat in state.roster(stage) if stage.awaits(seat)]
+        following = [later for later in state.agenda.pending[1:] if later.step == stage.step]
+        then = [self._turns.turn(later, seat) for later in following for seat in state.roster(later)]
+        return Step(str(stage.step), state.agenda.title_of(stage), work, then, stage.unasked)
+
+    def outcome(self) -> Outcome | None:
+        verdict, decision = final_verdict(self.state), self.state.decision
+        return Outcome(verdict.status, bool(decision.option if decision else verdict.option)) if verdict else None
+
+    def seats(self) -> list[str]:
+        return [*self.state.voters, FACILITATOR, ADVOCATE]
+
+    def commands(self) -> list[Command]:
+        return commands(self.state)
+
+    def board(self, meeting: bool) -> Board:
+        return board(self.state, self._run, veiled=meeting and not self.state.revealed)
+
+    def sheet(self, ref: str, meeting: bool) -> Sheet | None:
+        return sheet(self.state, self._run, ref, veiled=meeting and not self.state.revealed)
+
+    def documents(self) -> list[Document]:
+        """A what-if leaves a record only if a person decides on it."""
+        verdict = final_verdict(self.state)
+        if not verdict or (self.state.whatif and not self.state.decision and not self._run.path_of(record.NAME)):
+            return []
+        return [Document(record.NAME, record.render(self.state, self._run, verdict))]
+
+    def summary(self) -> Json:
+        return summary(self.state, self._run)

@@ -1,0 +1,104 @@
+"""The `plenum` command. A command's module imports what it needs when it runs, so that `--help` stays quick."""
+
+import io
+import json
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from plenum.core.errors import PlenumError
+from plenum.core.plain import printable
+
+COMMANDS = {
+    "debate": "debate",
+    "check": "check",
+    "resume": "resume",
+    "say": "resume",
+    "list": "past",
+    "show": "past",
+    "replay": "past",
+    "doctor": "doctor",
+}
+"""Each command, in the order of `--help`, and the module that holds it as `NAME_command`."""
+
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from plenum.core.errors import suggestion
+
+            ctx.fail(f'There is no command "{args[0]}". {suggestion(args[0], COMMANDS)}')
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="plenum", prog_name="plenum")
+@click.pass_context
+def plenum(context: click.Context) -> int:
+    """Chair a table of AI agents. Models argue, code counts.
+
+    With no command, the home screen opens.
+
+    \b
+    Start here:
+      plenum debate sample_decisions/data-storage.md
+      plenum debate "Should we move our cron jobs to a queue?"
+    """
+    if context.invoked_subcommand:
+        return 0
+    from plenum.tui.cli.driving import home
+
+    return home(context)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """The exit code of one command line."""
+    # Bytes that are not text in this locale arrive as lone surrogates, which nothing can store.
+    arguments = [each if os.path.lexists(each) else each.encode(errors="replace").decode() for each in arguments]
+    try:
+        code = plenum.main(arguments, prog_name="plenum", standalone_mode=False)
+        sys.stdout.flush()
+        return int(code or 0)
+    except click.ClickException as error:
+        hint = f' See "{error.ctx.command_path} --help".' if isinstance(error, click.UsageError) and error.ctx else ""
+        return _refuse(error.format_message() + hint, error.exit_code, arguments)
+    except PlenumError as error:
+        return _refuse(str(error), error.exit_code, arguments)
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or not error.filename:
+            # Python would otherwise fail again, with a traceback, as it flushes stdout at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 1
+        return _refuse(f"{error.filename or 'plenum'}: {error.strerror or error}. Mend that, and try again.", 1, [])
+
+
+def _refuse(message: str, code: int, arguments: list[str]) -> int:
+    print(printable(message), file=sys.stderr)
+    if "--json" in arguments:
+        print(json.dumps({"status": "failed", "error": message}))
+    return code

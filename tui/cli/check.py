@@ -1,0 +1,47 @@
+"""`plenum check`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from plenum.tui.cli.options import json_option
+
+if TYPE_CHECKING:
+    from plenum.core.debate.framing.model import Framing
+
+
+@click.command("check", short_help="Show what a file was read as, or what is wrong with it.")
+@click.argument("file", type=click.Path(readable=False))
+@json_option
+def check_command(file: str, as_json: bool) -> int:
+    """Show what a framing, record, plan, profile or reservations file was read as. No model is called."""
+    return check_framing(file, as_json)
+
+
+def check_framing(file: str, as_json: bool) -> int:
+    from plenum.core.debate.framing.read import describe
+    from plenum.core.plain import printable
+    from plenum.tui.cli.debate import framing_from
+    from plenum.tui.cli.printing import print_json
+
+    framing = framing_from((file,))
+    if as_json:
+        print_json(describe(framing))
+    else:
+        print(printable(_as_text(framing)))
+    return 0
+
+
+def _as_text(framing: "Framing") -> str:
+    drawn = [] if len(framing.options) > 1 else ["The facilitator will draw options from the question."]
+    sections = {
+        "Question": [framing.question],
+        "Context": framing.context.splitlines(),
+        "Constraints": [f"- {constraint}" for constraint in framing.constraints],
+        "Criteria": [f"{criterion.weight:4.0%} {criterion.name}" for criterion in framing.criteria],
+        "Perspectives": [", ".join(framing.perspectives)] if framing.perspectives else [],
+        "Options": [*(f"{option.id} {option.name}" for option in framing.options), *drawn],
+        "Evidence": list(framing.evidence),
+    }
+    blocks = ("\n  ".join([title, *lines]) for title, lines in sections.items() if lines)
+    return "\n\n".join([f"Framing: {framing.title}", *blocks])

@@ -1,0 +1,73 @@
+"""`plenum debate`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from plenum.tui.cli.options import RunOptions, run_options
+
+if TYPE_CHECKING:
+    from plenum.core.debate.framing.model import Framing
+
+
+@click.command("debate", short_help="Debate a question and write a decision record.")
+@click.argument("framing", metavar="FILE|QUESTION|-", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--perspectives", metavar="3|5|7|a,b,c", help="A preset, or 2 to 9 names.  [default: 3]")
+@click.option("--rounds", type=int, metavar="2-5", help="[default: 3]")
+@click.option("--rule", metavar="RULE", help="unanimous, two-thirds, synthesis or evidence.  [default: two-thirds]")
+@click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the record goes.")
+@run_options
+def debate_command(
+    framing: tuple[str, ...],
+    perspectives: str | None,
+    rounds: int | None,
+    rule: str | None,
+    evidence: tuple[str, ...],
+    out: Path | None,
+    options: RunOptions,
+) -> int:
+    """Debate a framing (Markdown, YAML or an existing decision record), a bare question, or stdin.
+
+    \b
+    Examples:
+      plenum debate sample_decisions/data-storage.md
+      plenum debate "Monorepo or one repository a service?" --perspectives 5
+      plenum debate framing.md --evidence docs/ --model cost=haiku --json
+    """
+    from plenum.core.debate.opening import DebateFlags, open_debate
+    from plenum.tui.cli.driving import open_runs, start
+
+    read = framing_from(framing)
+    runs = open_runs()
+    return start(
+        runs, open_debate(read, runs.settings, DebateFlags(perspectives, rounds, rule, evidence, out)), options
+    )
+
+
+def framing_from(words: tuple[str, ...]) -> "Framing":
+    """Several words are a question that was typed without quotes."""
+    from plenum.core.debate.framing.read import parse_framing, read_framing
+    from plenum.core.errors import BadInput
+
+    if words == ("-",):
+        return parse_framing(read_stdin(), "stdin")
+    if len(words) > 1 and (file := next((word for word in words if "." in word and os.path.isfile(word)), None)):  # noqa: PTH113
+        raise BadInput(
+            f"A debate takes one framing, and {file} is one of {len(words)} arguments. "
+            "Pass other files with --evidence, or put a question in quotes."
+        )
+    return read_framing(" ".join(words))
+
+
+def read_stdin() -> str:
+    from plenum.core.errors import BadInput
+    from plenum.core.reading.text import MEGABYTE, decode
+
+    data = sys.stdin.buffer.read(MEGABYTE + 1)
+    if len(data) > MEGABYTE:
+        raise BadInput("This is over the limit of 1 MB. Pass long material with --evidence.", "stdin")
+    return decode(data, "stdin")

@@ -1,0 +1,119 @@
+"""Drives a run from the command line: in the room if there is a terminal, and otherwise to its end."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+
+import click
+
+from plenum.core.board import OUTCOME
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Opening
+from plenum.core.runs import Flags, Runs
+from plenum.core.settings.load import load_settings
+from plenum.tui.cli import INTERRUPTED
+from plenum.tui.cli.options import RunOptions
+from plenum.tui.cli.printing import print_json, print_sheet, remark
+
+
+def open_runs() -> Runs:
+    return Runs(load_settings())
+
+
+def flags_of(options: RunOptions) -> Flags:
+    return Flags(options.models, options.budget, options.max_tokens, options.meeting)
+
+
+def start(runs: Runs, opening: Opening, options: RunOptions) -> int:
+    """Start a run, drive it, print its result, and give the exit code."""
+    engine = runs.start(opening, flags_of(options))
+    for notice in opening.notices:
+        remark(notice)
+    return drive(runs, engine, options)
+
+
+def drive(runs: Runs, engine: Engine, options: RunOptions, report: bool = True) -> int:
+    on_screen = not options.as_json and has_screen()
+    if options.auto or options.steps is not None or not on_screen:
+        engine.run_on(options.steps)
+    try:
+        if on_screen:
+            from plenum.tui.launch import show_room
+
+            engine = show_room(runs, engine)
+        else:
+            settle(engine)
+    except KeyboardInterrupt:
+        if options.as_json:
+            print_json(engine.run.summary())
+        remark(f"Interrupted. Every finished turn is kept. Go on with: plenum resume {engine.run.id}")
+        return INTERRUPTED
+    return finish(engine, options.as_json, report)
+
+
+def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
+    run, halt = engine.run, engine.halt
+    if report and as_json:
+        unstored = {"status": "failed", "halted": halt.message} if halt and halt is not run.halt else {}
+        print_json(run.summary() | unstored)
+    elif report:
+        print_outcome(run, engine.meeting)
+    if halt:
+        remark(halt.message)
+    if halt or engine.due():
+        remark(f"Go on with: plenum resume {run.id}")
+    elif not run.workflow.outcome() or (run.workflow.board(engine.meeting).offer and not as_json):
+        remark(f"It waits for you. Open it with: plenum resume {run.id}")
+    return engine.exit_code
+
+
+def print_outcome(run: Run, meeting: bool = False) -> None:
+    if sheet := run.workflow.sheet(OUTCOME, meeting):
+        print_sheet(sheet)
+
+
+def settle(engine: Engine) -> None:
+    """Run what may run, with progress on stderr, and close the engine. Raises `KeyboardInterrupt`."""
+    from plenum.tui.cli.progress import Progress
+
+    async def work() -> None:
+        task = asyncio.current_task()
+        assert task
+        with contextlib.suppress(NotImplementedError, RuntimeError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        showing = asyncio.create_task(Progress(engine).show())
+        try:
+            await engine.settle()
+        finally:
+            showing.cancel()
+            await engine.close()
+
+    try:
+        asyncio.run(work())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
+
+
+def has_screen() -> bool:
+    """A framing may have come down a pipe; the keys then come from the terminal itself."""
+    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        return False
+    if not os.isatty(0):
+        try:
+            os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
+        except OSError:
+            return False
+    return True
+
+
+def home(context: click.Context) -> int:
+    if not has_screen():
+        click.echo(context.get_help())
+        return 0
+    from plenum.tui.launch import show_home
+
+    engine = show_home(open_runs())
+    return finish(engine, as_json=False) if engine else 0

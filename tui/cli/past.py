@@ -1,0 +1,77 @@
+"""`plenum list`, `show` and `replay`: looking at stored runs. No model is called."""
+
+import click
+
+from plenum.tui.cli.options import json_option, run_ids
+
+
+@click.command("list", short_help="List stored runs, newest first.")
+@click.argument("words", nargs=-1)
+@json_option
+def list_command(words: tuple[str, ...], as_json: bool) -> int:
+    """List stored runs, newest first. With WORDS, only those whose id, kind, title or status holds them all."""
+    from plenum.core.journal.store import Store
+    from plenum.core.plain import one_line
+    from plenum.core.settings.places import data_folder
+    from plenum.tui.cli.printing import print_json, remark
+
+    listings = Store(data_folder()).listings(words)
+    if as_json:
+        print_json([vars(listing) for listing in listings])
+        return 0
+    kinds, statuses = (max((len(getattr(each, name)) for each in listings), default=0) for name in ("kind", "status"))
+    for each in listings:
+        when = each.started[:16].replace("T", " ")
+        print(f"{each.run}  {when}  {each.kind:{kinds}}  {each.status:{statuses}}  {one_line(each.title)}")
+    if not listings:
+        remark("No run matches." if words else "No runs yet. Try: plenum debate sample_decisions/data-storage.md")
+    return 0
+
+
+@click.command("show", short_help="Show where a run stands.")
+@click.argument("run", required=False, shell_complete=run_ids)
+@click.option("--open", "ref", metavar="WHAT", help='Show "meter", or a claim such as c4, in place of the outcome.')
+@json_option
+def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
+    """Show where a run stands: the latest, or the one whose id starts so. It may be running elsewhere."""
+    from plenum.core.board import OUTCOME
+    from plenum.core.errors import BadInput
+    from plenum.tui.cli.driving import open_runs
+    from plenum.tui.cli.printing import print_json, print_sheet, remark
+
+    found = open_runs().read(run)
+    if as_json:
+        print_json(found.summary())
+        return 0
+    if not (sheet := found.workflow.sheet(ref or OUTCOME, False)):
+        raise BadInput(f'Run {found.id} has nothing called "{ref}". Try "meter", or the id of a claim or a task.')
+    print_sheet(sheet)
+    if found.halt:
+        remark(found.halt.message)
+    return 0
+
+
+@click.command("replay", short_help="Watch a run again, with no model.")
+@click.argument("run", metavar="[RUN|FILE]", required=False, shell_complete=run_ids)
+@click.option("--speed", type=click.FloatRange(0.1, 1000), default=1.0, help="How many times faster.  [default: 1]")
+@json_option
+def replay_command(run: str | None, speed: float, as_json: bool) -> int:
+    """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline."""
+    from plenum.core.plain import one_line
+    from plenum.tui.cli.driving import has_screen, open_runs, print_outcome
+    from plenum.tui.cli.printing import print_json
+
+    runs = open_runs()
+    found = runs.read(run)
+    if as_json:
+        print_json(found.summary())
+    elif has_screen():
+        from plenum.tui.launch import show_replay
+
+        show_replay(runs, found, speed)
+    else:
+        for moment in found.timeline:
+            print(f"{moment.at:%H:%M:%S}  {one_line(f'{moment.by or str()} {moment.label}')}")
+        print()
+        print_outcome(found)
+    return 0

@@ -1,0 +1,52 @@
+"""Results on stdout and remarks on stderr. Outside text is printed as it is, never as markup."""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Any
+
+from plenum.core.plain import printable
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from plenum.core.board import Line, Sheet
+
+STYLES = {"plain": "", "dim": "dim", "strong": "bold", "good": "green", "warn": "yellow", "bad": "red"}
+
+
+def print_json(value: Any) -> None:
+    """In ASCII, so that it reads the same under any code page and no control code reaches a terminal."""
+    print(json.dumps(value, indent=2))
+
+
+def remark(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_sheet(sheet: "Sheet") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from plenum.core.board import Line
+
+    console = Console(highlight=False, markup=False, emoji=False)
+    # Piped text is left unwrapped, so that a path or a sentence can be searched for.
+    console.print(Text(printable(sheet.title), "bold"), end="\n\n", soft_wrap=True)
+    for block in sheet.blocks:
+        if isinstance(block, Line):
+            console.print(Text("\n" * block.heading) + _text(block), soft_wrap=not console.is_terminal)
+            continue
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for title in block.header:
+            table.add_column(_text(title), overflow="fold")
+        for row in block.rows:
+            table.add_row(*map(_text, row))
+        console.print(table)
+
+
+def _text(line: "Line") -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*((printable(span.text), STYLES[span.tone]) for span in line.spans))

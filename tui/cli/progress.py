@@ -1,0 +1,49 @@
+"""A run's progress on stderr, when there is no screen."""
+
+import asyncio
+import time
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from plenum.core.engine.engine import Engine
+from plenum.core.journal.events import Event, Returned, StepBegan, TurnFailed, TurnFinished
+from plenum.core.plain import one_line
+
+TICK = 0.25
+SECONDS_BETWEEN_LOG_LINES = 5
+
+
+class Progress:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        engine.listen(self._heard)
+
+    async def show(self) -> None:
+        """Until cancelled. A terminal gets one changing line; a log gets a line now and then while a model loads."""
+        logged, logged_at = "", -float(SECONDS_BETWEEN_LOG_LINES)
+        with Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+            while True:
+                loading = one_line(self._engine.progress)
+                if self._console.is_terminal:
+                    doing = ", ".join(f"{each.seat or ''} {each.doing}".strip() for each in self._engine.activities)
+                    live.update(Text(loading or one_line(doing), "dim"), refresh=True)
+                elif loading and loading != logged and time.monotonic() - logged_at > SECONDS_BETWEEN_LOG_LINES:
+                    logged, logged_at = loading, time.monotonic()
+                    self._console.print(loading)
+                await asyncio.sleep(TICK)
+
+    def _heard(self, event: Event) -> None:
+        if isinstance(event, StepBegan):
+            self._console.print(Text(one_line(event.label), "bold"))
+        elif isinstance(event, TurnFinished):
+            headline = "" if self._engine.meeting else str(event.reply.get("headline") or "")
+            self._console.print(
+                Text.assemble(("  ✓ ", "green"), one_line(event.seat), (f"  {one_line(headline)}", "dim"))
+            )
+        elif isinstance(event, TurnFailed):
+            self._console.print(Text.assemble(("  ✗ ", "red"), one_line(f"{event.seat}: {event.cause}")))
+        elif isinstance(event, Returned):
+            self._console.print(Text(one_line(f"A waiting line was not carried out: {event.why}"), "yellow"))

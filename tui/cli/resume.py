@@ -1,0 +1,68 @@
+"""`plenum resume` and `plenum say`: going on with a stored run."""
+
+import click
+
+from plenum.tui.cli.options import RunOptions, json_option, run_ids, run_options
+
+
+@click.command("resume", short_help="Go on with a run.")
+@click.argument("run", required=False, shell_complete=run_ids)
+@run_options
+def resume_command(run: str | None, options: RunOptions) -> int:
+    """Go on with a run: the latest, or the one whose id starts so. No finished turn is repeated.
+
+    \b
+    Examples:
+      plenum resume --meeting
+      plenum resume a3f --budget 5 --model facilitator=opus
+    """
+    from plenum.tui.cli.driving import drive, flags_of, open_runs
+
+    runs = open_runs()
+    return drive(runs, runs.resume(run, flags_of(options)), options)
+
+
+@click.command("say", short_help="Step in to a paused run.", context_settings={"ignore_unknown_options": True})
+@click.argument("run", shell_complete=run_ids)
+@click.argument("text", nargs=-1, required=True)
+@json_option
+def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
+    """Give a paused run anything that the room's input line takes. A question is answered at once.
+
+    \b
+    Examples:
+      plenum say a3f "/fact We have budget for one managed service"
+      plenum say a3f "@cost What would change your mind?"
+      plenum say a3f "/decide accept"
+    """
+    from plenum.core.engine.lines import first_word
+    from plenum.core.journal.events import TurnFailed, TurnFinished
+    from plenum.tui.cli.driving import finish, open_runs, print_outcome, settle
+    from plenum.tui.cli.printing import print_sheet, remark
+
+    runs, line = open_runs(), " ".join(text)
+    command, rest = first_word(line)
+    if command.casefold() == "/whatif":
+        original = runs.read(run)
+        fork = runs.fork(original, rest)
+        fork.run_on()
+        settle(fork)
+        if not as_json:
+            print_outcome(original)
+            print()
+        return finish(fork, as_json)
+    engine = runs.resume(run)
+    before = engine.run.last_seq
+    try:
+        remark(engine.say(line))
+    except BaseException:
+        engine.release()
+        raise
+    settle(engine)
+    new = (entry.event for entry in engine.run.standing if entry.seq > before)
+    for turn in (event for event in new if isinstance(event, TurnFinished | TurnFailed) and not as_json):
+        if sheet := engine.run.workflow.sheet(turn.key, False):
+            print_sheet(sheet)
+            print()
+    code = finish(engine, as_json, report=as_json or not engine.due())
+    return code if engine.halt else 0
