@@ -8,11 +8,16 @@ _HIGH_LINE = re.compile(rb"[\x80-\xff]")
 _FOREIGN_WORD = re.compile(r"[^\W\d_]+")
 _SIGNS = set("€‚„…†‡‰‹›‘’“”•–—™\xa0\xad¡¢£¥§©ª«®°±²³µ¶·º»¼½¾¿×÷№")
 _WESTERN = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíóúüñ", "áàâãçéêíóôõúü", "àèéìòóù", "åäöéü", "æøåé", "áðéíóúýþæö")
+# What the letters of other code pages turn into under Windows-1252, and Western text does not hold.
+_NOT_WESTERN = re.compile(
+    r"[ðþýÐÞÝšžŸŽ]|õ(?!e)|[a-z]Š|[a-z]{2}[„‚†‡‰¡¿¥¾¶±]|[a-z]{2}[³¹æ](?<!cm³)(?<!mm³)(?<!km³)\b|[†‡‰³¹º][a-z]"
+    r"|[a-z][“”ª«»][a-z]|œ[cblmnprw]|[a-z]Õ|ì[a-z]|ò[a-z]{3}"
+)
 _OTHER_LATIN = (
     ("cp1250", "ąćęłńóśźż"),
     ("iso8859-2", "ąćęłńóśźż"),
-    ("cp1250", "áčďéěíňóřšťúůýžäľĺôŕ"),
-    ("iso8859-2", "áčďéěíňóřšťúůýžäľĺôŕ"),
+    ("cp1250", "áčďéěíňóřšťúůýžäľô"),
+    ("iso8859-2", "áčďéěíňóřšťúůýžäľô"),
     ("cp1250", "áéíóöőúüű"),
     ("cp1250", "ăâîşţ"),
     ("cp1250", "čćđšž"),
@@ -66,8 +71,9 @@ def _other_script(sample: bytes) -> str | None:
             continue
         letters = [char for char in text if char.isalpha() and not char.isascii()]
         words = [word for word in _FOREIGN_WORD.findall(text) if not word.isascii()]
-        alphabetic = share > 0.5
-        if len(letters) < 8 or (alphabetic and 5 * sum(min(word) < "\x80" for word in words) > len(words)):
+        # Western text read as an alphabet shows as mixed words, or as lone letters such as the Italian "è".
+        western = 5 * sum(min(word) < "\x80" for word in words) > len(words) or len(letters) < 2.5 * len(words)
+        if len(letters) < 8 or (western and share > 0.5):
             continue
         if (seen := sum(char in common for char in letters) / len(letters)) >= share:
             found[text] = (seen / share, encoding)
@@ -77,19 +83,22 @@ def _other_script(sample: bytes) -> str | None:
 
 def _latin(sample: bytes) -> str | None:
     western = _latin_letters(sample, "cp1252")
+    as_western = _strictly(sample, "cp1252") or ""
+    if _NOT_WESTERN.search(as_western) and not re.search(r"\bað\b", as_western):
+        western = None
     if western is not None and any(western <= set(alphabet) for alphabet in _WESTERN):
         return "cp1252"
     readings = {
-        _strictly(sample, encoding): encoding
+        _strictly(sample, encoding): (encoding, len(letters))
         for encoding, alphabet in _OTHER_LATIN
         if (letters := _latin_letters(sample, encoding)) is not None and letters <= set(alphabet)
     }
-    if western is not None and (not readings or _strictly(sample, "cp1252") in readings):
+    if western is not None and (not readings or as_western in readings):
         return "cp1252"
-    # Western names from several languages can pass for a few Czech letters, so a rival needs a rich alphabet.
+    # A few accented letters fit many alphabets, so a rival to Windows-1252 has to show several.
     if len(readings) == 1:
-        (encoding,) = readings.values()
-        if western is None or len(_latin_letters(sample, encoding) or ()) >= 5:
+        ((encoding, variety),) = readings.values()
+        if variety >= (4 if western is None else 5):
             return encoding
     return None
 

@@ -54,7 +54,7 @@ class Draft:
             self.add_context(lines[0].number, f"{heading}\n{text}" if heading else text)
 
     def ask(self, line: int, question: str) -> None:
-        if self.question and not self.record:
+        if self.question:
             problem = (
                 f"A second question starts here; the first is on line {self.question.number}. Debate one at a time."
             )
@@ -83,7 +83,7 @@ class Draft:
             raise BadInput(f"There is no question. Say what is to be decided, under {example}.", self.file, line)
         self._refuse_placeholder(self.question.text, self.question.number, "question")
         for role, items in self.lists.items():
-            if len(items) == 1 and NOTHING.fullmatch(items[0].text) and not items[0].below:
+            if len(items) == 1 and NOTHING.fullmatch(items[0].text) and not items[0].detail:
                 items.clear()
             if len(items) > _MOST_ENTRIES and role in ("criteria", "perspectives", "evidence"):
                 if not self.record:

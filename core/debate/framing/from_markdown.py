@@ -12,7 +12,7 @@ from plenum.core.debate.framing.outline import BOLD, BULLET, RULE, Line, Section
 
 _ASKS = re.compile(r"[?？؟][*_\"”)]{0,3}(?:\s|$)|？")
 _OPTION_HEADING = re.compile(r"(?i)\W{0,2}(?:option|alternative) ?[A-I\d]\b")
-_NOT_AN_OPTION = re.compile(r"(?i)\W*(notes?|comparison|summary|overview|references|links|open questions)\W*$")
+_NOT_AN_OPTION = re.compile(r"(?i)\W*(notes?|comparison( \w+)?|summary|overview|references|links|open questions)\W*$")
 
 
 def asks(text: str) -> bool:
@@ -71,7 +71,7 @@ def fill_from_sections(draft: Draft, sections: list[Section]) -> None:
         role = section.role
         if role == "alternatives" or (role == "rejected" and draft.record):
             role = "options" if not listed or draft.record else None
-        if role == "question":
+        if role == "question" and not (draft.record and (draft.question or not section.text())):
             _question(draft, section)
         elif role in LISTS:
             _list(draft, section, children, role)

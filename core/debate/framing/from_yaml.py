@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from plenum.core.debate.framing.draft import Draft
-from plenum.core.debate.framing.headings import LISTS, heading_key, misspelt_field, role_of
+from plenum.core.debate.framing.headings import LISTS, heading_key, nearest_role, role_of
 from plenum.core.debate.framing.items import Item, comma_list, read_items
 from plenum.core.debate.framing.outline import Line
 from plenum.core.errors import BadInput
@@ -46,7 +46,7 @@ def fill_from_yaml(draft: Draft, document: Document, front_matter: bool = False)
             draft.lists[role] += items
         elif role == "context":
             draft.add_prose([Line(line, row) for row in _prose(value).split("\n")])
-        elif role is None and not front_matter and (meant := misspelt_field(key)):
+        elif role is None and not front_matter and (meant := nearest_role(key)):
             raise BadInput(f'"{key}" is not a known key. Did you mean {meant}?', draft.file, line)
         elif not _FILING.fullmatch(heading_key(key)):
             draft.add_context(line, _prose({key: value}))

@@ -37,9 +37,15 @@ def role_of(heading: str) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def misspelt_field(heading: str) -> str | None:
-    """The field that "Constrains" or "Optoins" was meant to be."""
+def nearest_role(heading: str) -> str | None:
+    """What a heading that is not listed was meant to be: "Optoins", or "Rejected and deferred alternatives"."""
     key = heading_key(heading)
+    if key == "questions":
+        return None
+    if re.search(r"^rejected .*(alternatives|options)$", key):
+        return "rejected"
+    if re.search(r" (considered options|options considered|alternatives considered)$", key):
+        return "alternatives"
     spellings = (*FIELDS, "evaluation criteria", "perspectives to include", "title")
     alike = [known for known in spellings if known[:1] == key[:1] and abs(len(known) - len(key)) <= 2]
     near = get_close_matches(key, alike, n=1, cutoff=0.8 if key[:2] == "ti" else 0.85) if alike else []

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from plenum.core.debate.framing.headings import FIELDS, LISTS, misspelt_field, role_of
+from plenum.core.debate.framing.headings import FIELDS, LISTS, nearest_role, role_of
 
 BOLD, LABEL = 7, 8
 """Levels for headings that have no `#`."""
@@ -102,7 +102,7 @@ def _uncommented(row: str, inside: bool, closes_later: bool) -> tuple[str, bool]
 
 def outline(lines: list[Line]) -> list[Section]:
     """The sections in order. The first has no heading: it is whatever comes before one."""
-    marked = _marked_sections(lines)
+    marked = marked_sections(lines)
     taken = {section.role for section in marked}
     sections: list[Section] = []
     parents: list[Section] = []
@@ -120,7 +120,7 @@ def outline(lines: list[Line]) -> list[Section]:
     return sections
 
 
-def _marked_sections(lines: list[Line]) -> list[Section]:
+def marked_sections(lines: list[Line]) -> list[Section]:
     """Split at `#` headings and underlined ones."""
     sections = [Section("", None, 0, 1)]
     styles = {"=": 1, "-": 2} if any(re.match("#+ ", line.text) for line in lines if not line.code) else {}
@@ -169,7 +169,7 @@ def _section(heading: str, level: int, number: int) -> Section:
         if role in ("question", "outcome", "title", "status") or (role in LISTS and "," in label[2]):
             return Section(label[1], role, level, number, [Line(number, label[2].strip())], inline=True)
         return Section(heading, None if role == "context" else role, level, number)
-    return Section(heading, misspelt_field(heading), level, number)
+    return Section(heading, nearest_role(heading), level, number)
 
 
 def _split_at_labels(section: Section, taken: set[str | None]) -> list[Section]:

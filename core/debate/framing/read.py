@@ -13,6 +13,7 @@ from plenum.core.debate.framing.from_yaml import fill_from_yaml
 from plenum.core.debate.framing.headings import FIELDS, role_of
 from plenum.core.debate.framing.model import Framing
 from plenum.core.debate.framing.outline import outline, scan
+from plenum.core.debate.framing.own_record import FORMAT_KEY, read_own_record
 from plenum.core.debate.framing.samples import samples
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.reading.front_matter import front_matter
@@ -112,6 +113,8 @@ def _as_yaml(text: str, name: str) -> Document | None:
 def _from_prose(draft: Draft) -> Framing:
     matter, length = front_matter(draft.text, draft.file)
     keys = matter.value if matter else {}
+    if matter and FORMAT_KEY in keys:
+        return read_own_record(draft, matter, length)
     rows = draft.text.split("\n")
     sections = outline(scan([""] * length + dedent("\n".join(rows[length:])).split("\n")))
     if matter:

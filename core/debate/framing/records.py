@@ -22,6 +22,9 @@ def is_record(draft: Draft, sections: list[Section], has_status: bool) -> bool:
     roles = {section.role for section in sections}
     has_status = has_status or "status" in roles or any(_tells_outcome(line) for line in _opening(sections))
     outcomes = [section for section in sections if section.role == "outcome" and section.text()]
+    named = re.search(r"(?i)\badr\b|decision record", f"{PurePath(draft.file).name} {draft.title and draft.title.text}")
+    if has_status and "perspectives" not in roles and (named or "aftermath" in roles):
+        return True
     if "question" in roles or draft.question:
         return any(has_status or heading_key(section.heading) != "decision" for section in outcomes)
     if any(not section.text().rstrip("*_").endswith(("?", "？")) for section in outcomes):
@@ -56,37 +59,44 @@ def set_outcome_aside(draft: Draft, sections: list[Section]) -> tuple[list[Secti
     outcome: list[str] = []
     hiding: Section | None = None
     listing: Section | None = None
+    spared: Section | None = None
+    shown: set[str | None] = set()
     ends = [section.line for section in sections[1:]] + [len(rows) + 1]
     for section, end in zip(sections, ends, strict=True):
-        if hiding and (section.level <= hiding.level or section.role in (*FIELDS, "alternatives", "rejected")):
-            hiding = None
-        if listing and section.level <= listing.level:
-            listing = None
+        hiding, listing, spared = (
+            parent if parent and section.level > parent.level else None for parent in (hiding, listing, spared)
+        )
+        # Some records list their options or drivers only inside the outcome.
+        if hiding and section.role in (*FIELDS, "alternatives", "rejected") and section.role not in shown:
+            spared = section
         # An option's own consequences are an argument about it, and stay.
         if not hiding and (section.role in ("outcome", "status") or (section.role == "aftermath" and not listing)):
             hiding = section
         if section.role in ("options", "alternatives", "rejected", "pros-and-cons"):
             listing = section
-        if hiding and section.role == "status" and section.inline:
+        if hiding is section and section.role == "status" and section.inline:
             # Only its own line: the rest is whatever else the record opens with.
-            rows[section.line - 1], hiding = "", None
+            hiding = None
             also = re.split(r" [·|] ", section.body[0].text, maxsplit=1)[1:]
             body = [Line(section.line, text) for text in also] + section.body[1:]
             rows[section.line - 1] = "".join(also)
             kept.append(_without_verdicts(Section("", None, 0, section.line, body), rows, outcome, listed=False))
-        elif hiding:
+        elif hiding and not spared:
             outcome += rows[section.line - 1 : end - 1]
             rows[section.line - 1 : end - 1] = [""] * (end - section.line)
         else:
+            shown.add(section.role)
             kept.append(_without_verdicts(section, rows, outcome, listed=listing is not None))
     draft.text = "\n".join(rows)
     return kept, "\n".join(outcome)
 
 
 def _without_verdicts(section: Section, rows: list[str], outcome: list[str], listed: bool) -> Section:
-    body = []
+    body, telling = [], False
     for line in section.body:
-        if _tells_outcome(line):
+        # The verdict runs on to the end of its sentence, which may be wrapped.
+        wrapped = telling and line.text[:1].islower() and ":" not in line.text
+        if telling := wrapped or _tells_outcome(line):
             outcome.append(line.text)
             rows[line.number - 1] = ""
         elif listed and not line.code and _VERDICT.search(line.text):

@@ -23,6 +23,7 @@ def test_unicode_reads_the_same_with_any_mark_and_line_end(mark, encoding, end):
     ("encoding", "text"),
     [
         ("cp1252", "Café"),
+        ("cp1252", "Questo è lento. " * 9),
         ("cp1252", "• Budget: 5 000 € – “firm”, 20 µs, ±3 °C"),
         ("cp1252", "Zürich, São Paulo, Málaga and Besançon"),
         ("cp1252", "Größere Änderungen müssen geprüft werden."),

@@ -1,6 +1,7 @@
 import pytest
 
 from plenum.core.debate.framing.read import parse_framing
+from plenum.core.errors import BadInput
 
 MADR = """\
 ---
@@ -197,3 +198,21 @@ def test_a_record_is_not_refused_for_what_a_framing_would_be():
 def test_a_framings_own_decision_section_is_not_taken_for_an_outcome():
     framing = parse_framing("# Queue\n## Question\nWhich?\n## Decision\nNeeded by Friday.", "f.md")
     assert (framing.record, framing.context) == (False, "Decision\nNeeded by Friday.")
+
+
+def test_options_inside_the_outcome_are_kept_and_the_rest_of_it_is_not():
+    inner = "### Alternatives\n- Edge\n- Browser\n### Rollout\nSECRET\n### Context\nSECRET\n"
+    framing = parse_framing(NYGARD.replace("## Consequences\n", inner), "record.md")
+    assert [option.name for option in framing.options] == ["Edge", "Browser"]
+    assert "SECRET" not in framing.model_dump_json()
+
+
+def test_a_records_later_questions_are_context():
+    framing = parse_framing(TABLE + "\n## Question\nWhere?\n## Question\nWho pays?\n## Questions\nWhen?", "record.md")
+    assert framing.question == "Where?"
+    assert all(text in framing.context for text in ("Who pays?", "When?"))
+
+
+def test_a_record_from_a_newer_plenum_is_refused():
+    with pytest.raises(BadInput, match=r"record.md:2: .*newer Plenum"):
+        parse_framing("---\nplenum-format: 99\n---\n# T\n", "record.md")
