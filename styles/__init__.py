@@ -1,0 +1,1 @@
+"""How Plenum looks: its themes and TCSS."""

@@ -1,0 +1,62 @@
+"""The application: its themes and keys, and the screen that it starts on."""
+
+import gc
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import Monochrome, NoColor
+from textual.screen import Screen
+
+from plenum.core.errors import BadInput, suggestion
+from plenum.tui import keys, looks
+
+if TYPE_CHECKING:
+    from plenum.core.engine.engine import Engine
+    from plenum.core.runs import Runs
+
+
+class Plenum(App[None]):
+    TITLE = "Plenum"
+    CSS_PATH = looks.STYLES / "plenum.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    """Each screen opens the palette itself, by a key that can be rebound."""
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False, priority=True)]
+
+    def __init__(self, runs: "Runs", first: Callable[[], Screen[None]]) -> None:
+        """Raises `BadInput` for a theme or a key that cannot be used."""
+        theme = runs.settings.theme.casefold()
+        if theme not in looks.LOOKS:
+            raise BadInput(f'There is no theme "{runs.settings.theme}". {suggestion(theme, looks.LOOKS)}')
+        self.keys = keys.keymap(runs.settings.keys)
+        super().__init__()
+        self.runs, self._first = runs, first
+        self.engine: Engine | None = None
+        """The one last shown."""
+        self.interrupted = False
+        for look in looks.LOOKS.values():
+            self.register_theme(look.theme)
+        self.theme = theme
+        # Textual answers NO_COLOR with shades of grey, which are colours still.
+        self._filters = [NoColor() if isinstance(each, Monochrome) else each for each in self._filters]
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return looks.DARK.theme.variables
+
+    def on_mount(self) -> None:
+        if self.runs.settings.keys:
+            self.set_keymap(self.keys)
+        self.push_screen(self._first())
+
+    def on_ready(self) -> None:
+        if not self.is_headless:
+            # What start-up made lives to the end. Left in, it makes each full collection a pause that can be felt.
+            gc.freeze()
+
+    def action_interrupt(self) -> None:
+        self.interrupted = True
+        self.exit()
+
+    def key_for(self, action: str) -> str:
+        return keys.shown(self.keys[action])

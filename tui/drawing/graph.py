@@ -1,0 +1,81 @@
+"""Draws the graph: its edges, and each node's state and owner."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from rich.cells import cell_len
+
+from plenum.core.board import Node
+from plenum.core.plain import one_line
+from plenum.tui.drawing.lanes import Tier, ranks_of, tiers_of
+from plenum.tui.drawing.rows import Piece, Row, Spot, apart, clipped, flat, width_of
+
+WIRES = " │││─╯╮┤─╰╭├─┴┬┼"
+"""By the bits of `lanes.UP`, `DOWN`, `LEFT` and `RIGHT`."""
+MARKS = {
+    "done": ("✓", "good"),
+    "running": ("◐", "key"),
+    "due": ("●", "accent"),
+    "pending": ("○", "dim"),
+    "failed": ("✗", "bad"),
+    "skipped": ("–", "dim"),
+}
+CRITICAL = "◆"
+LABEL_ROOM = 14
+
+
+def graph_rows(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[str, str], width: int) -> list[Row]:
+    """`numbers` has the key of each seat's pane, which stands for the owner where a name would not fit."""
+    ranks = ranks_of(nodes)
+    room = max(width - LABEL_ROOM, 4)
+    for pitch, spread in (2, 3), (2, 2), (1, 2), (1, 1):
+        tiers = tiers_of(ranks, pitch, spread)
+        widest = max((tier.width for tier in tiers), default=0) + (spread == 3)
+        if widest <= room:
+            break
+    rows = []
+    for index, tier in enumerate(tiers):
+        pieces, spots = _wiring(tier, running, numbers if spread == 3 else {}, min(widest, room), index)
+        if tier.nodes:
+            pieces += _caption(list(tier.nodes.values()), running, numbers, width - width_of(pieces))
+        rows.append(Row(pieces, spots, index))
+    return rows
+
+
+def _state(node: Node, running: Collection[str]) -> str:
+    return "running" if node.id in running else node.state
+
+
+def _wiring(
+    tier: Tier, running: Collection[str], numbers: Mapping[str, str], width: int, index: int
+) -> tuple[list[Piece], list[Spot]]:
+    cells = [(WIRES[tier.wires.get(column, 0)], "rule") for column in range(width)]
+    spots = []
+    if tier.width > width:
+        cells[-1] = ("…", "dim")
+    for column, node in tier.nodes.items():
+        at = min(column, width - 1)
+        cells[at] = MARKS[_state(node, running)]
+        number = numbers.get(node.owner or "", "") if len(tier.nodes) > 1 and at + 1 < width else ""
+        if number:
+            cells[at + 1] = (number, "dim")
+        if node.ref and len(tier.nodes) > 1:
+            spots.append(Spot(node.ref, index, at, at + 1 + len(number)))
+        elif node.ref:
+            spots.append(Spot(node.ref, index))
+    return [*cells, (" ", "plain")], spots
+
+
+def _caption(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[str, str], width: int) -> list[Piece]:
+    states = {_state(node, running) for node in nodes}
+    ink = "key" if "running" in states else "strong" if "due" in states else "plain" if "done" in states else "dim"
+    label = [(one_line(nodes[0].label), ink)]
+    if any(node.critical for node in nodes):
+        label.insert(0, (f"{CRITICAL} ", "warn"))
+    if len(nodes) > 1:
+        return clipped(label, width)
+    if nodes[0].note.spans:
+        label += [(" ", "plain"), *flat(nodes[0].note)]
+    owner = one_line(nodes[0].owner or "")
+    if width_of(label) + cell_len(owner) + 2 > width:
+        owner = numbers.get(nodes[0].owner or "", owner[:3])
+    return apart(label, [(owner, "dim")] if owner else [], width)

@@ -1,0 +1,50 @@
+"""Opens the screen for the command line. Each function raises KeyboardInterrupt after Ctrl+C."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual.screen import Screen
+
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.run import Run
+from plenum.core.errors import CannotRun
+from plenum.core.runs import Runs
+from plenum.tui.app import Plenum
+
+
+def show_room(runs: Runs, engine: Engine) -> Engine:
+    """Gives the engine last shown, which is a fork's if the person went on with one. It is closed."""
+    from plenum.tui.screens.live import LiveRoom
+
+    return _show(runs, lambda: LiveRoom(engine), engine) or engine
+
+
+def show_home(runs: Runs) -> Engine | None:
+    from plenum.tui.screens.home import Home
+
+    return _show(runs, Home)
+
+
+def show_replay(runs: Runs, run: Run, speed: float) -> None:
+    from plenum.tui.screens.replay import ReplayRoom
+
+    _show(runs, lambda: ReplayRoom(run, speed))
+
+
+def _show(runs: Runs, first: Callable[[], Screen[None]], engine: Engine | None = None) -> Engine | None:
+    async def run() -> Plenum:
+        app = None
+        try:
+            await (app := Plenum(runs, first)).run_async()
+            return app
+        finally:
+            # A room closes its own engine, but this one may never have had a room.
+            if engine and not (app and app.engine):
+                await engine.close()
+
+    app = asyncio.run(run())
+    if app.interrupted:
+        raise KeyboardInterrupt
+    if app.return_code:
+        raise CannotRun('The screen failed, as shown above. Every finished turn is kept: "plenum resume" goes on.')
+    return app.engine

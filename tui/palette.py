@@ -1,0 +1,46 @@
+"""The command palette. It offers only what works now."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+
+from plenum.core.plain import one_line
+from plenum.tui.keys import BY_ID
+from plenum.tui.looks import LOOKS
+from plenum.tui.screens.keyed import Keyed
+
+
+def palette() -> CommandPalette:
+    return CommandPalette([Offers], placeholder="Search the actions and commands…")
+
+
+class Offers(Provider):
+    async def discover(self) -> Hits:
+        for shown, act in self._offers():
+            yield DiscoveryHit(shown, act, text=shown.plain)
+
+    async def search(self, query: str) -> Hits:
+        matcher = self.matcher(query)
+        for shown, act in self._offers():
+            name = shown.plain.split()[0].removeprefix("/")
+            if score := 2 * matcher.match(name) + (query.casefold() in shown.plain.casefold()):
+                yield Hit(score, shown, act, text=shown.plain)
+
+    def _offers(self) -> Iterator[tuple[Content, Callable[[], object]]]:
+        screen = self.screen
+        assert isinstance(screen, Keyed)
+        for id in screen.offered():
+            if id not in ("palette", "theme"):
+                key = screen.plenum.key_for(id)
+                yield _entry(id.capitalize(), f"{BY_ID[id].help} ({key})"), partial(screen.run_action, id)
+        for command in screen.commands():
+            start = "@" if command.name == "@" else f"/{command.name} "
+            yield _entry(start, command.help), partial(screen.begin_line, start)
+        for name in LOOKS:
+            yield _entry(name.capitalize(), "Use this theme"), partial(setattr, self.app, "theme", name)
+
+
+def _entry(name: str, help: str) -> Content:
+    return Content.assemble((f"{one_line(name):<12} ", "bold"), (one_line(help), "not bold"))

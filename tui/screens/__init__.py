@@ -1,0 +1,1 @@
+"""The room, the screens around it and its dialogs. Each is imported on first use."""

@@ -1,0 +1,29 @@
+"""The help sheet: the keys as they are bound now, the commands that the run takes, and what the marks mean."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from plenum.core.board import Line, Sheet, Span, Table, heading, line
+from plenum.core.engine.workflow import Command
+from plenum.tui import keys
+from plenum.tui.drawing.graph import CRITICAL, MARKS
+from plenum.tui.drawing.meter import FAINT, THRESHOLD
+
+MOVING = (("↑ ↓", "Move through the lines; also PgUp, PgDn, Home, End"), ("enter", "Open the marked line"))
+
+
+def help_sheet(screen: str, bound: Mapping[str, str], commands: Sequence[Command]) -> Sheet:
+    listed = [(keys.shown(bound[action.id]), action.help) for action in keys.ACTIONS if screen in action.screens]
+    seats = [("1–9", "Go to a seat")] if screen in keys.WATCHING else []
+    blocks: list[Line | Table] = [heading("Keys"), _table([*listed, *seats, ("tab", "Go to the next panel"), *MOVING])]
+    if commands:
+        blocks += [Line(), heading("Commands"), _table((command.usage, command.help) for command in commands)]
+    if seats:
+        states = "   ".join(f"{mark} {state}" for state, (mark, _) in MARKS.items())
+        graph = f"{states}   {CRITICAL} on the critical path"
+        meter = f"{THRESHOLD} what the rule needs   {FAINT} a figure to compare with"
+        blocks += [Line(), heading("Marks"), _table([("graph", graph), ("meter", meter)])]
+    return Sheet("Help", tuple(blocks))
+
+
+def _table(rows: Iterable[tuple[str, str]]) -> Table:
+    return Table((), tuple((line(Span(name, "strong")), line(text)) for name, text in rows))

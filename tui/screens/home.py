@@ -1,0 +1,145 @@
+"""Home: start a debate, or resume or replay a run."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from plenum.core.board import Line, Span, Tone, line
+from plenum.core.debate.framing.samples import samples
+from plenum.core.engine.engine import Engine
+from plenum.core.errors import PlenumError
+from plenum.core.journal.store import Listing
+from plenum.core.plain import one_line
+from plenum.tui import keys
+from plenum.tui.drawing.rows import Row, Spot, apart, flat
+from plenum.tui.screens.dialog import answer
+from plenum.tui.screens.keyed import ALWAYS, Keyed
+from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.keybar import Hint
+from plenum.tui.widgets.page import Note, Tray
+from plenum.tui.widgets.scroller import Scroller
+
+NEW = "new"
+RECENT = 200
+WORDMARK = ("┏━┓╻  ┏━╸┏┓╻╻ ╻┏┳┓", "┣━┛┃  ┣╸ ┃┗┫┃ ┃┃┃┃", "╹  ┗━╸┗━╸╹ ╹┗━┛╹ ╹")
+MOTTO = ("", "Chair a table of AI agents.", "Models argue, code counts.")
+STATUS_TONES: dict[str, Tone] = {"decided": "good", "failed": "bad", "paused": "plain"}
+
+
+class Shelf(Scroller):
+    """A list with a row to an item: its name at the left, and a detail at the right."""
+
+    def __init__(self, title: str, items: Sequence[tuple[Line, Line]], id: str) -> None:
+        super().__init__(id, "framed")
+        self._items = items
+        self.entitle([(title, "strong")])
+        self.cursor = Spot(ref) if (ref := items[0][0].ref) else None
+
+    def draw(self, width: int) -> Sequence[Row]:
+        return [
+            Row(apart(flat(name), flat(detail), width), (Spot(name.ref, index),) if name.ref else (), index)
+            for index, (name, detail) in enumerate(self._items)
+        ]
+
+    def action_move(self, by: int) -> None:
+        before = self.cursor
+        super().action_move(by)
+        if self.cursor == before:
+            self.screen.focus_next() if by > 0 else self.screen.focus_previous()
+
+
+class Home(Keyed):
+    SCOPE = keys.HOME
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(SCOPE)
+
+    def __init__(self) -> None:
+        super().__init__()
+        starts = [(line(Span("+ New debate", "strong"), ref=NEW), line(Span("your own question or file", "dim")))]
+        starts += [(line(f"  {_title(path)}", ref=str(path)), line(Span("sample", "dim"))) for path in samples()]
+        self._tray = Tray()
+        try:
+            listings = self.plenum.runs.store.listings()[:RECENT]
+        except PlenumError as error:
+            listings, self._tray = [], Tray(answer(str(error), bad=True))
+        none = (line(Span("None yet. Each debate is kept here as it goes.", "dim")), Line())
+        self._starts = Shelf("Start", starts, "starts")
+        self._recent = Shelf("Recent runs", [_listed(listing) for listing in listings] or [none], "recent")
+        self._recent.can_focus = bool(listings)
+
+    def compose(self) -> ComposeResult:
+        banner = (
+            line(Span(mark, "strong", 0), Span(f"   {words}", "dim"))
+            for mark, words in zip(WORDMARK, MOTTO, strict=True)
+        )
+        yield Widget(Note(*banner, id="banner"), Note(*self._about_models()), self._starts, self._recent, id="hall")
+        yield self._tray
+        yield self.keybar
+
+    def on_mount(self) -> None:
+        self.set_focus(self._starts)
+        self.show_keys()
+
+    def offered(self) -> Mapping[str, str]:
+        replay = {"replay": "Replay"} if self.focused is self._recent and self._recent.cursor else {}
+        return {**replay, "new": "New debate", **ALWAYS}
+
+    def hints(self) -> list[Hint]:
+        label = "Resume" if self.focused is self._recent else "Set up"
+        return [("open", "enter", label), ("app.focus_next", "tab", "Other list"), *super().hints()]
+
+    async def on_canvas_opened(self, event: Canvas.Opened) -> None:
+        if event.canvas is self._starts:
+            return await self.action_new("" if event.ref == NEW else event.ref)
+        try:
+            self._enter(self.plenum.runs.resume(event.ref))
+        except PlenumError as error:
+            self._tray.show(answer(str(error), bad=True))
+
+    def action_open(self) -> None:
+        if isinstance(self.focused, Shelf):
+            self.focused.action_open()
+
+    async def action_new(self, framing: str = "") -> None:
+        from plenum.tui.screens.new_debate import NewDebateDialog
+
+        await self.app.push_screen(NewDebateDialog(framing, self._enter))
+
+    async def action_replay(self) -> None:
+        from plenum.tui.screens.replay import ReplayRoom
+
+        assert self._recent.cursor
+        try:
+            await self.app.push_screen(ReplayRoom(self.plenum.runs.read(self._recent.cursor.ref), 1, from_home=True))
+        except PlenumError as error:
+            self._tray.show(answer(str(error), bad=True))
+
+    def _enter(self, engine: Engine) -> None:
+        from plenum.tui.screens.live import LiveRoom
+
+        self.app.push_screen(LiveRoom(engine))
+
+    def _about_models(self) -> list[Line]:
+        runs = self.plenum.runs
+        if runs.settings.model or runs.models.default() != "local":
+            return [line(Span("Seats use ", "dim"), runs.models.default(), Span(" unless you choose another.", "dim"))]
+        return [
+            line(
+                Span("No model is set up. ", "warn"),
+                "For Claude, set ANTHROPIC_API_KEY and start again. Or go on with the local model: it needs no key, "
+                "is downloaded on first use, and is small, so it argues less well.",
+            )
+        ]
+
+
+def _title(sample: Path) -> str:
+    return sample.stem.replace("-", " ").capitalize()
+
+
+def _listed(listing: Listing) -> tuple[Line, Line]:
+    status = Span(listing.status.replace("_", " "), STATUS_TONES.get(listing.status, "warn"))
+    when = listing.started[:16].replace("T", " ")
+    return line(one_line(listing.title), ref=listing.run), line(status, Span(f"  {listing.kind}  {when}", "dim"))

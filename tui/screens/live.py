@@ -1,0 +1,303 @@
+"""The room with an engine behind it. Every act is a line given to `Engine.say`."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from plenum.core.board import Line, Span, line
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.lines import first_word
+from plenum.core.engine.spend import dollars
+from plenum.core.engine.workflow import Command
+from plenum.core.errors import PlenumError
+from plenum.core.plain import one_line
+from plenum.tui import keys
+from plenum.tui.drafts import Draft
+from plenum.tui.drawing.rows import Piece
+from plenum.tui.screens.keyed import ALWAYS
+from plenum.tui.screens.room import Room
+from plenum.tui.widgets.keybar import Hint
+from plenum.tui.widgets.page import Note
+from plenum.tui.widgets.prompt import Prompt
+
+FRAME = 1 / 15
+"""Seconds between looks at the replies that are arriving. Events and keys are drawn at once."""
+WHATIF = Command("whatif", "/whatif FACT", "Fork from the step in view with a new fact, and compare the outcomes")
+_BALLOT = re.compile(r"/(vote|hands)\b", re.IGNORECASE)
+
+
+class LiveRoom(Room):
+    SCOPE = keys.ROOM
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(SCOPE), Binding("enter", "take_offer", show=False)]
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.run, engine.meeting)
+        self.engine = engine
+        self.moment: int | None = None
+        """The place in the timeline that is in view, if it is not the present."""
+        self._draft = Draft(self.plenum.runs.store.folder, engine.run.id)
+        self.prompt = Prompt(self._draft.text, self.commands, self._submit)
+        self._stale, self._working, self._step = False, False, engine.step
+        self._due: str | None = None
+        self._commands: Sequence[Command] = ()
+        self._round, self._round_began = self.board.round, time.monotonic()
+
+    def compose_foot(self) -> ComposeResult:
+        yield Widget(Note(line(Span("›", "strong"))), self.prompt, id="line")
+        yield self.prompt.completions
+
+    def on_mount(self) -> None:
+        self.plenum.engine = self.engine
+        self.engine.listen(lambda _: self._changed())
+        self.set_interval(FRAME, self.frame)
+        self.set_interval(1, lambda: self._draft.keep(self.prompt.value))
+        # Opening the models competes for the interpreter, so it waits until the room is on screen.
+        self.call_after_refresh(self.run_worker, self.engine.serve)
+
+    async def on_unmount(self) -> None:
+        self._draft.keep(self.prompt.value)
+        self.workers.cancel_node(self)
+        await self.engine.close()
+
+    def redraw(self) -> None:
+        engine = self.engine
+        self._stale, self._step = False, engine.step
+        if self.moment is not None and self.moment >= len(engine.run.timeline) - 1:
+            self.moment = None
+        if self.moment is None:
+            self.run, self.meeting = engine.run, engine.meeting
+        self._due = due.label if (due := engine.due()) else None
+        self._commands = engine.commands()
+        named = " or ".join(f'"{command.usage}"' for command in self._commands[:2])
+        self.prompt.placeholder = one_line(f"Step in, as with {named}")
+        super().redraw()
+
+    def frame(self) -> None:
+        engine = self.engine
+        if self._stale or engine.step is not self._step:
+            return self.redraw()
+        if self.moment is None and self.board.round != self._round:
+            self._round, self._round_began = self.board.round, time.monotonic()
+        if engine.returned and not self.prompt.value:
+            text, why = engine.returned.pop(0)
+            self.prompt.put("" if _BALLOT.match(text) else text)
+            self.tell(why, bad=True)
+        working = bool(engine.step or engine.auto)
+        if self._working and not working:
+            self.app.bell()
+        self._working = working
+        self.floor.stream(engine.activities if self.moment is None else ())
+        self.show_margins()
+
+    def speakers(self) -> set[str]:
+        step = self.engine.step if self.moment is None else None
+        return super().speakers() | {work.seat for work in ([*step.work, *step.then] if step else ()) if work.seat}
+
+    def stage(self) -> str:
+        return self.engine.step.label if self.engine.step and self.moment is None else super().stage()
+
+    def facts(self) -> list[Piece]:
+        if not self.engine.meeting:
+            return super().facts()
+        minutes, seconds = divmod(int(time.monotonic() - self._round_began), 60)
+        return [(f"{minutes}:{seconds:02}", "strong"), *super().facts()]
+
+    def notices(self) -> list[Line]:
+        engine = self.engine
+        if self.moment is not None:
+            timeline, back = engine.run.timeline, self.plenum.key_for("stop")
+            where = Span(f"Looking back at {self.moment + 1} of {len(timeline)}: ", "warn")
+            return [
+                self.reply,
+                line(where, Span(timeline[self.moment].label, "strong"), Span(f" · {back} returns", "dim")),
+            ]
+        waiting = [_sealed(typed.text) for typed in engine.run.waiting.values()]
+        lines = [self.reply]
+        lines += [line(Span(f"✗ {_sealed(text)}: ", "bad"), why, hang=2) for text, why in engine.returned]
+        if engine.halt:
+            lines.append(line(Span("! Stopped: ", "bad"), engine.halt.message, hang=2))
+        if waiting:
+            lines.append(line(Span("Waiting for the step to end: ", "warn"), "  ·  ".join(waiting), hang=2))
+        if engine.progress:
+            lines.append(line(Span(f"◐ {engine.progress}", "warn")))
+        thrown = engine.run.discarded
+        aside = {"preparing": ["◐ preparing the next step"], "ready": ["✓ next step ready"]}.get(engine.ahead, [])
+        aside += [f"{dollars(thrown.cost)} of prepared work discarded"] if thrown.calls else []
+        spans = () if engine.step or engine.halt else self.board.notice.spans
+        return [*lines, Line((*spans, Span(("  " if spans else "") + " · ".join(aside), "dim")) if aside else spans)]
+
+    def commands(self) -> Sequence[Command]:
+        known = self._commands
+        if self.engine.run.kind.undoable and all(command.name != WHATIF.name for command in known):
+            known = [*known, WHATIF]
+        return known if self.moment is None else [command for command in known if command.name == WHATIF.name]
+
+    def offered(self) -> Mapping[str, str]:
+        if self.typing:
+            return {"stop": "Leave the line", "theme": "", "palette": ""}
+        engine, names = self.engine, {command.name for command in self.commands()}
+        earlier = {"earlier": "Earlier"} if self._place else {}
+        whatif = {"whatif": "What if"} if "whatif" in names else {}
+        if self.moment is not None:
+            return {"stop": "Now", **earlier, "later": "Later", **whatif, "intervene": "", **self.looking(), **ALWAYS}
+        offered = {}
+        if engine.step:
+            offered["stop"] = "Back" if self.floor.wishes.zoomed else "Stop"
+        elif self._due:
+            offered["next"] = f"Next: {one_line(self._due).rpartition(' · ')[2].lower()}"
+        elif self.board.offer:
+            offered["next"] = one_line(self.board.offer.label)
+        if engine.step or self._due:
+            offered["auto"] = "Pause" if engine.auto else "Auto"
+        offered["intervene"] = "Step in"
+        offered |= {"ask": ""} if "@" in names else {}
+        offered |= {"vote": "Vote"} if "vote" in names else {}
+        offered |= {"undo": "Undo"} if "undo" in names and earlier else {}
+        return {
+            **offered,
+            **self.looking(),
+            **dict.fromkeys([*earlier, *whatif, *{"stop"} - offered.keys()], ""),
+            **ALWAYS,
+        }
+
+    def hints(self) -> list[Hint]:
+        typing = [("send", "enter", "Send"), ("complete", "tab", "Complete")] if self.typing else []
+        return [*typing, *super().hints()]
+
+    def begin_line(self, text: str) -> None:
+        """A line that is half typed is never written over."""
+        self.prompt.fill(self.prompt.value if self.prompt.value.strip("/@ ") else text)
+        self.show_keys()
+
+    def look_at(self, moment: int | None) -> None:
+        run = self.engine.run
+        self.moment, self.reply = moment, Line()
+        if moment is not None and moment < len(run.timeline) - 1:
+            # Once people have voted there is nothing left to hide from them, in the past either.
+            self.run, self.meeting = run.at(moment), run.workflow.board(self.engine.meeting).veiled
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.prompt.fill(self.prompt.value + event.text.strip("\r\n"))
+
+    async def action_next(self) -> None:
+        self.reply = Line()
+        if self.engine.due():
+            self.engine.advance()
+        else:
+            await self.action_take_offer()
+
+    async def action_take_offer(self) -> None:
+        if (offer := self.board.offer) and self.moment is None and not self.engine.step:
+            await self._decide() if offer.command == "decide" else self._submit(f"/{offer.command}")
+
+    def action_auto(self) -> None:
+        self.reply = Line()
+        self.engine.pause() if self.engine.auto else self.engine.run_on()
+        self.show_margins()
+
+    def action_stop(self) -> None:
+        if self.typing:
+            self.set_focus(None)
+        elif self.moment is not None:
+            self.look_at(None)
+        elif self.floor.wishes.zoomed:
+            self.action_zoom()
+        elif self.engine.step:
+            self.engine.stop()
+            self._working = False
+            self.tell("Stopped. The finished turns are kept.")
+        else:
+            self.reply = Line()
+            self.set_focus(None)
+
+    def action_intervene(self) -> None:
+        self.begin_line("/")
+
+    def action_ask(self) -> None:
+        self.begin_line("@")
+
+    def action_whatif(self) -> None:
+        self.begin_line("/whatif ")
+
+    def action_send(self) -> None:
+        self.prompt.post_message(events.Key("enter", None))
+
+    def action_complete(self) -> None:
+        self.prompt.post_message(events.Key("tab", None))
+
+    def action_undo(self) -> None:
+        self._submit("/undo")
+
+    def action_earlier(self) -> None:
+        self.look_at(self._place - 1)
+
+    def action_later(self) -> None:
+        self.look_at(self._place + 1)
+
+    async def action_timeline(self) -> None:
+        from plenum.tui.screens.timeline import TimelineDialog
+
+        await self.app.push_screen(TimelineDialog(self.engine.run.timeline, self._place, self.look_at))
+
+    async def action_vote(self) -> None:
+        from plenum.tui.screens.ballots import BallotsDialog
+
+        await self.app.push_screen(BallotsDialog(self.board.choices, self._say))
+
+    @property
+    def _place(self) -> int:
+        return len(self.engine.run.timeline) - 1 if self.moment is None else self.moment
+
+    def _changed(self) -> None:
+        if not self._stale:
+            self._stale = True
+            self.call_later(self.frame)
+
+    def _say(self, text: str) -> str:
+        said = self.engine.say(text)
+        self.redraw()
+        # A line that waits is in the tray already, and this answer would outlast it.
+        self.tell("" if one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values()) else said)
+        return said
+
+    def _submit(self, text: str) -> bool:
+        word, rest = first_word(text)
+        command = word.casefold()[1:] if word.startswith("/") else ""
+        known = command in (each.name for each in self.commands())
+        try:
+            if known and command == "whatif":
+                from plenum.tui.screens.whatif import WhatIf
+
+                self.app.push_screen(WhatIf(self.engine, self.plenum.runs.fork(self.run, rest), rest))
+            elif self.moment is not None:
+                self.tell(f"The past can be forked with /whatif, not changed. {self._way_back}", bad=True)
+                return False
+            elif known and not rest and command in ("decide", "vote"):
+                self.call_later(self._decide if command == "decide" else self.action_vote)
+            else:
+                self._say(text)
+        except PlenumError as error:
+            self.tell(str(error), bad=True)
+            return False
+        return True
+
+    @property
+    def _way_back(self) -> str:
+        return f"Press {self.plenum.key_for('stop')} twice to return to the present."
+
+    async def _decide(self) -> None:
+        from plenum.tui.screens.decide import DecideDialog
+
+        await self.app.push_screen(DecideDialog(self.board, self.sheet, self.engine.person, self._say))
+
+
+def _sealed(text: str) -> str:
+    """A waiting line as the room may see it."""
+    return f"{found[0]} •••" if (found := _BALLOT.match(text)) else one_line(text)

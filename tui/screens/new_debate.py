@@ -1,0 +1,142 @@
+"""The form for a new debate. It says what the debate would cost before anything is spent."""
+
+import asyncio
+import math
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from plenum.core.board import Line, Span, line
+from plenum.core.debate.estimate import estimate
+from plenum.core.debate.framing.read import read_framing
+from plenum.core.debate.opening import DebateFlags, open_debate
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.workflow import Opening
+from plenum.core.errors import BadInput, PlenumError
+from plenum.core.runs import Flags
+from plenum.tui.screens.dialog import Dialog, Reading, answer
+from plenum.tui.widgets.field import Entry, Field
+from plenum.tui.widgets.keybar import Hint
+from plenum.tui.widgets.page import Note
+
+PAUSE = 0.25
+"""Seconds after the last key before files are read again."""
+
+
+class NewDebateDialog(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", show=False, priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+    ]
+
+    def __init__(self, framing: str, enter: Callable[[Engine], None]) -> None:
+        super().__init__("New debate")
+        self._runs, self._enter = self.plenum.runs, enter
+        settings = self._runs.settings
+        if framing and Path(framing).is_relative_to(Path.cwd()):
+            framing = str(Path(framing).relative_to(Path.cwd()))
+        self._fields = {
+            "Question": Field(framing, "A question, or the path of a framing"),
+            "Perspectives": Field(placeholder="As the framing has them; or 3, 5, 7, or names with commas"),
+            "Rounds": Field(placeholder=f"{settings.rounds}; from 2 to 5"),
+            "Rule": Field(placeholder=f"{settings.rule}; one of two-thirds, unanimous, synthesis, evidence"),
+            "Evidence": Field(placeholder="None; files or folders, with commas"),
+            "Model": Field(placeholder=f"{self._runs.models.default()}; or haiku, opus, local, SEAT=MODEL"),
+            "Budget": Field(placeholder=f"{settings.budget or 'None'}; in dollars"),
+            "Record in": Field(placeholder=f"{settings.out or 'decisions'}; a folder"),
+            "Meeting": Field(placeholder="no; yes hides the positions until people have voted"),
+        }
+        self._preview = Reading((), spare=len(self._fields) + 5)
+        self._preview.can_focus = False
+
+    def parts(self) -> Sequence[Widget]:
+        return [*(Entry(label, field) for label, field in self._fields.items()), Note(Line()), self._preview]
+
+    def hints(self) -> list[Hint]:
+        return [("start", "enter", "Start"), ("app.focus_next", "↑↓", "Field")]
+
+    def on_mount(self) -> None:
+        self.run_worker(self._estimate(0), exclusive=True)
+
+    def on_input_changed(self) -> None:
+        self.run_worker(self._estimate(PAUSE), exclusive=True)
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def action_start(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            engine = self._runs.start(*self._read(self._typed()))
+        except PlenumError as error:
+            return self._preview.show([answer(str(error), bad=True)])
+        self.action_close()
+        self._enter(engine)
+
+    def _typed(self) -> dict[str, str]:
+        return {label: field.value.strip() for label, field in self._fields.items()}
+
+    async def _estimate(self, pause: float) -> None:
+        await asyncio.sleep(pause)
+        typed = self._typed()
+        if not typed["Question"]:
+            return self._preview.show([line(Span("The cost is estimated here as you type.", "dim"))])
+        try:
+            # Evidence may be a large folder.
+            self._preview.show(await asyncio.to_thread(self._described, typed))
+        except PlenumError as error:
+            self._preview.show([answer(str(error), bad=True)])
+
+    def _described(self, typed: Mapping[str, str]) -> list[Line]:
+        opening, flags = self._read(typed)
+        run = self._runs.preview(opening, flags)
+        board = run.workflow.board(False)
+        options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
+        return [
+            line(
+                Span(estimate(run, self._runs.models).sentence, "good"),
+                Span(" Nothing is spent until you step.", "dim"),
+            ),
+            *(line(Span(notice, "warn")) for notice in opening.notices),
+            line(Span(board.question, "strong")),
+            line(*options or [Span("The facilitator will draw the options from the question.", "dim")]),
+            line(Span("Seats: ", "dim"), ", ".join(pane.seat for pane in board.panes if not pane.aside), hang=2),
+        ]
+
+    def _read(self, typed: Mapping[str, str]) -> tuple[Opening, Flags]:
+        if not typed["Question"]:
+            raise BadInput("Type a question, or the path of a framing.")
+        if typed["Rounds"] not in ("", *"2345"):
+            raise BadInput(f'A debate takes 2 to 5 rounds, not "{typed["Rounds"]}".')
+        meeting = typed["Meeting"].casefold()
+        if meeting not in ("", "n", "no", "y", "yes"):
+            raise BadInput("Answer yes or no for Meeting.")
+        flags = DebateFlags(
+            perspectives=typed["Perspectives"] or None,
+            rounds=int(typed["Rounds"]) if typed["Rounds"] else None,
+            rule=typed["Rule"] or None,
+            evidence=_listed(typed["Evidence"]),
+            out=typed["Record in"] or None,
+        )
+        opening = open_debate(read_framing(typed["Question"]), self._runs.settings, flags)
+        return opening, Flags(_listed(typed["Model"]), _budget(typed["Budget"]), meeting=meeting.startswith("y"))
+
+
+def _listed(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _budget(text: str) -> float | None:
+    if not text:
+        return None
+    try:
+        budget = float(text.removeprefix("$"))
+    except ValueError:
+        budget = -1
+    if not 0 <= budget < math.inf:
+        raise BadInput(f'Give the budget in dollars, such as 2.50, not "{text}".')
+    return budget

@@ -1,0 +1,111 @@
+"""A stored run, played again event by event. No model is opened."""
+
+import time
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from plenum.core.board import Line, Span, line
+from plenum.core.engine.run import Run
+from plenum.core.journal.events import Progress
+from plenum.tui import keys
+from plenum.tui.screens.keyed import ALWAYS
+from plenum.tui.screens.room import Room
+
+SHORTEST, LONGEST = 0.6, 4.0
+"""Seconds between two events at speed 1: the pace of the run itself, without its coffee breaks."""
+SLOWEST, FASTEST = 1 / 8, 64
+BAR = 20
+
+
+class ReplayRoom(Room):
+    SCOPE = keys.REPLAY
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(SCOPE)
+
+    def __init__(self, whole: Run, speed: float, from_home: bool = False) -> None:
+        self._whole, self._entries = whole, whole.standing
+        super().__init__(whole.at(0))
+        self.speed, self.playing, self._from_home = speed, True, from_home
+        self._played = len(self.run.standing)
+        self._since = time.monotonic()
+
+    @property
+    def ended(self) -> bool:
+        return self._played == len(self._entries)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.05, self._play)
+
+    def notices(self) -> list[Line]:
+        state = "■ End" if self.ended else "▶ Replay" if self.playing else "‖ Paused"
+        done = BAR * self._played // len(self._entries)
+        moment = self.run.timeline[-1]
+        place = f"  {len(self.run.timeline)} of {len(self._whole.timeline)}  "
+        bar = [Span("━" * done, "strong"), Span("─" * (BAR - done) + place, "dim")]
+        label = f"{moment.by} {moment.label}" if moment.by else moment.label
+        return [self.reply, line(Span(f"{state} ×{self.speed:g}  ", "warn"), *bar, label)]
+
+    def offered(self) -> Mapping[str, str]:
+        offered = {"next": "Again" if self.ended else "Pause" if self.playing else "Play"}
+        offered |= {"earlier": "Back"} if len(self.run.timeline) > 1 else {}
+        offered |= {} if self.ended else {"later": "Step"}
+        offered |= {"faster": "Faster", "slower": "Slower", "stop": "Home" if self._from_home else ""}
+        return {**offered, **self.looking(), **ALWAYS}
+
+    def action_next(self) -> None:
+        if self.ended:
+            self._go_to(0)
+        self.playing, self._since = not self.playing, time.monotonic()
+        self.show_margins()
+
+    def action_stop(self) -> None:
+        if self.floor.wishes.zoomed:
+            self.action_zoom()
+        elif self._from_home:
+            self.dismiss()
+        else:
+            self.set_focus(None)
+
+    def action_earlier(self) -> None:
+        self._go_to(len(self.run.timeline) - 2)
+
+    def action_later(self) -> None:
+        """To the end of the step that is playing, or else of the next."""
+        following = self._entries[self._played].seq
+        self._go_to(sum(moment.seq <= following for moment in self._whole.timeline) - 1)
+
+    def action_faster(self) -> None:
+        self.speed = max(self.speed, min(self.speed * 2, FASTEST))
+        self.show_margins()
+
+    def action_slower(self) -> None:
+        self.speed = min(self.speed, max(self.speed / 2, SLOWEST))
+        self.show_margins()
+
+    async def action_timeline(self) -> None:
+        from plenum.tui.screens.timeline import TimelineDialog
+
+        await self.app.push_screen(TimelineDialog(self._whole.timeline, len(self.run.timeline) - 1, self._go_to))
+
+    def _go_to(self, moment: int) -> None:
+        self.run, self.playing = self._whole.at(moment), False
+        self._played = len(self.run.standing)
+        self.redraw()
+
+    def _play(self) -> None:
+        before = self._played
+        while self.playing and self.is_active and not self.ended:
+            entry, last = self._entries[self._played], self._entries[self._played - 1]
+            if isinstance(entry.event, Progress):
+                shown = next((e for e in reversed(self.run.standing) if isinstance(e.event, Progress)), last)
+                wait = min(max((entry.at - shown.at).total_seconds(), SHORTEST), LONGEST) / self.speed
+                if self._since + wait > time.monotonic():
+                    break
+                self._since += wait
+            self.run.apply(entry)
+            self._played += 1
+        if not self.is_active:
+            self._since = time.monotonic()
+        if self._played != before:
+            self.redraw()

@@ -1,0 +1,173 @@
+"""The room: it draws any workflow's board, and lets the person look around. It changes nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from plenum.core.board import METER, OUTCOME, Board, Line, Sheet
+from plenum.core.engine.run import Run
+from plenum.core.engine.spend import dollars
+from plenum.core.journal.events import StepBegan, TurnFailed, TurnFinished
+from plenum.core.plain import counted, one_line
+from plenum.tui.drawing import seating
+from plenum.tui.drawing.rows import Piece
+from plenum.tui.screens.dialog import Dialog, answer
+from plenum.tui.screens.keyed import Keyed
+from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.floor import Floor
+from plenum.tui.widgets.masthead import Heading, Masthead
+from plenum.tui.widgets.page import Tray
+from plenum.tui.widgets.pane import Seat
+from plenum.tui.widgets.scroller import Scroller
+
+
+class Room(Keyed):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, f"seat('{key}')", show=False, priority=True) for key in "123456789"),
+        Binding("up,down,left,right,pageup,pagedown", "take_up", show=False),
+    ]
+
+    def __init__(self, run: Run, meeting: bool = False) -> None:
+        super().__init__()
+        self.run, self.meeting = run, meeting
+        """The run in view."""
+        self.board: Board = run.workflow.board(meeting)
+        self.masthead, self.floor, self.tray = Masthead(Heading("")), Floor(meeting), Tray()
+        self.reply = Line()
+        """The answer to what the person last did."""
+        self._seated: list[Piece] = []
+
+    def compose(self) -> ComposeResult:
+        self.redraw()
+        yield self.masthead
+        yield self.floor
+        yield self.tray
+        yield from self.compose_foot()
+        yield self.keybar
+
+    def compose_foot(self) -> ComposeResult:
+        yield from ()
+
+    def redraw(self) -> None:
+        """After the run has changed."""
+        run = self.run
+        self.board = board = run.workflow.board(self.meeting)
+        numbers = {seat: str(number) for number, seat in enumerate(run.workflow.seats(), 1) if number < 10}
+        seats = [Seat(pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat))) for pane in board.panes]
+        speakers = self.speakers()
+        alone = [pane.seat for pane in board.panes if pane.aside and {pane.seat} == speakers]
+        self.floor.show(board, seats, alone[0] if alone else None)
+        self._seated = _seated(run, board)
+        self.frame()
+        if isinstance(dialog := self.app.screen_stack[-1], Dialog):
+            dialog.reload()
+
+    def frame(self) -> None:
+        """What may change with no event."""
+        self.floor.stream(())
+        self.show_margins()
+
+    def show_margins(self) -> None:
+        board, floor = self.board, self.floor
+        hidden = floor.wishes.zoomed not in (None, seating.METER) or not seating.side_width(self.app.size.width)
+        brief = board.meter.brief if hidden else Line()
+        self.masthead.show(Heading(board.title, board.question, self.stage(), self.facts(), board.choices, brief))
+        self.tray.show(*(each for each in self.notices() if each.spans))
+        self.show_keys()
+
+    def stage(self) -> str:
+        return self.board.stage
+
+    def facts(self) -> list[Piece]:
+        spend, budget = self.run.spend, self.run.caps.budget
+        cost = dollars(spend.cost) + ("" if budget is None else f" / {dollars(budget).removesuffix('.00')}")
+        near = budget is not None and spend.known_cost > 0.8 * budget
+        return [*self._seated, (cost, "warn" if near else "plain")]
+
+    def notices(self) -> list[Line]:
+        return [self.reply, self.board.notice]
+
+    def speakers(self) -> set[str]:
+        """The seats that took turns in the latest step."""
+        seats = set()
+        for entry in reversed(self.run.standing):
+            if isinstance(entry.event, StepBegan):
+                break
+            if isinstance(entry.event, TurnFinished | TurnFailed):
+                seats.add(entry.event.seat)
+        return seats
+
+    def tell(self, text: str, bad: bool = False) -> None:
+        self.reply = answer(text, bad)
+        self.show_margins()
+
+    def sheet(self, ref: str) -> Sheet | None:
+        return self.run.workflow.sheet(ref, self.meeting)
+
+    def looking(self) -> Mapping[str, str]:
+        """The actions that only look."""
+        zoom = "Unzoom" if self.floor.wishes.zoomed else "Zoom"
+        aside = {"aside": ""} if self.floor.wishes.asides else {}
+        return {"zoom": zoom, "meter": "Meter", "timeline": "Timeline", "outcome": "", "graph": "", "copy": ""} | aside
+
+    def on_resize(self) -> None:
+        self.masthead.redraw()
+        self.show_margins()
+
+    async def on_canvas_opened(self, event: Canvas.Opened) -> None:
+        await self._open(event.ref)
+
+    def action_seat(self, key: str) -> None:
+        for name, pane in self.floor.panes.items():
+            if pane.seat.key == key:
+                self.floor.open(name)
+
+    def action_aside(self) -> None:
+        asides, opened = list(self.floor.wishes.asides), self.floor.wishes.opened
+        self.floor.open(asides[(asides.index(opened) + 1) % len(asides) if opened in asides and self.focused else 0])
+
+    def action_take_up(self) -> None:
+        if not self.focused:
+            self.floor.open(self.floor.wishes.opened)
+
+    def action_zoom(self) -> None:
+        self.floor.zoom()
+        self.show_margins()
+
+    def action_graph(self) -> None:
+        self.floor.open(seating.GRAPH)
+        self.show_margins()
+
+    async def action_meter(self) -> None:
+        await self._open(METER)
+
+    async def action_outcome(self) -> None:
+        await self._open(OUTCOME)
+
+    def action_copy(self) -> None:
+        part = self.focused or self.floor.parts[self.floor.wishes.opened]
+        if isinstance(part, Scroller) and (text := part.copied()):
+            self.app.copy_to_clipboard(text)
+            self.tell(f"Copied {counted(len(text.splitlines()), 'line')}.")
+
+    async def _open(self, ref: str) -> None:
+        from plenum.tui.screens.sheet import SheetDialog
+
+        if self.sheet(ref):
+            await self.app.push_screen(SheetDialog(self.sheet, ref))
+        else:
+            self.tell("There is nothing more to show on that yet.")
+
+
+def _short(model: str) -> str:
+    return one_line(model.removeprefix("claude-").replace("\\", "/").rpartition("/")[2])
+
+
+def _seated(run: Run, board: Board) -> list[Piece]:
+    voters: Sequence[str] = [pane.seat for pane in board.panes if not pane.aside]
+    models = {run.model_of(seat) for seat in voters}
+    local = any(run.model_of(pane.seat).startswith("local:") for pane in board.panes)
+    seated = (f"{counted(len(voters), 'seat')}, {counted(len(models), 'model')}", "dim")
+    return [("small local model", "warn"), seated] if local else [seated]

@@ -1,0 +1,142 @@
+"""A widget that draws rows itself. A change repaints the rows that differ, and lays nothing out again."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, width_of
+from plenum.tui.looks import DARK, LOOKS, Look
+
+Shown = tuple[Row, Spot | None, str]
+"""A row, the spot that the cursor marks on it, and the scroll mark beside it."""
+BLANK = Row()
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+    GUTTER = 0
+    """Columns kept free at the right."""
+
+    class Opened(Message):
+        def __init__(self, canvas: "Canvas", ref: str) -> None:
+            super().__init__()
+            self.canvas, self.ref = canvas, ref
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._drawn: Sequence[Row] = ()
+        self._drawn_width: int | None = None
+        self._shown: list[Shown] = []
+        self._title: tuple[Sequence[Piece], Sequence[Piece]] = ((), ())
+        self._title_drawn: object = None
+        self._asked_height: tuple[int, int] | None = None
+
+    def draw(self, width: int) -> Sequence[Row]:
+        raise NotImplementedError
+
+    def view(self) -> list[Shown]:
+        return [(row, None, "") for row in self.rows[: self.size.height]]
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self.rows_at(self.size.width)
+
+    def rows_at(self, width: int) -> Sequence[Row]:
+        if width != self._drawn_width:
+            self._drawn, self._drawn_width = self.draw(max(width - self.GUTTER, 4)), width
+        return self._drawn
+
+    def redraw(self) -> None:
+        """Call this when `draw` would give something else."""
+        self._drawn_width = None
+        if self._asked_height and len(self.rows_at(self._asked_height[0])) != self._asked_height[1]:
+            self.refresh(layout=True)
+        self.repaint()
+
+    def repaint(self) -> None:
+        if not self.is_mounted or not self.size:
+            self._shown = []
+            return
+        old, new = self._shown, self.view()
+        self._shown = new
+        changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
+        if changed:
+            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
+
+    def entitle(self, left: Sequence[Piece], right: Sequence[Piece] = ()) -> None:
+        """Words for the two ends of the top border."""
+        self._title = left, right
+        self._draw_title()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._asked_height = width, len(self.rows_at(width))
+        return self._asked_height[1]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._draw_title()
+        self._shown = self.view()
+        self._paper = self.background_colors[1].hex6
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        row, cursor, mark = self._shown[y] if y < len(self._shown) else (BLANK, None, "")
+        inks = _styles(self.look.name, self._paper)
+        width = self.size.width - len(mark)
+        strip = Strip([Segment(text, inks[ink]) for text, ink in row.pieces if text])
+        strip = strip.adjust_cell_length(width, inks["plain"])
+        if cursor:
+            start, end = min(cursor.start, width), min(cursor.end, width)
+            small = end - start < 4
+            lit = Style(reverse=True) if small or self.app.no_color else Style(bgcolor=self.look.band, bold=True)
+            middle = Strip(Segment.apply_style(strip.crop(start, end), post_style=lit))
+            strip = Strip.join([strip.crop(0, start), middle, strip.crop(end, width)])
+        return Strip([*strip, Segment(mark, inks["dim"])], self.size.width) if mark else strip
+
+    @property
+    def look(self) -> Look:
+        return LOOKS.get(self.app.theme, DARK)
+
+    def spot_under(self, event: events.MouseEvent) -> Spot | None:
+        at = event.get_content_offset(self)
+        if at is None or at.y >= len(self._shown):
+            return None
+        return next((spot for spot in self._shown[at.y][0].spots if spot.start <= at.x < spot.end), None)
+
+    def clicked(self, spot: Spot) -> None:
+        self.post_message(self.Opened(self, spot.ref))
+
+    def on_click(self, event: events.Click) -> None:
+        if spot := self.spot_under(event):
+            event.stop()
+            self.clicked(spot)
+
+    def _draw_title(self) -> None:
+        left, right = self._title
+        if not (left and self.is_mounted):
+            return
+        width, rule = self.outer_size.width - 6, "━" if self.styles.border_top[0] == "heavy" else "─"
+        if (wanted := (left, right, width, rule, self.look.name)) == self._title_drawn:
+            return
+        self._title_drawn = wanted
+        right = clipped(right, width // 2)
+        room = width - (width_of(right) + 3 if right else 0)
+        # A last piece that is dim is a detail, and goes whole before the name is cut.
+        left = clipped(left[:-1] if width_of(left) > room and len(left) > 1 and left[-1][1] == "dim" else left, room)
+        inks = self.look.inks
+        between = [f" {rule * (width - width_of(left) - width_of(right) - 2)} "] if right else []
+        self.border_title = Content.assemble(
+            *((text, inks[ink]) for text, ink in left), *between, *((text, inks[ink]) for text, ink in right)
+        )
+
+
+@cache
+def _styles(look: str, paper: str) -> dict[str, Style]:
+    return {name: Style.parse(f"{style} on {paper}") for name, style in LOOKS[look].inks.items()}

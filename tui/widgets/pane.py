@@ -1,0 +1,137 @@
+"""A seat's pane, and the roster that gives each seat one line where the panes do not fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+from plenum.core.board import Line, Pane
+from plenum.core.plain import one_line
+from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, padded, width_of
+from plenum.tui.drawing.wrapping import as_text, at_most
+from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.page import Page
+
+TAIL = 200
+"""More of a reply than any roster line can show."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    pane: Pane
+    key: str
+    model: str
+
+
+def standing(pane: Pane, doing: str) -> list[Piece]:
+    if doing:
+        return [(f"◐ {one_line(doing)}", "accent")]
+    badge = [(text, ink.replace("option", "strong")) for text, ink in flat(pane.badge)]
+    return badge or ([("absent", "bad")] if pane.absent else [])
+
+
+class SeatPane(Page):
+    def __init__(self, seat: Seat, headlines_first: bool) -> None:
+        super().__init__(seat.pane.lines, classes="framed")
+        self.seat, self.doing = seat, ""
+        self._headlines_first = headlines_first
+        self._pinned: tuple[object, Sequence[Row]] = None, ()
+        self._latest_turn = _latest_turn(seat.pane.lines)
+        self._mark()
+
+    def take(self, seat: Seat) -> None:
+        if seat != self.seat:
+            self.seat, self._latest_turn = seat, _latest_turn(seat.pane.lines)
+            self._mark()
+            self.show(seat.pane.lines)
+            self.repaint()
+
+    def stream(self, doing: str, live: str) -> None:
+        if doing != self.doing:
+            self.doing = doing
+            self._mark()
+        if live != self.live:
+            self.live = live
+            self.redraw()
+
+    def resting_top(self, last: int) -> int:
+        if self._headlines_first and not self.live:
+            return min(self.transcript.start_of(self._latest_turn), last)
+        return last
+
+    def pinned(self) -> Sequence[Row]:
+        pane, (width, height) = self.seat.pane, self.size
+        if (key := (pane.headline, pane.absent, width, height, bool(self.live))) != self._pinned[0]:
+            self._pinned = key, self._headline(width - self.GUTTER, height)
+        return self._pinned[1]
+
+    def copied(self) -> str:
+        return as_text(self.blocks[self.cursor.block :][:1] if self.cursor else self.blocks)
+
+    def on_blur(self) -> None:
+        if self.cursor and self.screen.focused is not self:
+            self.cursor = None
+            self.move_to(self.top)
+
+    def _headline(self, width: int, height: int) -> list[Row]:
+        pane = self.seat.pane
+        if height < 2 or (self.live and height < 4) or not (pane.absent or pane.headline):
+            return []
+        if pane.absent:
+            return at_most([("✗ Absent: ", "bad"), (one_line(pane.absent), "plain")], width, height - 1)
+        most = max(height // 2, 2) if self._headlines_first or height < 4 else 3 if height >= 10 else 2
+        rows = at_most([(one_line(pane.headline), "strong")], width, most)
+        return [*rows, Row([("┄" * width, "rule")])] if height >= 7 else rows
+
+    def _mark(self) -> None:
+        seat = self.seat
+        name = [(f"{seat.key} ", "key"), (one_line(seat.pane.seat), "strong"), (f" · {seat.model}", "dim")]
+        self.entitle(name, standing(seat.pane, self.doing))
+        self.set_class(bool(self.doing), "-running")
+        self.set_class(bool(seat.pane.absent) and not self.doing, "-absent")
+
+
+class Roster(Canvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.panes: Sequence[SeatPane] = ()
+        self.opened = ""
+
+    def draw(self, width: int) -> Sequence[Row]:
+        names = [one_line(each.seat.pane.seat) for each in self.panes]
+        stands = [standing(each.seat.pane, each.doing) for each in self.panes]
+        name_width = min(max(map(cell_len, names), default=0), 18)
+        stand_width = min(max(map(width_of, stands), default=0), 20)
+        rows = []
+        for each, name, stand in zip(self.panes, names, stands, strict=True):
+            pane = each.seat.pane
+            opened = pane.seat == self.opened
+            start = [
+                ("▸" if opened else " ", "key"),
+                (f"{each.seat.key} ", "key"),
+                *padded([(name, "strong" if opened else "plain")], name_width),
+                (" ", "plain"),
+                *padded(stand, stand_width),
+                ("  ", "plain"),
+            ]
+            room = width - width_of(start)
+            if each.live:
+                words = (_last_words(each.live, room), "dim")
+            else:
+                words = (one_line(pane.absent), "bad") if pane.absent else (one_line(pane.headline), "plain")
+            rows.append(Row([*start, *clipped([words], room)], (Spot(pane.seat),)))
+        return rows
+
+
+def _latest_turn(lines: Sequence[Line]) -> int:
+    return next((index for index in reversed(range(len(lines))) if lines[index].heading), 0)
+
+
+def _last_words(live: str, width: int) -> str:
+    words = one_line(live[-TAIL:])
+    if cell_len(words) <= width:
+        return words
+    words = words[-max(width, 1) :]
+    while words and cell_len(words) >= width:
+        words = words[1:]
+    return f"…{words}"
