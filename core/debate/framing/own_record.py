@@ -42,7 +42,7 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
             for line in body:
                 if line.text.startswith(">"):
                     rows[line.number - 1] = ""
-            draft.add_prose([line for line in body if not line.text.startswith(">")])
+            draft.add_prose([line for line in body[section.inline :] if not line.text.startswith(">")])
         elif section.role == "context" and not draft.question and any(line.text for line in body):
             asked = next(index for index, line in enumerate(body) if line.text)
             draft.ask(body[asked].number, body[asked].text)

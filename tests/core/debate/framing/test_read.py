@@ -106,7 +106,7 @@ PIECES = [
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(["", "question: Which?\n", "# T\n## Decision\nGo.\n"]),
+    st.sampled_from(["", "question: Which?\n", "# T\n## Decision\nGo.\n", "---\nplenum-format: 1\n---\n"]),
     st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(),
     st.sampled_from(["f.md", "f.yaml", "stdin"]),
 )
