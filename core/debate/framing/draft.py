@@ -43,6 +43,7 @@ class Draft:
 
     def __post_init__(self) -> None:
         self.links = link_labels(self.text)
+        self._unfilled: list[Line] = []
 
     def add_context(self, line: int, text: str) -> None:
         if text.strip():
@@ -50,7 +51,7 @@ class Draft:
 
     def add_prose(self, lines: list[Line], heading: str = "") -> None:
         if text := joined(lines):
-            self.refuse_placeholders(lines)
+            self.note_placeholders(lines)
             self.add_context(lines[0].number, f"{heading}\n{text}" if heading else text)
 
     def ask(self, line: int, question: str) -> None:
@@ -61,27 +62,32 @@ class Draft:
             raise BadInput(problem, self.file, line)
         self.question = Line(line, " ".join(question.split()))
 
-    def refuse_placeholders(self, lines: list[Line]) -> None:
+    def note_placeholders(self, lines: list[Line]) -> None:
         filled = [line for line in lines if line.text and not line.code]
         for line in filled:
             mark = BULLET.match(line.text)
             # Among other lines, one word in brackets is more likely a pasted config file's section.
             if mark or len(filled) == 1 or " " in line.text.strip():
-                self._refuse_placeholder(line.text[mark.end() if mark else 0 :], line.number, "context")
+                self._note_placeholder(line.text[mark.end() if mark else 0 :], line.number, "context")
 
-    def _refuse_placeholder(self, text: str, line: int, role: str) -> None:
+    def _note_placeholder(self, text: str, line: int, role: str) -> None:
         if not self.record and (found := placeholder(text, self.links)):
             fix = _FILL_IN.get(role, "Fill it in or delete the line.")
-            raise BadInput(f'"{found}" is still a placeholder. {fix}', self.file, line)
+            self._unfilled.append(Line(line, f'"{found}" is still a placeholder. {fix}'))
+
+    def _refuse_unfilled(self) -> None:
+        """The first in the file, so that a template is mended from the top."""
+        if first := min(self._unfilled, default=None):
+            raise BadInput(first.text, self.file, first.number)
 
     def finish(self) -> Framing:
         if self.title:
-            self._refuse_placeholder(self.title.text, self.title.number, "title")
+            self._note_placeholder(self.title.text, self.title.number, "title")
         if self.question is None or not re.search(r"\w", self.question.text) or NOTHING.fullmatch(self.question.text):
             line = (self.question or self.title or Line(1, "")).number
             example = 'a "Question" heading or a "question:" line'
             raise BadInput(f"There is no question. Say what is to be decided, under {example}.", self.file, line)
-        self._refuse_placeholder(self.question.text, self.question.number, "question")
+        self._note_placeholder(self.question.text, self.question.number, "question")
         for role, items in self.lists.items():
             if len(items) == 1 and NOTHING.fullmatch(items[0].text) and not items[0].detail:
                 items.clear()
@@ -94,7 +100,8 @@ class Draft:
                 self._as_context(items)
                 items.clear()
             for item in items:
-                self._refuse_placeholder(item.text, item.line, role)
+                self._note_placeholder(item.text, item.line, role)
+        self._refuse_unfilled()
         criteria, perspectives, options, evidence = self._criteria(), self._seats(), self._options(), self._evidence()
         constraints = (f"{item.text}\n{item.detail}".strip() for item in self.lists["constraints"])
         return Framing(
@@ -157,7 +164,8 @@ class Draft:
             self._as_context(items, "Options:")
             options = ()
         for item, option in zip(items, options, strict=False):
-            self._refuse_placeholder(option.name, item.line, "options")
+            self._note_placeholder(option.name, item.line, "options")
+        self._refuse_unfilled()
         if len(options) == 1 and not self.record:
             problem = (
                 "There is only one option, and a debate takes 2 to 9. Add another, or list none to have them drawn up."

@@ -87,7 +87,7 @@ def fill_from_sections(draft: Draft, sections: list[Section]) -> None:
         elif role == "context" or not section.heading:
             draft.add_prose(section.body)
         else:
-            draft.refuse_placeholders(section.body)
+            draft.note_placeholders(section.body)
             between = ": " if section.inline else "\n"
             draft.add_context(section.line, f"{section.heading}{between}{section.text()}".strip())
     if draft.record and not draft.lists["options"] and len(draft.about_options) > 1:

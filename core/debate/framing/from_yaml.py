@@ -45,7 +45,7 @@ def fill_from_yaml(draft: Draft, document: Document, front_matter: bool = False)
                 _refuse_cut_text(item.text, rows[item.line - 1], draft.file, item.line)
             draft.lists[role] += items
         elif role == "context":
-            draft.refuse_placeholders([Line(line, row) for row in _prose(value).split("\n")])
+            draft.note_placeholders([Line(line, row) for row in _prose(value).split("\n")])
             draft.add_context(line, _prose(value))
         elif role is None and not front_matter and (meant := nearest_role(key)):
             raise BadInput(f'"{key}" is not a known key. Did you mean {meant}?', draft.file, line)

@@ -136,6 +136,11 @@ def test_a_label_is_text_when_its_field_has_a_heading():
     assert (len(framing.options), framing.context.endswith("none good")) == (2, True)
 
 
+def test_the_first_placeholder_in_the_file_is_the_one_named():
+    with pytest.raises(BadInput, match=r"f.md:1: "):
+        read("# Decision: [Title]\n## Question\n[Ask it]\n## Context\n[Say why]")
+
+
 def test_a_title_above_the_decision_is_kept_as_context():
     framing = read("# Platform review\n\n" + CLEAN)
     assert (framing.title, framing.context) == ("Job queue", "Platform review\n\nPeaks reach 150 jobs a second.")
