@@ -126,6 +126,10 @@ class Offer:
     label: str
     command: str
     """The command's name, without its slash."""
+    sequel: bool = False
+    """It starts the next run of the chain, through `Runs.follow`, and is no act."""
+    unasked: bool = False
+    """With --auto, or with no screen, that run starts without a key press."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,14 @@
 """The workflows by the name that journals store. Each is imported on first use."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from plenum.core.engine.workflow import Kind
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Kind, Leading, Opening
 from plenum.core.errors import CannotRun
+
+if TYPE_CHECKING:
+    from plenum.core.runs import Runs
 
 MODULES = {
     "debate": "plenum.core.debate.kind",
@@ -16,3 +21,9 @@ def kind_named(name: str) -> Kind:
         raise CannotRun(f'This run is of the kind "{name}", which a newer Plenum wrote. Upgrade Plenum to open it.')
     kind: Kind = import_module(MODULES[name]).KIND
     return kind
+
+
+def sequel(run: Run, command: str, runs: "Runs") -> Opening:
+    """The next run of the chain."""
+    assert isinstance(run.kind, Leading)
+    return run.kind.sequel(run, command, runs)

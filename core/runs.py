@@ -1,5 +1,6 @@
 """Starts, opens and forks runs: where the store, the settings, the models and the engine meet."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +14,7 @@ from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Acted, Configured, Entry, Event, Progress, Started
 from plenum.core.journal.store import Store
-from plenum.core.kinds import kind_named
+from plenum.core.kinds import kind_named, sequel
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Models
 from plenum.core.plain import one_line, printable
@@ -45,9 +46,7 @@ class Runs:
 
     def preview(self, opening: Opening, flags: Flags = Flags()) -> Run:
         """The run as it would start. Nothing is stored."""
-        started = Started(kind=opening.kind, title=opening.title, setup=opening.setup, directory=str(Path.cwd()))
-        now = datetime.now().astimezone()
-        run = Run("", kind_named(opening.kind), [Entry(1, now, started)])
+        run = self._unstarted(opening)
         given = self._configured(run, flags)
         models = given.models
         if EVERY_SEAT not in models:
@@ -57,17 +56,40 @@ class Runs:
             models = {EVERY_SEAT: default, **{seat: self.models.resolve(m) for seat, m in wished.items()}, **models}
         configured = Configured(
             models=models,
+            chosen=given.models,
             budget=self.settings.budget if flags.budget is None else flags.budget,
             max_tokens=self.settings.max_tokens if flags.max_tokens is None else flags.max_tokens,
         )
-        run.apply(Entry(2, now, configured))
+        run.apply(Entry(2, run.started_at, configured))
         if configured.budget is not None:
             lines.check_priced(run, self.models)
         return run
 
-    def start(self, opening: Opening, flags: Flags = Flags()) -> Engine:
+    def start(self, opening: Opening, flags: Flags = Flags(), follows: str | None = None) -> Engine:
         run = self.preview(opening, flags)
-        return self._drive(self.store.create(run.started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+        started = run.started.model_copy(update={"follows": follows})
+        return self._drive(self.store.create(started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+
+    def follow(self, run: Run, command: str, meeting: bool = False) -> Engine:
+        """The run that `run` leads into, with the models that the person chose and what is left of the caps."""
+        last = max((entry.seq for entry in run.standing if isinstance(entry.event, Progress)), default=0)
+        follows = f"{run.id}:{last}:{command}"
+        if begun := self.store.sequel_of(follows):
+            return self._drive(begun, meeting)
+        with contextlib.chdir(run.started.directory):
+            opening = sequel(run, command, self)
+            seats = {EVERY_SEAT, *self._unstarted(opening).workflow.seats()}
+            chosen: dict[str, str] = {}
+            for configured in (entry.event for entry in run.standing if isinstance(entry.event, Configured)):
+                chosen = configured.chosen if EVERY_SEAT in configured.chosen else chosen | configured.chosen
+            budget, tokens = run.caps.budget, run.caps.max_tokens
+            flags = Flags(
+                [model if seat == EVERY_SEAT else f"{seat}={model}" for seat, model in chosen.items() if seat in seats],
+                None if budget is None else max(0.0, budget - run.spend.known_cost),
+                None if tokens is None else max(0, tokens - run.spend.usage.total),
+                meeting,
+            )
+            return self.start(opening, flags, follows)
 
     def read(self, prefix: str | None) -> Run:
         """A run to look at, even while another process drives it."""
@@ -88,10 +110,14 @@ class Runs:
         """A new run that goes on from `run`, which may be a view of an earlier moment, with one more fact."""
         act = run.kind.interpret(run, "whatif", printable(fact).strip())
         title = one_line(f"{run.started.title}: what if {fact}")
-        started = run.started.model_copy(update={"title": title, "forked_from": run.id})
+        started = run.started.model_copy(update={"title": title, "forked_from": run.id, "follows": None})
         inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
         whatif = Acted(by=person_name(self.settings), act=act.data, summary=act.summary)
         return self._drive(self.store.create(started, [*inherited, whatif]), meeting=False)
+
+    def _unstarted(self, opening: Opening) -> Run:
+        started = Started(kind=opening.kind, title=opening.title, setup=opening.setup, directory=str(Path.cwd()))
+        return Run("", kind_named(opening.kind), [Entry(1, datetime.now().astimezone(), started)])
 
     def _drive(self, id: str, meeting: bool, *events: Event) -> Engine:
         journal = Journaled(self.store, id, self.read(id).kind)
@@ -110,4 +136,4 @@ class Runs:
                 raise BadInput(f'--model "{flag}" names no model. Write it as SEAT=MODEL, such as facilitator=opus.')
             else:
                 models[lines.known_seat(seat, run.workflow.seats())] = self.models.resolve(model)
-        return Configured(models=models, budget=flags.budget, max_tokens=flags.max_tokens)
+        return Configured(models=models, chosen=models, budget=flags.budget, max_tokens=flags.max_tokens)

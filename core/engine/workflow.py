@@ -12,7 +12,7 @@ Glossary:
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from plenum.core.board import Board, Sheet
 from plenum.core.journal.events import Entry
@@ -20,6 +20,7 @@ from plenum.core.models.protocol import Capacity, Json, Reply, Request
 
 if TYPE_CHECKING:
     from plenum.core.engine.run import Run
+    from plenum.core.runs import Runs
 
 
 class Unfit(Exception):
@@ -144,6 +145,14 @@ class Workflow(Protocol):
 
     def summary(self) -> Json:
         """Its part of the `--json` object."""
+
+
+@runtime_checkable
+class Leading(Protocol):
+    """A `Kind` whose runs lead into others, as routing leads into the team that it chose."""
+
+    def sequel(self, run: "Run", command: str, runs: "Runs") -> Opening:
+        """The next run, for the board's offer of that command."""
 
 
 class Kind(Protocol):

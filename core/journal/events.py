@@ -19,6 +19,8 @@ class Started(Frozen):
     directory: str
     """Where it was started. Its documents go there, wherever it is resumed."""
     forked_from: str | None = None
+    follows: str | None = None
+    """The run and the moment that this one is the sequel of, so that it is started only once."""
 
 
 class Configured(Frozen):
@@ -27,6 +29,8 @@ class Configured(Frozen):
     type: Literal["configured"] = "configured"
     models: dict[str, str] = Field(default_factory=dict)
     """By seat. `*` is every seat, and replaces all earlier choices."""
+    chosen: dict[str, str] = Field(default_factory=dict)
+    """The part of `models` that the person asked for. A sequel inherits it."""
     budget: float | None = None
     max_tokens: int | None = None
 

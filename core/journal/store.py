@@ -18,7 +18,7 @@ BUSY_SECONDS = 30
 
 SCHEMA = (
     "CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, kind TEXT NOT NULL,"
-    " title TEXT NOT NULL, status TEXT NOT NULL, started TEXT NOT NULL)",
+    " title TEXT NOT NULL, status TEXT NOT NULL, started TEXT NOT NULL, follows TEXT)",
     "CREATE TABLE events (run TEXT NOT NULL, seq INTEGER NOT NULL, at TEXT NOT NULL, event TEXT NOT NULL,"
     " PRIMARY KEY (run, seq))",
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -58,8 +58,8 @@ class Store:
                 pass
             entries = self._insert(run, 1, [started, *events])
             self._db.execute(
-                "INSERT INTO runs (id, kind, title, status, started) VALUES (?, ?, ?, 'paused', ?)",
-                (run, started.kind, started.title, entries[0].at.isoformat(timespec="seconds")),
+                "INSERT INTO runs (id, kind, title, status, started, follows) VALUES (?, ?, ?, 'paused', ?, ?)",
+                (run, started.kind, started.title, entries[0].at.isoformat(timespec="seconds"), started.follows),
             )
         return run
 
@@ -92,6 +92,11 @@ class Store:
             rows = self._db.execute("SELECT id, kind, title, status, started FROM runs ORDER BY number DESC").fetchall()
         wanted = " ".join(words).casefold().split()
         return [Listing(*row) for row in rows if all(word in " ".join(row[:4]).casefold() for word in wanted)]
+
+    def sequel_of(self, follows: str) -> str | None:
+        with self._explained():
+            row = self._db.execute("SELECT id FROM runs WHERE follows = ?", (follows,)).fetchone()
+        return str(row[0]) if row else None
 
     def find(self, prefix: str | None) -> str:
         """The id that starts so, or the latest run's."""

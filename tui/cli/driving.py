@@ -46,12 +46,21 @@ def drive(runs: Runs, engine: Engine, options: RunOptions, report: bool = True) 
             engine = show_room(runs, engine)
         else:
             settle(engine)
+            while command := unasked_sequel(engine):
+                steps, engine = engine.steps_left, runs.follow(engine.run, command, engine.meeting)
+                engine.run_on(steps)
+                settle(engine)
     except KeyboardInterrupt:
         if options.as_json:
             print_json(engine.run.summary())
         remark(f"Interrupted. Every finished turn is kept. Go on with: plenum resume {engine.run.id}")
         return INTERRUPTED
     return finish(engine, options.as_json, report)
+
+
+def unasked_sequel(engine: Engine) -> str | None:
+    offer = None if engine.halt or engine.due() else engine.run.workflow.board(engine.meeting).offer
+    return offer.command if offer and offer.sequel and offer.unasked else None
 
 
 def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
@@ -65,8 +74,10 @@ def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
         remark(halt.message)
     if halt or engine.due():
         remark(f"Go on with: plenum resume {run.id}")
-    elif not run.workflow.outcome() or (run.workflow.board(engine.meeting).offer and not as_json):
+    elif not run.workflow.outcome():
         remark(f"It waits for you. Open it with: plenum resume {run.id}")
+    elif offer := run.workflow.board(engine.meeting).offer:
+        remark(f"Next: {offer.label.lower()}. Open the run in a terminal with: plenum resume {run.id}")
     return engine.exit_code
 
 
