@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.gate.approvals import standing
 from plenum.core.gate.plan import read_plan_file
@@ -9,7 +10,6 @@ from plenum.core.gate.plan.rigour import RIGOURS, choose_profile
 from plenum.core.gate.setup import LEAD, ROLES, Setup, Version
 from plenum.core.plain import counted, one_line
 from plenum.core.profiles import Profiles
-from plenum.core.runs import Opening
 from plenum.core.settings.places import project_folder
 
 

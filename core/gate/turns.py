@@ -37,7 +37,7 @@ def lane_turn(state: State, lane: Lane) -> Turn:
         for defect in found.get("defects", ()):
             defect["check"] = defect["check"] or nearest_check(lane)
         _check_quotes(found, _quotable(state))
-        return found
+        return found | {"headline": _headline(found)}
 
     # A second try is allowed only if it, too, would fit under the profile's total.
     tries = 2 if 2 * cap <= state.tokens_left else 1
@@ -94,6 +94,16 @@ def _turn(
         )
 
     return Turn(key, seat, request, read, SPOKEN, tries, bulk=[(state.setup.file, len(state.version.text))])
+
+
+def _headline(found: Json) -> str:
+    """For the progress of a run that has no screen."""
+    claims = found.get("claims") or {"The hypothesis": found.get("claim")}
+    verdicts = [f"{check} {said['verdict']}" for check, said in claims.items() if said]
+    stances = [
+        f"{'concedes' if one['concede'] else 'disputes'} {one['in_reply_to']}" for one in found.get("replies", ())
+    ]
+    return found.get("summary") or ", ".join([*verdicts, *stances])
 
 
 def _quotable(state: State) -> QuoteIndex:

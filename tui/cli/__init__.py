@@ -13,6 +13,8 @@ from plenum.core.plain import printable
 
 COMMANDS = {
     "debate": "debate",
+    "gate": "gate",
+    "approve": "gate",
     "check": "check",
     "resume": "resume",
     "say": "resume",

@@ -1,5 +1,6 @@
 """`plenum check`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
 @json_option
 def check_command(file: str, as_json: bool) -> int:
     """Show what a framing, record, plan, profile or reservations file was read as. No model is called."""
-    return check_framing(file, as_json)
+    from plenum.tui.cli.check_plans import checker_for
+
+    checker = checker_for(file)
+    return checker(Path(file), as_json) if checker else check_framing(file, as_json)
 
 
 def check_framing(file: str, as_json: bool) -> int:

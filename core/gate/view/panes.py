@@ -21,26 +21,26 @@ _WAITING = {
 
 def panes(state: State) -> tuple[Pane, ...]:
     """The lead has a pane only once it has been called on."""
-    called = any(_seat(one) == LEAD for one in state.heard)
+    called = any(seat_of(one) == LEAD for one in state.heard)
     return tuple(_pane(state, seat) for seat in (*ROLES, *[LEAD] * called))
 
 
-def _seat(heard: Lane | Question | Revision) -> str:
+def seat_of(heard: Lane | Question | Revision) -> str:
     return LEAD if isinstance(heard, Revision) else heard.seat
 
 
 def _pane(state: State, seat: str) -> Pane:
-    own = [one for one in state.heard if _seat(one) == seat]
+    own = [one for one in state.heard if seat_of(one) == seat]
     if not own:
         return Pane(seat, headline=_WAITING[seat], lines=(line(Span(_WAITING[seat], "dim")),))
     lines: list[Line] = []
     round = None
     for one in own:
         if isinstance(one, Lane) and one.round is round:
-            lines += [Line(), *_said(state, one)]
+            lines += [Line(), *said(state, one)]
             continue
         round = one.round if isinstance(one, Lane) else None
-        lines += [Line(), *([heading(round.label)] if round else []), *_said(state, one)]
+        lines += [Line(), *([heading(round.label)] if round else []), *said(state, one)]
     return Pane(seat, _badge(state, seat), one_line(_headline(own[-1])), tuple(lines[1:]), own[-1].failure)
 
 
@@ -66,7 +66,7 @@ def _headline(heard: Lane | Question | Revision) -> str:
     )
 
 
-def _said(state: State, heard: Lane | Question | Revision) -> Iterator[Line]:
+def said(state: State, heard: Lane | Question | Revision) -> Iterator[Line]:
     if isinstance(heard, Question):
         yield line(Span(f"{heard.by} asks: ", "strong"), Span(heard.text, "dim"))
         yield from [line(heard.answer)] if heard.answer else []

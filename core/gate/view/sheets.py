@@ -1,4 +1,4 @@
-"""What opens from the board: the outcome, the checklist, a claim, a task or a revision."""
+"""What opens from the board: the outcome, the checklist, a claim, a task or one turn."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +9,7 @@ from plenum.core.gate.plan import Task
 from plenum.core.gate.plan.checklist import CHECKS, Check
 from plenum.core.gate.state import Revision, State
 from plenum.core.gate.view.marks import claim_line, grade, quote_lines, stance, status, verdict
-from plenum.core.gate.view.panes import revision_lines
+from plenum.core.gate.view.panes import revision_lines, said, seat_of
 
 
 def sheet(state: State, ref: str, file: str, run: str) -> Sheet | None:
@@ -21,13 +21,13 @@ def sheet(state: State, ref: str, file: str, run: str) -> Sheet | None:
         return Sheet(f"{claim.id} on {claim.check}", tuple(_claim(claim)))
     if task := next((task for task in state.plan.tasks if f"task {task.id}" == ref), None):
         return Sheet(f"Task {task.id}: {task.title}", tuple(_task(state, task)))
-    revision = next((one for one in state.heard if isinstance(one, Revision) and one.key == ref), None)
-    return Sheet("Revision", tuple(revision_lines(revision))) if revision else None
+    heard = next((one for one in state.heard if one.key == ref), None)
+    return Sheet(seat_of(heard), tuple(said(state, heard))) if heard else None
 
 
 def _section(title: str, lines: Iterable[Line]) -> list[Line]:
     body = list(lines)
-    return [Line(), heading(title), *body] if body else []
+    return [heading(title), *body] if body else []
 
 
 def _bullets(texts: Iterable[str]) -> Iterator[Line]:
@@ -47,9 +47,12 @@ def _defect(claim: Claim) -> Iterator[Line]:
 
 def _outcome(state: State, file: str, run: str) -> Iterator[Line]:
     yield line(verdict(state))
+    if decision.finished(state):
+        yield _fact("Decision", decision.decide(state).policy)
     yield _fact("Plan", file)
     yield _fact("Profile", f"{state.rigour.name}: {state.reason}")
-    yield _fact("Covered", f"{', '.join(state.covered()) or 'nothing'}, of {len(state.rigour.focuses)} focuses")
+    covered = state.covered()
+    yield _fact("Focuses", "  ".join(f"{'✓' if one in covered else '○'} {one}" for one in state.rigour.focuses))
     yield _fact("Critical path", " → ".join(state.plan.critical_path()))
     if lane := state.next_lane():
         yield _fact("Next lane", lane.label)

@@ -1,0 +1,107 @@
+"""`plenum check` of a plan, a profile or a reservations file."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from plenum.core.errors import BadInput
+from plenum.core.plain import counted, one_line, printable
+from plenum.core.reading.text import read_text
+from plenum.tui.cli.printing import print_json, remark
+
+_PLAN_KEYS = {"tasks", "owners", "acceptance", "hypothesis", "out_of_scope"}
+_FRAMING_KEYS = {"question", "options", "criteria", "perspectives", "context", "constraints"}
+_PROFILE_KEYS = {"role", "prompt_fragment", "file_ownership"}
+_KEY = re.compile(r"""^([ \t]*)["']?([\w-]+)["']?[ \t]*:""", re.MULTILINE)
+
+
+def checker_for(file: str) -> Callable[[Path, bool], int] | None:
+    """A file is told by its keys, even if it does not parse, so that its faults are said in the right terms."""
+    path = Path(file)
+    if not os.path.isfile(file):  # noqa: PTH113 (Path's raises for a question too long to be a name)
+        return None
+    if path.suffix.lower() in (".md", ".markdown", ".rst", ".adoc"):
+        return (
+            check_profile if "agents" in path.absolute().parts[-3:-1] and ".claude" in path.absolute().parts else None
+        )
+    text = read_text(path)
+    found = _KEY.findall(re.sub(r"[{,]\s*", "\n", text) if text.lstrip().startswith("{") else text)
+    outermost = min((len(indent) for indent, _ in found), default=0)
+    keys = {key.lower() for indent, key in found if len(indent) == outermost}
+    if path.stem.lower().startswith("reservations") and "tasks" not in keys:
+        return check_reservations
+    if "tasks" in keys or not keys & _FRAMING_KEYS:
+        if keys & _PLAN_KEYS or (keys and path.stem.lower() == "plan"):
+            return check_plan
+        if keys & _PROFILE_KEYS:
+            return check_profile
+        if path.suffix.lower() == ".json" and "title" not in keys:
+            return check_reservations
+    return None
+
+
+def check_plan(path: Path, as_json: bool) -> int:
+    from plenum.core.gate.plan import read_plan_file
+    from plenum.core.gate.plan.model import json_id
+    from plenum.core.gate.plan.rigour import choose_profile
+
+    file = read_plan_file(path)
+    plan, problems = file.plan, [file.located(problem) for problem in file.problems]
+    profile, reason = choose_profile(plan)
+    critical = [] if any(problem.fatal for problem in file.problems) else plan.critical_path()
+    if as_json:
+        head = {"kind": "plan", "title": plan.title, "profile": profile, "profile_reason": reason}
+        tasks = {"tasks": len(plan.tasks), "critical_path": [json_id(id) for id in critical]}
+        print_json(head | tasks | {"problems": problems})
+    else:
+        days = sum(task.days for task in plan.tasks if task.id in critical)
+        facts = {
+            "Tasks": f"{len(plan.tasks)}, for {counted(len(plan.owners), 'owner')}",
+            "Profile": f"{profile}: {reason}",
+            "Critical path": critical and f"{' → '.join(critical)} ({days:g} day{'' if days == 1 else 's'})",
+            "Code checks": counted(len(problems), "problem") if problems else "all hold",
+        }
+        _print(f"Plan: {one_line(plan.title)}", *(f"  {name:<15}{fact}" for name, fact in facts.items() if fact))
+    for problem in problems:
+        remark(problem)
+    return BadInput.exit_code if problems else 0
+
+
+def check_profile(path: Path, as_json: bool) -> int:
+    from plenum.core.globs import FileSet
+    from plenum.core.profiles import Profiles, read_profile
+    from plenum.core.settings.places import project_folder
+
+    profiles = Profiles(project_folder())
+    others = len(profiles.notices)
+    profile = profiles.with_skills(read_profile(path))
+    try:
+        FileSet(profile.file_ownership)
+    except BadInput as error:
+        raise BadInput(error.problem, str(path)) from None
+    warnings = profiles.notices[others:]
+    if as_json:
+        fields = profile.model_dump(mode="json", exclude={"skill_texts"})
+        print_json({"kind": "profile", **fields, "prompt": profile.prompt(), "warnings": warnings})
+    else:
+        _print(f"Profile: {profile.role}", f"  Model  {profile.model or 'chosen by the run'}", "", profile.prompt())
+    for warning in warnings:
+        remark(warning)
+    return 0
+
+
+def check_reservations(path: Path, as_json: bool) -> int:
+    from plenum.core.globs import read_reservations
+
+    owners = {owner: files.patterns for owner, files in read_reservations(path).owners.items()}
+    if as_json:
+        print_json({"kind": "reservations", "owners": owners, "problems": []})
+    else:
+        rows = (f"  {owner}: {', '.join(patterns)}" for owner, patterns in owners.items())
+        _print("Reservations: no path can have two owners", *rows)
+    return 0
+
+
+def _print(*lines: str) -> None:
+    print(printable("\n".join(lines)), flush=True)
