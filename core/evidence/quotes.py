@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
+from unicodedata import normalize
 
 from plenum.core.models.protocol import Frozen
 
@@ -31,7 +32,7 @@ class _Searchable:
     @cached_property
     def squeezed(self) -> tuple[str, "array[int]"]:
         """The text without its white space, and the offset in it at which each line ends."""
-        lines = ["".join(line.split()) for line in self.source.text.split("\n")]
+        lines = ["".join(line.split()) for line in normalize("NFC", self.source.text).split("\n")]
         return "".join(lines), array("L", accumulate(map(len, lines)))
 
 
@@ -46,7 +47,8 @@ class QuoteIndex:
 
     def find(self, quote: str | None) -> Quoted:
         """Where the quote is, in the first source that has it."""
-        words = (quote or "").split()
+        # An accent stored as a character of its own is the same text, and models write the composed form.
+        words = normalize("NFC", quote or "").split()
         if len(" ".join(words)) < SHORTEST_QUOTE:
             return Quoted(mark="reasoned")
         wanted = "".join(words)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import shorten
+from unicodedata import normalize
 
 from plenum.core.debate.framing.criteria import read_criteria
 from plenum.core.debate.framing.headings import LISTS
@@ -201,7 +202,7 @@ class Draft:
         return tuple(dict.fromkeys(paths))
 
     def _located(self, typed: str) -> str | None:
-        for spelling in (typed, typed.replace("\\", "/")):
+        for spelling in (typed, typed.replace("\\", "/"), normalize("NFD", typed)):
             with suppress(OSError, ValueError, RuntimeError):
                 if spelling and (path := self.folder / Path(spelling).expanduser()).exists():
                     return str(path)

@@ -162,14 +162,12 @@ def _is_underlined(line: Line, below: Line, above: list[Line]) -> bool:
 
 
 def _section(heading: str, level: int, number: int) -> Section:
-    if role := role_of(heading):
-        return Section(heading, role, level, number)
     label = _LABEL.match(heading.replace("**", "")) or re.match(r"(\w+) [-–—] (.*)", heading)
-    if label and (role := role_of(label[1])):
+    if label and label[2].strip("_ ") and (role := role_of(label[1])):
         if role in ("question", "outcome", "title", "status") or (role in LISTS and "," in label[2]):
             return Section(label[1], role, level, number, [Line(number, label[2].strip())], inline=True)
         return Section(heading, None if role == "context" else role, level, number)
-    return Section(heading, nearest_role(heading), level, number)
+    return Section(heading, role_of(heading) or nearest_role(heading), level, number)
 
 
 def _split_at_labels(section: Section, taken: set[str | None]) -> list[Section]:

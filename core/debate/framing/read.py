@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
+from unicodedata import normalize
 
 from plenum.core.debate.framing import records
 from plenum.core.debate.framing.draft import Draft
@@ -76,7 +77,7 @@ def _looks_like_a_path(text: str) -> bool:
 def _parse(text: str, name: str, folder: Path) -> Framing:
     if len(text) > MEGABYTE:
         raise BadInput("A framing may be at most 1 MB. Move the bulk of it to an evidence file.", name)
-    text = _as_typed(normal_line_ends(text))
+    text = _as_typed(normalize("NFC", normal_line_ends(text)))
     if not text.strip():
         raise BadInput('This is empty, so there is no question. Write one, such as "Kafka or SQS?"', name, 1)
     draft = Draft(name, folder, text)

@@ -11,6 +11,10 @@ def test_a_quote_is_found_across_lines_and_spacing():
     assert found == Quoted(mark="quoted", file="notes.md", line=3, end_line=4)
 
 
+def test_accents_match_however_they_are_stored():
+    assert QuoteIndex([Source(name="f", text="Hosted in Zu\u0308rich")]).find("Hosted in Z\u00fcrich").mark == "quoted"
+
+
 def test_any_other_difference_is_a_misquote():
     index = QuoteIndex([NOTES])
     assert {index.find(quote).mark for quote in ("the primary peaks", "peaks at 17% CPU")} == {"misquoted"}

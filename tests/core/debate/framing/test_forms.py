@@ -141,6 +141,10 @@ def test_the_first_placeholder_in_the_file_is_the_one_named():
         read("# Decision: [Title]\n## Question\n[Ask it]\n## Context\n[Say why]")
 
 
+def test_accents_read_the_same_however_they_are_stored():
+    assert read("Zu\u0308rich or Bern?").question == "Z\u00fcrich or Bern?"
+
+
 def test_a_title_above_the_decision_is_kept_as_context():
     framing = read("# Platform review\n\n" + CLEAN)
     assert (framing.title, framing.context) == ("Job queue", "Platform review\n\nPeaks reach 150 jobs a second.")
