@@ -4,10 +4,12 @@ import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import Monochrome, NoColor
 from textual.screen import Screen
+from textual.widgets import Input
 
 from plenum.core.errors import BadInput, suggestion
 from plenum.tui import keys, looks
@@ -48,6 +50,12 @@ class Plenum(App[None]):
         if self.runs.settings.keys:
             self.set_keymap(self.keys)
         self.push_screen(self._first())
+
+    async def on_event(self, event: events.Event) -> None:
+        """Type at once. Queued, a letter could land in the field that an Enter typed before it has just left."""
+        if isinstance(event, events.Key) and event.is_printable and isinstance(field := self.focused, Input):
+            return field.replace(event.character or "", *field.selection)
+        await super().on_event(event)
 
     def on_ready(self) -> None:
         if not self.is_headless:

@@ -14,32 +14,31 @@ MOST_ENTRIES = 5_000
 @dataclass(frozen=True)
 class Completion:
     line: str
-    """The whole line with it filled in. The line as typed, if this only shows the usage."""
+    """The whole line with it filled in."""
     label: str
     help: str = ""
 
 
+def command_of(typed: str, commands: Sequence[Command]) -> Command | None:
+    """The command whose name is typed in full."""
+    word, space, _ = typed.partition(" ")
+    name = "@" if word.startswith("@") else word[1:].casefold() if space and word.startswith("/") else None
+    return next((command for command in commands if command.name == name), None)
+
+
 def completions(typed: str, commands: Sequence[Command]) -> list[Completion]:
-    by_name = {command.name: command for command in commands}
-    if typed.startswith("@") and "@" in by_name:
-        return _arguments(by_name["@"], "@", typed[1:])
-    word, space, rest = typed.partition(" ")
-    if not word.startswith("/"):
+    if command := command_of(typed, commands):
+        rest = typed[1:] if command.name == "@" else typed.partition(" ")[2]
+        head = typed[: len(typed) - len(rest)]
+        offered = [each for each in command.arguments if each.casefold().startswith(rest.casefold())]
+        paths = _paths(rest) if "PATH" in command.usage else []
+        found = [*(Completion(f"{head}{each} ", each) for each in offered), *(Completion(head + p, p) for p in paths)]
+        return [each for each in found if each.line != typed]
+    if not typed.startswith("/") or " " in typed:
         return []
-    name = word[1:].casefold()
-    if space:
-        return _arguments(by_name[name], f"{word} ", rest) if name in by_name else []
-    named = [command for command in commands if command.name != "@"]
-    found = [each for each in named if each.name.startswith(name)] or [each for each in named if name in each.name]
-    return [Completion(f"/{command.name} ", command.usage, command.help) for command in found]
-
-
-def _arguments(command: Command, head: str, rest: str) -> list[Completion]:
-    offered = [each.removeprefix("@") for each in command.arguments]
-    found = [Completion(f"{head}{each} ", each) for each in offered if each.casefold().startswith(rest.casefold())]
-    if "PATH" in command.usage:
-        found += [Completion(f"{head}{path}", path) for path in _paths(rest)]
-    return [Completion(head + rest, command.usage, command.help), *found]
+    name, named = typed[1:].casefold(), [command for command in commands if command.name != "@"]
+    near = [each for each in named if each.name.startswith(name)] or [each for each in named if name in each.name]
+    return [Completion(f"/{command.name} ", command.usage, command.help) for command in near]
 
 
 def _paths(typed: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from rich.cells import cell_len
-
 from plenum.core.board import Node
 from plenum.core.plain import one_line
 from plenum.tui.drawing.lanes import Tier, ranks_of, tiers_of
@@ -20,23 +18,25 @@ MARKS = {
     "skipped": ("–", "dim"),
 }
 CRITICAL = "◆"
-LABEL_ROOM = 14
+LABEL_ROOM, OWNER_ROOM = 14, 6
 
 
 def graph_rows(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[str, str], width: int) -> list[Row]:
     """`numbers` has the key of each seat's pane, which stands for the owner where a name would not fit."""
     ranks = ranks_of(nodes)
     room = max(width - LABEL_ROOM, 4)
+    shared = any(len(rank.nodes) > 1 for rank in ranks)
     for pitch, spread in (2, 3), (2, 2), (1, 2), (1, 1):
         tiers = tiers_of(ranks, pitch, spread)
-        widest = max((tier.width for tier in tiers), default=0) + (spread == 3)
+        widest = max((tier.width for tier in tiers), default=0) + (shared and spread == 3)
         if widest <= room:
             break
     rows = []
     for index, tier in enumerate(tiers):
-        pieces, spots = _wiring(tier, running, numbers if spread == 3 else {}, min(widest, room), index)
+        beside = numbers if spread == 3 and shared else {}
+        pieces, spots = _wiring(tier, running, beside, min(widest, room), index)
         if tier.nodes:
-            pieces += _caption(list(tier.nodes.values()), running, numbers, width - width_of(pieces))
+            pieces += _caption(list(tier.nodes.values()), running, not beside, width - width_of(pieces))
         rows.append(Row(pieces, spots, index))
     return rows
 
@@ -55,7 +55,7 @@ def _wiring(
     for column, node in tier.nodes.items():
         at = min(column, width - 1)
         cells[at] = MARKS[_state(node, running)]
-        number = numbers.get(node.owner or "", "") if len(tier.nodes) > 1 and at + 1 < width else ""
+        number = numbers.get(node.owner or "", "") if at + 1 < width and cells[at + 1][0] == " " else ""
         if number:
             cells[at + 1] = (number, "dim")
         if node.ref and len(tier.nodes) > 1:
@@ -65,7 +65,8 @@ def _wiring(
     return [*cells, (" ", "plain")], spots
 
 
-def _caption(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[str, str], width: int) -> list[Piece]:
+def _caption(nodes: Sequence[Node], running: Collection[str], owned: bool, width: int) -> list[Piece]:
+    """With `owned`, the owner's name is cut short where it does not fit; without, it is left out."""
     states = {_state(node, running) for node in nodes}
     ink = "key" if "running" in states else "strong" if "due" in states else "plain" if "done" in states else "dim"
     label = [(one_line(nodes[0].label), ink)]
@@ -75,7 +76,8 @@ def _caption(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[s
         return clipped(label, width)
     if nodes[0].note.spans:
         label += [(" ", "plain"), *flat(nodes[0].note)]
-    owner = one_line(nodes[0].owner or "")
-    if width_of(label) + cell_len(owner) + 2 > width:
-        owner = numbers.get(nodes[0].owner or "", owner[:3])
-    return apart(label, [(owner, "dim")] if owner else [], width)
+    spare = width - width_of(label) - 2
+    owner = [(one_line(nodes[0].owner), "dim")] if nodes[0].owner else []
+    if width_of(owner) > spare:
+        owner = clipped(owner, max(spare, OWNER_ROOM)) if owned and width > 2 * OWNER_ROOM else []
+    return apart(label, owner, width)

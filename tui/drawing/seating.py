@@ -11,7 +11,7 @@ METER, GRAPH, ROSTER = "/meter", "/graph", "/roster"
 
 NARROWEST, LOWEST = 36, 7
 """Of a pane that is worth showing beside others."""
-LOWEST_GRAPH = 5
+LOWEST_METER, LOWEST_GRAPH = 6, 3
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def seating(size: Size, wishes: Wishes, meter_height: int) -> dict[str, Region]:
             roster = roster.union(across)
         places = {ROSTER: roster, wishes.opened: left}
     if side.width:
-        if side.height >= 2 * LOWEST_GRAPH + 2:
-            height = min(meter_height, max(side.height - LOWEST_GRAPH, 0), max(side.height * 3 // 5, 9))
+        if side.height >= LOWEST_METER + LOWEST_GRAPH:
+            height = min(meter_height, side.height - LOWEST_GRAPH, max(side.height * 3 // 5, 9))
             places[METER], places[GRAPH] = side.split_horizontal(height)
         else:
             places[METER] = side

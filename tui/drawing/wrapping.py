@@ -10,7 +10,8 @@ from plenum.core.board import Line, Table
 from plenum.core.plain import printable
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, padded, pieces_of, width_of
 
-_WORD = re.compile(r"( *)([^ \n]+|\n)")
+# A mark stays with the word that it marks.
+_WORD = re.compile(r"( *)((?:[✓✗!·] )?[^ \n]+|\n)")
 GAP = 2
 
 
@@ -74,6 +75,16 @@ def block_rows(block: Line | Table, width: int, index: int = 0) -> list[Row]:
             rows[-1].append((" " + "─" * spare, "rule"))
     spots = (Spot(block.ref, index),) if block.ref else ()
     return [Row(row, spots, index) for row in rows]
+
+
+def spaced(blocks: Sequence[Line | Table]) -> list[Line | Table]:
+    """With an empty line above each heading, for a page that has the room."""
+    airy = list[Line | Table]()
+    for block in blocks:
+        if isinstance(block, Line) and block.heading and airy and airy[-1] != Line():
+            airy.append(Line())
+        airy.append(block)
+    return airy
 
 
 def as_text(blocks: Sequence[Line | Table]) -> str:

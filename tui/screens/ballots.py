@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
-from textual.widgets import Input
 
 from plenum.core.board import Choice, Line, Span, line
 from plenum.core.errors import PlenumError
@@ -17,7 +16,10 @@ from plenum.tui.widgets.page import Note
 
 
 class BallotsDialog(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.BALLOTS)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(keys.BALLOTS),
+        Binding("enter", "seal", show=False, priority=True),
+    ]
 
     def __init__(self, choices: Sequence[Choice], say: Callable[[str], str]) -> None:
         super().__init__("People's ballots")
@@ -46,9 +48,6 @@ class BallotsDialog(Dialog):
     def hints(self) -> list[Hint]:
         reveal = ("reveal", self.plenum.key_for("reveal"), "Reveal all")
         return [("seal", "enter", "Seal"), ("app.focus_next", "tab", "Next field"), reveal]
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_seal()
 
     def action_seal(self) -> None:
         name, choice = self._voter.value.strip(), self._choice.value.strip()

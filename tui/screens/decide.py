@@ -21,6 +21,7 @@ MENU_HEIGHT = 6
 
 class DecideDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "record", show=False, priority=True),
         Binding("up", "choose(-1)", show=False, priority=True),
         Binding("down", "choose(1)", show=False, priority=True),
         Binding("pageup", "read(-1)", show=False, priority=True),
@@ -57,9 +58,6 @@ class DecideDialog(Dialog):
         if event.canvas is self._menu:
             self._chosen = list(self._verdicts).index(event.ref)
             self._mark()
-
-    def on_input_submitted(self) -> None:
-        self.action_record()
 
     def action_choose(self, by: int) -> None:
         self._chosen = (self._chosen + by) % len(self._verdicts)

@@ -14,6 +14,7 @@ from textual.widget import Widget
 from plenum.core.board import Line, Span, Table, line
 from plenum.core.plain import one_line
 from plenum.tui.app import Plenum
+from plenum.tui.drawing.wrapping import spaced
 from plenum.tui.widgets.keybar import Hint, KeyBar
 from plenum.tui.widgets.page import Page
 
@@ -69,8 +70,11 @@ class Reading(Page):
     """As tall as its text, but never so tall that the rest of its dialog leaves the screen."""
 
     def __init__(self, blocks: Sequence[Line | Table], spare: int = 4) -> None:
-        super().__init__(blocks)
+        super().__init__(spaced(blocks))
         self._spare = spare
+
+    def show(self, blocks: Sequence[Line | Table]) -> None:
+        super().show(spaced(blocks))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         margin = 0 if viewport.height < 30 else 4

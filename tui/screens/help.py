@@ -16,12 +16,12 @@ def help_sheet(screen: str, bound: Mapping[str, str], commands: Sequence[Command
     seats = [("1–9", "Go to a seat")] if screen in keys.WATCHING else []
     blocks: list[Line | Table] = [heading("Keys"), _table([*listed, *seats, ("tab", "Go to the next panel"), *MOVING])]
     if commands:
-        blocks += [Line(), heading("Commands"), _table((command.usage, command.help) for command in commands)]
+        blocks += [heading("Commands"), _table((command.usage, command.help) for command in commands)]
     if seats:
         states = "   ".join(f"{mark} {state}" for state, (mark, _) in MARKS.items())
         graph = f"{states}   {CRITICAL} on the critical path"
         meter = f"{THRESHOLD} what the rule needs   {FAINT} a figure to compare with"
-        blocks += [Line(), heading("Marks"), _table([("graph", graph), ("meter", meter)])]
+        blocks += [heading("Marks"), _table([("graph", graph), ("meter", meter)])]
     return Sheet("Help", tuple(blocks))
 
 

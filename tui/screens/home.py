@@ -1,5 +1,6 @@
 """Home: start a debate, or resume or replay a run."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
@@ -24,7 +25,7 @@ from plenum.tui.widgets.page import Note, Tray
 from plenum.tui.widgets.scroller import Scroller
 
 NEW = "new"
-RECENT = 200
+RECENT, NAME_ROOM = 200, 23
 WORDMARK = ("┏━┓╻  ┏━╸┏┓╻╻ ╻┏┳┓", "┣━┛┃  ┣╸ ┃┗┫┃ ┃┃┃┃", "╹  ┗━╸┗━╸╹ ╹┗━┛╹ ╹")
 MOTTO = ("", "Chair a table of AI agents.", "Models argue, code counts.")
 STATUS_TONES: dict[str, Tone] = {"decided": "good", "failed": "bad", "paused": "plain"}
@@ -35,14 +36,14 @@ class Shelf(Scroller):
 
     def __init__(self, title: str, items: Sequence[tuple[Line, Line]], id: str) -> None:
         super().__init__(id, "framed")
-        self._items = items
+        self.items = items
         self.entitle([(title, "strong")])
         self.cursor = Spot(ref) if (ref := items[0][0].ref) else None
 
     def draw(self, width: int) -> Sequence[Row]:
         return [
             Row(apart(flat(name), flat(detail), width), (Spot(name.ref, index),) if name.ref else (), index)
-            for index, (name, detail) in enumerate(self._items)
+            for index, (name, detail) in enumerate(self.items)
         ]
 
     def action_move(self, by: int) -> None:
@@ -58,15 +59,13 @@ class Home(Keyed):
 
     def __init__(self) -> None:
         super().__init__()
-        starts = [(line(Span("+ New debate", "strong"), ref=NEW), line(Span("your own question or file", "dim")))]
-        starts += [(line(f"  {_title(path)}", ref=str(path)), line(Span("sample", "dim"))) for path in samples()]
         self._tray = Tray()
         try:
             listings = self.plenum.runs.store.listings()[:RECENT]
         except PlenumError as error:
             listings, self._tray = [], Tray(answer(str(error), bad=True))
         none = (line(Span("None yet. Each debate is kept here as it goes.", "dim")), Line())
-        self._starts = Shelf("Start", starts, "starts")
+        self._starts = Shelf("Start, or try a sample", _starts({}), "starts")
         self._recent = Shelf("Recent runs", [_listed(listing) for listing in listings] or [none], "recent")
         self._recent.can_focus = bool(listings)
 
@@ -82,6 +81,7 @@ class Home(Keyed):
     def on_mount(self) -> None:
         self.set_focus(self._starts)
         self.show_keys()
+        self.call_after_refresh(self.run_worker, self._read_samples)
 
     def offered(self) -> Mapping[str, str]:
         replay = {"replay": "Replay"} if self.focused is self._recent and self._recent.cursor else {}
@@ -117,6 +117,10 @@ class Home(Keyed):
         except PlenumError as error:
             self._tray.show(answer(str(error), bad=True))
 
+    async def _read_samples(self) -> None:
+        self._starts.items = _starts(await asyncio.to_thread(_questions))
+        self._starts.redraw()
+
     def _enter(self, engine: Engine) -> None:
         from plenum.tui.screens.live import LiveRoom
 
@@ -135,8 +139,17 @@ class Home(Keyed):
         ]
 
 
-def _title(sample: Path) -> str:
-    return sample.stem.replace("-", " ").capitalize()
+def _starts(questions: Mapping[Path, str]) -> list[tuple[Line, Line]]:
+    names = {path: path.stem.replace("-", " ").capitalize() for path in samples()}
+    rows = [(Span("+ New debate".ljust(NAME_ROOM), "strong"), "Your own question or framing", NEW)]
+    rows += [(Span(f"  {name} ".ljust(NAME_ROOM)), questions.get(path, ""), str(path)) for path, name in names.items()]
+    return [(line(name, Span(question, "dim"), ref=ref), Line()) for name, question, ref in rows]
+
+
+def _questions() -> dict[Path, str]:
+    from plenum.core.debate.framing.read import read_framing
+
+    return {path: read_framing(str(path)).question for path in samples()}
 
 
 def _listed(listing: Listing) -> tuple[Line, Line]:

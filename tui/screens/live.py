@@ -1,6 +1,5 @@
 """The room with an engine behind it. Every act is a line given to `Engine.say`."""
 
-import re
 import time
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -15,9 +14,10 @@ from plenum.core.engine.engine import Engine
 from plenum.core.engine.lines import first_word
 from plenum.core.engine.spend import dollars
 from plenum.core.engine.workflow import Command
-from plenum.core.errors import PlenumError
+from plenum.core.errors import BadInput, PlenumError
 from plenum.core.plain import one_line
 from plenum.tui import keys
+from plenum.tui.completion import command_of
 from plenum.tui.drafts import Draft
 from plenum.tui.drawing.rows import Piece
 from plenum.tui.screens.keyed import ALWAYS
@@ -28,8 +28,6 @@ from plenum.tui.widgets.prompt import Prompt
 
 FRAME = 1 / 15
 """Seconds between looks at the replies that are arriving. Events and keys are drawn at once."""
-WHATIF = Command("whatif", "/whatif FACT", "Fork from the step in view with a new fact, and compare the outcomes")
-_BALLOT = re.compile(r"/(vote|hands)\b", re.IGNORECASE)
 
 
 class LiveRoom(Room):
@@ -49,8 +47,8 @@ class LiveRoom(Room):
         self._round, self._round_began = self.board.round, time.monotonic()
 
     def compose_foot(self) -> ComposeResult:
+        yield Widget(self.prompt.completions, self.tray, id="tray")
         yield Widget(Note(line(Span("›", "strong"))), self.prompt, id="line")
-        yield self.prompt.completions
 
     def on_mount(self) -> None:
         self.plenum.engine = self.engine
@@ -86,7 +84,7 @@ class LiveRoom(Room):
             self._round, self._round_began = self.board.round, time.monotonic()
         if engine.returned and not self.prompt.value:
             text, why = engine.returned.pop(0)
-            self.prompt.put("" if _BALLOT.match(text) else text)
+            self.prompt.put(text)
             self.tell(why, bad=True)
         working = bool(engine.step or engine.auto)
         if self._working and not working:
@@ -117,9 +115,9 @@ class LiveRoom(Room):
                 self.reply,
                 line(where, Span(timeline[self.moment].label, "strong"), Span(f" · {back} returns", "dim")),
             ]
-        waiting = [_sealed(typed.text) for typed in engine.run.waiting.values()]
+        waiting = [one_line(typed.text) for typed in engine.run.waiting.values()]
         lines = [self.reply]
-        lines += [line(Span(f"✗ {_sealed(text)}: ", "bad"), why, hang=2) for text, why in engine.returned]
+        lines += [line(Span(f"✗ {one_line(text)}: ", "bad"), why, hang=2) for text, why in engine.returned]
         if engine.halt:
             lines.append(line(Span("! Stopped: ", "bad"), engine.halt.message, hang=2))
         if waiting:
@@ -130,13 +128,12 @@ class LiveRoom(Room):
         aside = {"preparing": ["◐ preparing the next step"], "ready": ["✓ next step ready"]}.get(engine.ahead, [])
         aside += [f"{dollars(thrown.cost)} of prepared work discarded"] if thrown.calls else []
         spans = () if engine.step or engine.halt else self.board.notice.spans
+        if self.typing and (command := command_of(self.prompt.value, self.commands())):
+            spans = (Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
         return [*lines, Line((*spans, Span(("  " if spans else "") + " · ".join(aside), "dim")) if aside else spans)]
 
     def commands(self) -> Sequence[Command]:
-        known = self._commands
-        if self.engine.run.kind.undoable and all(command.name != WHATIF.name for command in known):
-            known = [*known, WHATIF]
-        return known if self.moment is None else [command for command in known if command.name == WHATIF.name]
+        return [command for command in self._commands if self.moment is None or command.name == "whatif"]
 
     def offered(self) -> Mapping[str, str]:
         if self.typing:
@@ -195,7 +192,7 @@ class LiveRoom(Room):
 
     async def action_take_offer(self) -> None:
         if (offer := self.board.offer) and self.moment is None and not self.engine.step:
-            await self._decide() if offer.command == "decide" else self._submit(f"/{offer.command}")
+            await self._submit(f"/{offer.command}")
 
     def action_auto(self) -> None:
         self.reply = Line()
@@ -226,14 +223,14 @@ class LiveRoom(Room):
     def action_whatif(self) -> None:
         self.begin_line("/whatif ")
 
-    def action_send(self) -> None:
-        self.prompt.post_message(events.Key("enter", None))
+    async def action_send(self) -> None:
+        await self.prompt.action_submit()
 
     def action_complete(self) -> None:
-        self.prompt.post_message(events.Key("tab", None))
+        self.prompt.action_complete()
 
-    def action_undo(self) -> None:
-        self._submit("/undo")
+    async def action_undo(self) -> None:
+        await self._submit("/undo")
 
     def action_earlier(self) -> None:
         self.look_at(self._place - 1)
@@ -267,7 +264,7 @@ class LiveRoom(Room):
         self.tell("" if one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values()) else said)
         return said
 
-    def _submit(self, text: str) -> bool:
+    async def _submit(self, text: str) -> bool:
         word, rest = first_word(text)
         command = word.casefold()[1:] if word.startswith("/") else ""
         known = command in (each.name for each in self.commands())
@@ -275,12 +272,11 @@ class LiveRoom(Room):
             if known and command == "whatif":
                 from plenum.tui.screens.whatif import WhatIf
 
-                self.app.push_screen(WhatIf(self.engine, self.plenum.runs.fork(self.run, rest), rest))
+                await self.app.push_screen(WhatIf(self.engine, self.plenum.runs.fork(self.run, rest), rest))
             elif self.moment is not None:
-                self.tell(f"The past can be forked with /whatif, not changed. {self._way_back}", bad=True)
-                return False
+                raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
             elif known and not rest and command in ("decide", "vote"):
-                self.call_later(self._decide if command == "decide" else self.action_vote)
+                await (self._decide() if command == "decide" else self.action_vote())
             else:
                 self._say(text)
         except PlenumError as error:
@@ -288,16 +284,7 @@ class LiveRoom(Room):
             return False
         return True
 
-    @property
-    def _way_back(self) -> str:
-        return f"Press {self.plenum.key_for('stop')} twice to return to the present."
-
     async def _decide(self) -> None:
         from plenum.tui.screens.decide import DecideDialog
 
         await self.app.push_screen(DecideDialog(self.board, self.sheet, self.engine.person, self._say))
-
-
-def _sealed(text: str) -> str:
-    """A waiting line as the room may see it."""
-    return f"{found[0]} •••" if (found := _BALLOT.match(text)) else one_line(text)

@@ -28,6 +28,7 @@ PAUSE = 0.25
 
 class NewDebateDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "start", show=False, priority=True),
         Binding("up", "app.focus_previous", show=False, priority=True),
         Binding("down", "app.focus_next", show=False, priority=True),
     ]
@@ -42,7 +43,7 @@ class NewDebateDialog(Dialog):
             "Question": Field(framing, "A question, or the path of a framing"),
             "Perspectives": Field(placeholder="As the framing has them; or 3, 5, 7, or names with commas"),
             "Rounds": Field(placeholder=f"{settings.rounds}; from 2 to 5"),
-            "Rule": Field(placeholder=f"{settings.rule}; one of two-thirds, unanimous, synthesis, evidence"),
+            "Rule": Field(placeholder=f"{settings.rule}; or unanimous, synthesis, evidence"),
             "Evidence": Field(placeholder="None; files or folders, with commas"),
             "Model": Field(placeholder=f"{self._runs.models.default()}; or haiku, opus, local, SEAT=MODEL"),
             "Budget": Field(placeholder=f"{settings.budget or 'None'}; in dollars"),
@@ -63,9 +64,6 @@ class NewDebateDialog(Dialog):
 
     def on_input_changed(self) -> None:
         self.run_worker(self._estimate(PAUSE), exclusive=True)
-
-    def on_input_submitted(self) -> None:
-        self.action_start()
 
     def action_start(self) -> None:
         if not self.is_active:
@@ -97,10 +95,7 @@ class NewDebateDialog(Dialog):
         board = run.workflow.board(False)
         options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
         return [
-            line(
-                Span(estimate(run, self._runs.models).sentence, "good"),
-                Span(" Nothing is spent until you step.", "dim"),
-            ),
+            line(Span(estimate(run, self._runs.models).sentence, "good")),
             *(line(Span(notice, "warn")) for notice in opening.notices),
             line(Span(board.question, "strong")),
             line(*options or [Span("The facilitator will draw the options from the question.", "dim")]),

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.content import Content
 
 from plenum.core.board import METER, OUTCOME, Board, Line, Sheet
 from plenum.core.engine.run import Run
@@ -38,17 +39,17 @@ class Room(Keyed):
         self.reply = Line()
         """The answer to what the person last did."""
         self._seated: list[Piece] = []
+        self._graph_hint = ""
 
     def compose(self) -> ComposeResult:
         self.redraw()
         yield self.masthead
         yield self.floor
-        yield self.tray
         yield from self.compose_foot()
         yield self.keybar
 
     def compose_foot(self) -> ComposeResult:
-        yield from ()
+        yield self.tray
 
     def redraw(self) -> None:
         """After the run has changed."""
@@ -56,7 +57,7 @@ class Room(Keyed):
         self.board = board = run.workflow.board(self.meeting)
         numbers = {seat: str(number) for number, seat in enumerate(run.workflow.seats(), 1) if number < 10}
         seats = [Seat(pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat))) for pane in board.panes]
-        speakers = self.speakers()
+        speakers = self.speakers() or {pane.seat for pane in board.panes if pane.headline}
         alone = [pane.seat for pane in board.panes if pane.aside and {pane.seat} == speakers]
         self.floor.show(board, seats, alone[0] if alone else None)
         self._seated = _seated(run, board)
@@ -74,6 +75,9 @@ class Room(Keyed):
         hidden = floor.wishes.zoomed not in (None, seating.METER) or not seating.side_width(self.app.size.width)
         brief = board.meter.brief if hidden else Line()
         self.masthead.show(Heading(board.title, board.question, self.stage(), self.facts(), board.choices, brief))
+        away = floor.places and seating.GRAPH not in floor.places
+        if (hint := f"{self.plenum.key_for('graph')} graph" if away else "") != self._graph_hint:
+            self._graph_hint, floor.meter.border_subtitle = hint, Content(hint)
         self.tray.show(*(each for each in self.notices() if each.spans))
         self.show_keys()
 
@@ -84,7 +88,7 @@ class Room(Keyed):
         spend, budget = self.run.spend, self.run.caps.budget
         cost = dollars(spend.cost) + ("" if budget is None else f" / {dollars(budget).removesuffix('.00')}")
         near = budget is not None and spend.known_cost > 0.8 * budget
-        return [*self._seated, (cost, "warn" if near else "plain")]
+        return [(cost, "warn" if near else "plain"), *self._seated]
 
     def notices(self) -> list[Line]:
         return [self.reply, self.board.notice]

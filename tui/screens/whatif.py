@@ -13,6 +13,7 @@ from plenum.core.engine.spend import dollars
 from plenum.core.errors import PlenumError
 from plenum.core.plain import one_line
 from plenum.tui import keys
+from plenum.tui.drawing.wrapping import spaced
 from plenum.tui.screens.dialog import answer
 from plenum.tui.screens.keyed import ALWAYS, Keyed
 from plenum.tui.widgets.canvas import Canvas
@@ -94,7 +95,7 @@ class WhatIf(Keyed):
             self._seen = seen
             for engine, page in self._pages.items():
                 sheet = engine.run.workflow.sheet(OUTCOME, self._veiled)
-                page.show(sheet.blocks if sheet else ())
+                page.show(spaced(sheet.blocks) if sheet else ())
                 name = "What if" if engine is fork else "As it stands"
                 page.entitle([(name, "strong")], [(f"run {engine.run.id}", "dim")])
             board = fork.run.workflow.board(self._veiled)

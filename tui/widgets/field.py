@@ -1,7 +1,11 @@
 """A line to type in, alone or with a label."""
 
+import dataclasses
+from typing import ClassVar
+
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -11,6 +15,14 @@ from plenum.tui.widgets.page import Note
 
 
 class Field(Input):
+    """Its keys take effect in the order typed, and before the next is routed: see `Plenum.on_event`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(dataclasses.replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)),
+        Binding("tab", "app.focus_next", show=False, priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
+    ]
+
     def __init__(self, value: str = "", placeholder: str = "", id: str | None = None, masked: bool = False) -> None:
         super().__init__(one_line(value), one_line(placeholder), password=masked, id=id, select_on_focus=False)
         self.cursor_blink = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plenum.core.board import Choice, Line
 from plenum.core.plain import one_line
-from plenum.tui.drawing.rows import Piece, Row, apart, clipped, flat, option_ink, width_of
+from plenum.tui.drawing.rows import Piece, Row, apart, clipped, flat, option_ink, padded, width_of
 from plenum.tui.drawing.wrapping import at_most
 from plenum.tui.widgets.canvas import Canvas
 
@@ -18,7 +18,7 @@ class Heading:
     question: str = ""
     stage: str = ""
     facts: Sequence[Piece] = ()
-    """The most important first. The last are dropped where they do not fit."""
+    """The most important first. Those that do not fit beside the title go where there is room."""
     choices: Sequence[Choice] = ()
     brief: Line = Line()
     """The meter in one line, for when it is out of sight."""
@@ -37,19 +37,21 @@ class Masthead(Canvas):
     def draw(self, width: int) -> Sequence[Row]:
         heading, lines = self.heading, 1 if self.app.size.height < 30 else 2
         title, question = one_line(heading.title), one_line(heading.question)
-        rows = [Row(self._first_row(title, width))]
+        right = [(f" {one_line(heading.stage)} ", "chip")] if heading.stage else []
+        room = width - min(width_of([(title, "")]), max(TITLE_ROOM, width // 3)) - 2
+        facts = [(f"  {text}", ink) for text, ink in heading.facts]
+        while facts and width_of([*right, facts[0]]) <= room:
+            right.append(facts.pop(0))
+        rows = [Row(apart([(title, "strong")], right, width))]
         if question and (question != title or title not in rows[0].text):
             rows += at_most([(question, "plain")], width, 2 if len(heading.choices) < 6 else lines)
         rows += _legend(heading.choices, width, lines)
-        return [*rows, Row(clipped(flat(heading.brief), width))] if heading.brief.spans else rows
-
-    def _first_row(self, title: str, width: int) -> list[Piece]:
-        right = [(f" {one_line(self.heading.stage)} ", "chip")] if self.heading.stage else []
-        room = width - min(width_of([(title, "")]), max(TITLE_ROOM, width // 3)) - 2
-        for text, ink in self.heading.facts:
-            if width_of([*right, (text, ink)]) + 2 <= room:
-                right.append((f"  {text}", ink))
-        return apart([(title, "strong")], right, width)
+        rows += [Row(clipped(flat(heading.brief), width))] if heading.brief.spans else []
+        if facts:
+            free = next((at for at, row in enumerate(rows) if width_of([*row.pieces, *facts]) <= width), len(rows))
+            left = rows[free].pieces if rows[free:] else ()
+            rows[free : free + 1] = [Row([*padded(left, max(width - width_of(facts), 0)), *facts])]
+        return rows
 
 
 def _legend(choices: Sequence[Choice], width: int, lines: int) -> list[Row]:

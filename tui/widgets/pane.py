@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from plenum.core.board import Line, Pane
 from plenum.core.plain import one_line
-from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, padded, width_of
+from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, option_ink, padded, width_of
 from plenum.tui.drawing.wrapping import as_text, at_most
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.page import Page
@@ -26,7 +26,10 @@ class Seat:
 def standing(pane: Pane, doing: str) -> list[Piece]:
     if doing:
         return [(f"◐ {one_line(doing)}", "accent")]
-    badge = [(text, ink.replace("option", "strong")) for text, ink in flat(pane.badge)]
+    badge = flat(pane.badge)
+    # Where the seat stands now is what a glance must catch.
+    for at, span in [(at, span) for at, span in enumerate(pane.badge.spans) if span.colour is not None][-1:]:
+        badge[at] = (f" {badge[at][0]} ", option_ink(span.colour or 0, "chip"))
     return badge or ([("absent", "bad")] if pane.absent else [])
 
 
@@ -55,9 +58,14 @@ class SeatPane(Page):
             self.redraw()
 
     def resting_top(self, last: int) -> int:
-        if self._headlines_first and not self.live:
-            return min(self.transcript.start_of(self._latest_turn), last)
-        return last
+        """At rest the view starts with a whole line, not with the tail of one."""
+        if self.live or not last:
+            return last
+        if self._headlines_first and self.transcript.start_of(self._latest_turn) <= last:
+            return self.transcript.start_of(self._latest_turn)
+        block = self.rows[last].block
+        cut = self.transcript.start_of(block) < last and block + 1 < len(self.blocks)
+        return self.transcript.start_of(block + cut)
 
     def pinned(self) -> Sequence[Row]:
         pane, (width, height) = self.seat.pane, self.size
@@ -80,8 +88,8 @@ class SeatPane(Page):
         if pane.absent:
             return at_most([("✗ Absent: ", "bad"), (one_line(pane.absent), "plain")], width, height - 1)
         most = max(height // 2, 2) if self._headlines_first or height < 4 else 3 if height >= 10 else 2
-        rows = at_most([(one_line(pane.headline), "strong")], width, most)
-        return [*rows, Row([("┄" * width, "rule")])] if height >= 7 else rows
+        rows = at_most([(one_line(pane.headline), "dim" if self.live else "strong")], width, most)
+        return [*rows, Row()] if height >= 9 else rows
 
     def _mark(self) -> None:
         seat = self.seat
@@ -110,8 +118,8 @@ class Roster(Canvas):
                 ("▸" if opened else " ", "key"),
                 (f"{each.seat.key} ", "key"),
                 *padded([(name, "strong" if opened else "plain")], name_width),
-                (" ", "plain"),
-                *padded(stand, stand_width),
+                (" " * (1 + max(stand_width - width_of(stand), 0)), "plain"),
+                *clipped(stand, stand_width),
                 ("  ", "plain"),
             ]
             room = width - width_of(start)

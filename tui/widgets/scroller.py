@@ -36,6 +36,7 @@ class Scroller(Canvas, can_focus=True):
         """The width of the last view, and the block at its top."""
 
     def resting_top(self, last: int) -> int:
+        """`last` is the top at which the last row is at the bottom."""
         return 0
 
     def pinned(self) -> Sequence[Row]:
@@ -51,7 +52,12 @@ class Scroller(Canvas, can_focus=True):
 
     @property
     def last_top(self) -> int:
-        return max(len(self.rows) - self.window, 0)
+        last = max(len(self.rows) - self.window, 0)
+        return max(last, self.resting_top(last))
+
+    @property
+    def home(self) -> int:
+        return self.resting_top(max(len(self.rows) - self.window, 0))
 
     @property
     def shows_cursor(self) -> bool:
@@ -60,12 +66,12 @@ class Scroller(Canvas, can_focus=True):
     def view(self) -> list[Shown]:
         rows, window, last = self.rows, self.window, self.last_top
         if self.following:
-            self.top = self.resting_top(last)
+            self.top = self.home
         elif self._place and self._place[0] != self.size.width:
             self.top = next((at for at, row in enumerate(rows) if row.block >= self._place[1]), last)
         self.top = min(max(self.top, 0), last)
         self._place = (self.size.width, rows[self.top].block) if rows else None
-        thumb = max(window * window // len(rows), 1) if last else 0
+        thumb = max(window * window // (last + window), 1) if last else 0
         start = round((window - thumb) * self.top / last) if last else 0
         cursor = self.cursor if self.shows_cursor else None
         shown: list[Shown] = [(row, None, "") for row in self.pinned()]
@@ -76,9 +82,8 @@ class Scroller(Canvas, can_focus=True):
         return shown
 
     def move_to(self, top: int) -> None:
-        last = self.last_top
-        self.top = min(max(top, 0), last)
-        self.following = self.top == self.resting_top(last) and not self.cursor
+        self.top = min(max(top, 0), self.last_top)
+        self.following = self.top == self.home and not self.cursor
         self.repaint()
 
     def point_at(self, spot: Spot) -> None:

@@ -20,7 +20,9 @@ class MeterPanel(Scroller):
     def show(self, meter: Meter) -> None:
         if meter != self.meter:
             self.meter, self.cursor = meter, None
-            self.entitle([(one_line(meter.title), "strong")])
+            # The rows may be cut short, and bad news must not be what is cut.
+            alarms = [(one_line(span.text).strip("· "), "bad") for span in meter.brief.spans[1:] if span.tone == "bad"]
+            self.entitle([(one_line(meter.title), "strong")], alarms[:1])
             self.redraw()
 
     def draw(self, width: int) -> Sequence[Row]:
