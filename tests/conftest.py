@@ -22,3 +22,21 @@ def isolated(request, tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PLENUM_NAME", "chair")
     monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(home / "anthropic"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    """A Messages API on loopback, which the SDK is pointed at."""
+    from tests.support.service import Service
+
+    with Service() as service:
+        for name, value in service.env.items():
+            monkeypatch.setenv(name, value)
+        yield service
+
+
+@pytest.fixture
+def plenum(capsys):
+    from tests.support.table import Shell
+
+    return Shell(capsys)
