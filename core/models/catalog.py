@@ -51,15 +51,22 @@ class Catalog:
 
     def model(self, name: str) -> Model:
         name = self.resolve(name)
-        if ":" not in name:
+        provider, colon, rest = name.partition(":")
+        if not colon:
             from plenum.core.models.claude import Claude
 
             return Claude(name, self._settings.timeout)
-        if name.startswith("local:"):
+        if provider == "local":
             from plenum.core.models.local.model import Local
 
-            return Local(source_of(name.removeprefix("local:")))
-        raise BadInput(f"{name}: this version runs only Claude and local models.")
+            return Local(source_of(rest))
+        if provider == "cmd":
+            from plenum.core.models.program import Command
+
+            return Command(rest, self._settings.programs[rest], self._settings.timeout)
+        from plenum.core.models.endpoint import Compatible
+
+        return Compatible(provider, self._endpoints[provider], rest, self._settings.timeout)
 
     def _behind_aliases(self, name: str) -> str:
         trail = [name]

@@ -10,7 +10,7 @@ from plenum.core.errors import CannotRun
 from plenum.core.models.background import in_background
 from plenum.core.models.claude_wire import STOPS, Arriving, conversation
 from plenum.core.models.credentials import HOW_TO_SIGN_IN, claude_credentials
-from plenum.core.models.failures import Remote, check_key
+from plenum.core.models.failures import Remote, check_key, quoted
 from plenum.core.models.known import known
 from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply, Request
 
@@ -68,7 +68,8 @@ class Claude:
         except httpx2.RequestError:
             raise remote.cut_off(arriving.usage) from None
         except anthropic.AnthropicError as error:
-            raise CannotRun(f"Could not sign in to Anthropic ({remote.quoted(str(error))}). {remote.key_fix}") from None
+            said = quoted(str(error), remote.secrets)
+            raise CannotRun(f"Could not sign in to Anthropic ({said}). {remote.key_fix}") from None
         if arriving.stop_reason is None:
             raise remote.cut_off(arriving.usage)
         if arriving.stop_reason not in STOPS:

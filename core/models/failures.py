@@ -29,7 +29,7 @@ class Remote:
     secrets: tuple[str, ...] = field(repr=False)
 
     def refused(self, status: int, body: object, headers: Mapping[str, str]) -> ModelError | CannotRun:
-        said = self.quoted(_message(body))
+        said = quoted(_message(body), self.secrets)
         if status == 401:
             return CannotRun(f"{self.service} rejected the key ({said}). {self.key_fix}")
         if status == 402 or (status < 500 and NO_CREDIT.search(str(body))):
@@ -64,7 +64,7 @@ class Remote:
         return ModelError(f"Could not connect to {self.service} at {host}. {self.url_fix}", transient=True)
 
     def interrupted(self, body: object, usage: Usage | None) -> ModelError:
-        cause = f"{self.service} reported an error in the middle of its reply ({self.quoted(_message(body))})."
+        cause = f"{self.service} reported an error in the middle of its reply ({quoted(_message(body), self.secrets)})."
         return ModelError(f"{cause} Try again in a few minutes.", transient=True, usage=usage)
 
     def cut_off(self, usage: Usage | None) -> ModelError:
@@ -74,14 +74,15 @@ class Remote:
     def garbled(self, usage: Usage | None) -> ModelError:
         return ModelError(f"What came from {self.service} is not a model's reply. {self.url_fix}", usage=usage)
 
-    def quoted(self, text: str) -> str:
-        """A server's own words: short, on one line, and without the key, which some servers echo."""
-        for secret in self.secrets:
-            # A placeholder such as "any" is no secret, and hiding it would mangle ordinary words.
-            if len(secret) >= 8:
-                text = text.replace(secret, "[key]")
-        text = " ".join(KEY_SHAPED.sub("[key]", text).split()).rstrip(".")
-        return (text if len(text) <= 300 else f"{text[:300]}…") or "no reason given"
+
+def quoted(text: str, secrets: tuple[str, ...]) -> str:
+    """A server's or a program's own words: short, on one line, and without the key, which some of them echo."""
+    for secret in secrets:
+        # A placeholder such as "any" is no secret, and hiding it would mangle ordinary words.
+        if len(secret) >= 8:
+            text = text.replace(secret, "[key]")
+    text = " ".join(KEY_SHAPED.sub("[key]", text).split()).rstrip(".")
+    return (text if len(text) <= 300 else f"{text[:300]}…") or "no reason given"
 
 
 def check_key(key: str, variable: str) -> None:

@@ -123,7 +123,7 @@ def _head_size(config: Json) -> int:
 def _interleaved(values: NDArray[np.float32], head_size: int) -> NDArray[np.float32]:
     """Hugging Face rotates the two halves of a head against each other; llama.cpp rotates neighbours."""
     order = np.arange(head_size).reshape(2, -1).T.ravel()
-    return values[(np.arange(0, len(values), head_size)[:, None] + order).ravel()]
+    return values.take((np.arange(0, len(values), head_size)[:, None] + order).ravel(), axis=0)
 
 
 def _rope(config: Json) -> Json:

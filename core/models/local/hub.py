@@ -1,6 +1,5 @@
 """Weights from a Hugging Face repository, fetched once."""
 
-import io
 import logging
 from pathlib import Path
 from typing import Any
@@ -79,11 +78,13 @@ def _check_before_the_weights(config: Path, repository: Repository) -> None:
 def _progress_bar(label: str, before: int, total: int, report: Report) -> Any:
     from huggingface_hub.utils.tqdm import tqdm
 
+    furthest = 0.0
+
     class Reporting(tqdm):
         def __init__(self, **given: Any) -> None:
             # The library may open two bars for one file, bytes received and bytes written; the further one counts.
             self.arrived = given.get("initial") or 0
-            super().__init__(**given | {"disable": True, "file": io.StringIO()})
+            super().__init__(**given | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             nonlocal furthest
@@ -91,7 +92,6 @@ def _progress_bar(label: str, before: int, total: int, report: Report) -> Any:
             furthest = max(furthest, self.arrived)
             report(f"{label}: {min(int(100 * (before + furthest) / max(total, 1)), 100)}%")
 
-    furthest = 0
     return Reporting
 
 

@@ -12,7 +12,8 @@ from plenum.core.models.background import in_background, on_loop
 from plenum.core.models.chat_wire import ArrivingChat, as_thinking, chat_messages
 from plenum.core.models.local import hub, store
 from plenum.core.models.local.bounds import bounded
-from plenum.core.models.local.runtime import Runtime
+from plenum.core.models.local.grammar import grammar
+from plenum.core.models.local.runtime import Runtime, library
 from plenum.core.models.local.source import Repository
 from plenum.core.models.prompted import in_words, understood
 from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply, Request
@@ -20,6 +21,7 @@ from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply
 OWN_WORDS_TOKENS = 768
 """Kept back from the context for the chat template and for the schema, which is spelled out in the prompt."""
 SAMPLING = {"temperature": 0.7, "top_p": 0.8, "top_k": 20, "min_p": 0}
+PROSE_CHARACTERS_PER_TOKEN = 2.5
 CONTROL_TOKEN = re.compile(r"<\|(\w+)\|>")
 
 
@@ -35,6 +37,8 @@ class Local:
         # Not a daemon: the interpreter must not end while llama.cpp is calling back into it.
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="llama.cpp")
         self._closed = threading.Event()
+        self._rambles = False
+        """Whether a token may be as little as one character, as in the runs of digits that a tiny model writes."""
 
     async def open(self, report: Callable[[str], None]) -> Capacity:
         tell, last, abandoned = on_loop(report), "", threading.Event()
@@ -79,12 +83,14 @@ class Local:
             await asyncio.shield(asyncio.wrap_future(unloaded))
 
     def _weights(self, report: Callable[[str], None]) -> Path:
+        library()  # A machine that cannot run a model should hear so before it downloads one.
         if isinstance(self._source, Repository):
             return hub.fetched(self._source, report)
         return store.from_path(self._source, report)
 
     def _load(self, weights: Path) -> None:
         self._runtime = Runtime(weights)
+        self._rambles = self._runtime.tiny
 
     def _unload(self) -> None:
         if hasattr(self, "_runtime"):
@@ -116,15 +122,18 @@ class Local:
                 arriving.take(chunk)
             return unwanted()
 
-        schema = None if request.reply_schema is None else bounded(request.reply_schema, request.max_tokens)
+        characters = (request.max_tokens - 1) * (1 if self._rambles else PROSE_CHARACTERS_PER_TOKEN)
+        if request.reply_schema is not None:
+            body["grammar"] = grammar(bounded(request.reply_schema, characters))
         try:
             if not unwanted():
-                self._runtime.generate(body, schema, take)
+                self._runtime.generate(body, take)
         except (RuntimeError, ValueError) as error:
             errors.append({"message": str(error)})
         if errors or arriving.finish_reason is None:
             raise _failure(errors[0] if errors else {"message": "it was stopped"})
         reply = arriving.reply(body)
+        self._rambles |= "grammar" in body and reply.stop == "max_tokens"
         full = reply.stop == "max_tokens" and reply.usage.output_tokens < request.max_tokens
         return reply.model_copy(update={"stop": "context_full"}) if full else reply
 

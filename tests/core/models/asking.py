@@ -36,7 +36,7 @@ def ignore(_):
 async def opened(name, **settings):
     model = Catalog(Settings(**settings)).model(name)
     try:
-        await model.open(ignore)
+        model.capacity = await model.open(ignore)
         yield model
     finally:
         await model.close()
