@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,8 @@ from plenum.core.models.protocol import Json
 from plenum.core.plain import counted
 from plenum.core.reading.text import read_text
 from plenum.core.reading.yaml import Document, load_yaml
+
+_FENCED = re.compile(r"(\s*+)```\w* *(\n.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ class PlanFile:
 
 
 def parse_plan(text: str, name: str) -> PlanFile:
+    """A code fence around the whole, as copied from a chat or a page, is left out. Lines keep their numbers."""
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1] + fenced[2]
     document = load_yaml(text, name)
     return PlanFile(document.parse(Plan), text, document)
 

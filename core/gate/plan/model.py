@@ -25,7 +25,7 @@ _NOTHING = re.compile(r"(none|n/?a|no|nothing|-|)\.?", re.IGNORECASE)
 
 def _text(value: Any) -> Any:
     value = sentence(value)
-    return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else value
+    return unicodedata.normalize("NFC", value).replace("\xa0", " ").strip() if isinstance(value, str) else value
 
 
 def _id(value: Any) -> Any:
@@ -47,7 +47,10 @@ def _said(items: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _level(value: Any) -> Any:
-    return {"med": "medium"}.get(level := value.strip().lower(), level) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    level = unicodedata.normalize("NFKC", value).strip(". ").lower()
+    return "medium" if level == "med" else level
 
 
 def _days(value: Any) -> Any:

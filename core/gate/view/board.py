@@ -7,7 +7,7 @@ from plenum.core.gate import decision
 from plenum.core.gate.claims import SEVERITIES, Claim
 from plenum.core.gate.plan.checklist import inspected
 from plenum.core.gate.state import Revision, State
-from plenum.core.gate.view.marks import GLYPHS, TONES, verdict
+from plenum.core.gate.view.marks import GLYPHS, TONES, claim_line, verdict
 from plenum.core.gate.view.panes import panes
 from plenum.core.graph import topological_order
 from plenum.core.plain import counted, one_line
@@ -34,14 +34,14 @@ def board(state: State, file: str) -> Board:
 
 
 def _under_way(state: State) -> Line:
-    if state.revising or (lane := state.next_lane()) is None:
+    if state.revising:
         return Line()
     if state.heard and isinstance(last := state.heard[-1], Revision) and last.diff:
         return line(f"Revised. Read the diff, then inspect {', '.join(last.touched) or 'on'}.", ref=last.key)
     if not state.lanes and state.version.problems:
         found = counted(len(state.version.problems), "problem")
         return line(Span(f"Code found {found}.", "bad"), " Inspect on, or /revise now.", ref=OUTCOME)
-    return line(Span(f"Next lane: {lane.seat}", "dim"))
+    return claim_line(defects[0]) if (defects := state.defects()) else Line()
 
 
 def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
@@ -66,10 +66,15 @@ def _meter(state: State) -> Meter:
     focuses, covered = state.rigour.focuses, state.covered()
     claims = [claim for claim in state.claims.values() if claim.counts and not claim.by_code]
     counts = Counter(claim.severity for claim in state.defects())
-    found = [Span(f"{GLYPHS[one]} {counts[one]} {one}  ", TONES[one]) for one in SEVERITIES[::-1] if counts[one]]
+    named = {one: counted(counts[one], one) if one == "blocker" else f"{counts[one]} {one}" for one in counts}
+    found = [
+        Span(f"{GLYPHS[one]} {named[one]} ".replace(" ", "\xa0", 2), TONES[one])
+        for one in SEVERITIES[::-1]
+        if one in named
+    ]
     checks = len(inspected(focuses))
     resolved = sum(not claim.contested or bool(claim.answer) for claim in claims)
-    marks = [Span(f"✓ {focus} ", "good") if focus in covered else Span(f"○ {focus} ", "dim") for focus in focuses]
+    marks = [Span(f"{'✓' if f in covered else '○'}\xa0{f} ", "good" if f in covered else "dim") for f in focuses]
     used = (
         f"round {len(state.rounds)}/{state.rigour.max_rounds} · {state.tokens:,}/{state.rigour.total_tokens:,} tokens"
     )
@@ -86,7 +91,7 @@ def _meter(state: State) -> Meter:
 
 
 def _graph(state: State) -> tuple[Node, ...]:
-    plan = state.plan
+    plan, over = state.plan, decision.finished(state) and not decision.gaps(state)
     tasks, critical = {task.id: task for task in plan.tasks}, set(plan.critical_path())
     defects: defaultdict[str, list[Claim]] = defaultdict(list)
     for claim in state.defects():
@@ -95,10 +100,13 @@ def _graph(state: State) -> tuple[Node, ...]:
 
     def node(id: str) -> Node:
         task, own = tasks[id], defects[id]
-        shown: NodeState = "failed" if own and own[0].severity == "blocker" else "pending"
-        note = [Span(f"{GLYPHS[claim.severity]}{claim.id} ", TONES[claim.severity]) for claim in own[:3]]
+        gravest = own[0].severity if own else "none"
+        cleared = over and gravest in ("none", "minor")
+        shown: NodeState = "failed" if gravest == "blocker" else "done" if cleared else "pending"
         after = tuple(f"task {one}" for one in task.depends_on)
-        label = one_line(f"{id} {task.title}")
-        return Node(f"task {id}", label, shown, after, task.owner, id in critical, line(*note), f"task {id}")
+        # The marks go before the title, since a narrow panel cuts the end off.
+        marks = [f"{GLYPHS[claim.severity]}{claim.id}" for claim in own[:2]] + [f"+{len(own) - 2}"] * (len(own) > 2)
+        label = one_line(" ".join([id, *marks, task.title]))
+        return Node(f"task {id}", label, shown, after, task.owner, id in critical, ref=f"task {id}")
 
     return tuple(map(node, topological_order(plan.graph())))

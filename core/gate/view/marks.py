@@ -62,6 +62,7 @@ def verdict(state: State) -> Span:
     return Span("Under inspection" if state.lanes else "Not yet inspected", "strong")
 
 
-def diff_lines(diff: str) -> list[Line]:
+def diff_lines(diff: str, context: bool) -> list[Line]:
     tones: dict[str, Tone] = {"+": "good", "-": "bad"}
-    return [line(Span(row, tones.get(row[:1], "dim")), hang=2) for row in diff.rstrip("\n").split("\n")[2:]]
+    rows = diff.rstrip("\n").split("\n")[2:]
+    return [line(Span(row, tones.get(row[:1], "dim")), hang=2) for row in rows if context or row[:1] in tones]

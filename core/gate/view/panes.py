@@ -1,5 +1,6 @@
 """A pane for each role."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from plenum.core.board import Line, Pane, Span, heading, line
@@ -8,7 +9,7 @@ from plenum.core.gate.rounds import Lane
 from plenum.core.gate.setup import ADVERSARY, AUDITOR, EVALUATOR, INTEGRATOR, LEAD, ROLES, VALIDATOR
 from plenum.core.gate.state import Question, Revision, State
 from plenum.core.gate.view.marks import GLYPHS, TONES, claim_line, diff_lines, quote_lines, stance
-from plenum.core.plain import one_line
+from plenum.core.plain import counted, one_line
 
 _WAITING = {
     VALIDATOR: "Judges the hypothesis blind, in round 1.",
@@ -32,7 +33,7 @@ def seat_of(heard: Lane | Question | Revision) -> str:
 def _pane(state: State, seat: str) -> Pane:
     own = [one for one in state.heard if seat_of(one) == seat]
     if not own:
-        return Pane(seat, headline=_WAITING[seat], lines=(line(Span(_WAITING[seat], "dim")),))
+        return Pane(seat, lines=(line(Span(_WAITING[seat], "dim")),))
     lines: list[Line] = []
     round = None
     for one in own:
@@ -41,7 +42,7 @@ def _pane(state: State, seat: str) -> Pane:
             continue
         round = one.round if isinstance(one, Lane) else None
         lines += [Line(), *([heading(round.label)] if round else []), *said(state, one)]
-    return Pane(seat, _badge(state, seat), one_line(_headline(own[-1])), tuple(lines[1:]), own[-1].failure)
+    return Pane(seat, _badge(state, seat), one_line(_headline(state, own[-1])), tuple(lines[1:]), own[-1].failure)
 
 
 def _badge(state: State, seat: str) -> Line:
@@ -49,21 +50,33 @@ def _badge(state: State, seat: str) -> Line:
     mine = [
         claim.severity
         for claim in state.defects()
-        if any(post.author == seat and post.severity not in (None, "none") for post in (claim.post, *claim.replies))
+        if any(post.author == seat and post.severity == claim.severity for post in (claim.post, *claim.replies))
     ]
     if not mine:
         return Line()
     return line(Span(f"{GLYPHS[worst(*mine)]} {len(mine)}", TONES[worst(*mine)]))
 
 
-def _headline(heard: Lane | Question | Revision) -> str:
+def _headline(state: State, heard: Lane | Question | Revision) -> str:
+    """A count by code, so that it tells where the seat stands and does not repeat the lines below it."""
     if isinstance(heard, Question):
         return heard.answer or ""
-    if heard.summary or isinstance(heard, Revision) or not heard.posts:
-        return heard.summary
-    return next(
-        post.text for post in heard.posts if (post.severity or "none") == worst(*(p.severity for p in heard.posts))
-    )
+    if isinstance(heard, Revision):
+        return "Revised the plan" if heard.diff else ""
+    if heard.failure:
+        return ""
+    if heard.duty == "integrate":
+        return f"{counted(len(heard.posts[0].edits), 'open defect')} in {' and '.join(heard.round.focuses)}"
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for post in heard.posts:
+        if post.kind != "claim":
+            groups["rebuts" if post.kind == "rebuttal" else stance(post).text].append(str(post.claim))
+        elif post.severity == "none":
+            groups["passes"].append(state.claims[str(post.claim)].check)
+        else:
+            groups["finds"].append(f"{post.claim} {post.severity}")
+    told = "; ".join(f"{verb} {', '.join(groups[verb])}" for verb in sorted(groups)) or "raises nothing"
+    return told[0].upper() + told[1:]
 
 
 def said(state: State, heard: Lane | Question | Revision) -> Iterator[Line]:
@@ -72,16 +85,16 @@ def said(state: State, heard: Lane | Question | Revision) -> Iterator[Line]:
         yield from [line(heard.answer)] if heard.answer else []
     elif isinstance(heard, Revision):
         yield line(Span(f"{heard.by} asks for a revision", "strong"), Span(f"  {heard.wish}", "dim"))
-        yield from revision_lines(heard) if heard.diff else []
+        yield from revision_lines(heard, context=False) if heard.diff else []
     else:
         yield from _lane(state, heard)
     if heard.failure:
         yield line(Span(f"✗ {heard.failure}", "bad"), hang=2)
 
 
-def revision_lines(revision: Revision) -> list[Line]:
+def revision_lines(revision: Revision, context: bool = True) -> list[Line]:
     again = f"To be inspected again: {', '.join(revision.touched)}." if revision.touched else "It touches no focus."
-    return [line(revision.summary), *diff_lines(revision.diff), line(Span(again, "strong"))]
+    return [line(revision.summary), *diff_lines(revision.diff, context), line(Span(again, "strong"))]
 
 
 def _lane(state: State, lane: Lane) -> Iterator[Line]:

@@ -22,6 +22,8 @@ def sheet(state: State, ref: str, file: str, run: str) -> Sheet | None:
     if task := next((task for task in state.plan.tasks if f"task {task.id}" == ref), None):
         return Sheet(f"Task {task.id}: {task.title}", tuple(_task(state, task)))
     heard = next((one for one in state.heard if one.key == ref), None)
+    if isinstance(heard, Revision) and heard.diff:
+        return Sheet("Revision", tuple(revision_lines(heard)))
     return Sheet(seat_of(heard), tuple(said(state, heard))) if heard else None
 
 

@@ -209,7 +209,7 @@ def test_the_board_marks_the_critical_path_and_defects_and_everything_on_it_open
         (True, "failed"),
         (False, "failed"),
     ]
-    assert board.graph[0].note.text == "!c2 "
+    assert board.graph[0].label.startswith("1 !c2 Drop")
     assert board.offer.command == "revise"
     refs = {line.ref for pane in board.panes for line in pane.lines} | {node.ref for node in board.graph}
     assert all(table.run.workflow.sheet(ref, False).blocks for ref in (refs - {None}) | {METER, OUTCOME})

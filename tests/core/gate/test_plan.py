@@ -56,6 +56,8 @@ def test_the_sound_sample_has_no_problem_and_the_flawed_one_has_those_planted():
         ("stack: Python", "stack: [Python]  # for now\nrisk: Medium\nforks:\nopen_questions: None"),
         ("title: Count words", "\ufefftitle: >\n  Count\n  words"),
         ("\n", "\r\n"),
+        ("Split the text", "Split\xa0the text"),
+        (PLAN, f"```yaml\n{PLAN}```\n"),
     ],
 )
 def test_a_plan_reads_the_same_however_it_is_typed(old, new):
