@@ -65,8 +65,12 @@ class State:
         self.version, self._yaml = version, ""
         self.plan: Plan = version.plan
         self.hash = plan_hash(version.plan)
+        unmended = {claim.post.text: claim for claim in self.claims.values() if claim.by_code}
         self.claims = {id: claim for id, claim in self.claims.items() if not claim.by_code}
         for problem in version.problems:
+            if same := unmended.pop(problem.text, None):
+                self.claims[same.id] = same
+                continue
             id = self.new_id("p")
             post = Post("claim", CODE, problem.text, id, "blocker")
             focus = CHECKS[problem.check].focus

@@ -7,7 +7,7 @@ from plenum.core.gate import decision
 from plenum.core.gate.claims import SEVERITIES, Claim
 from plenum.core.gate.plan.checklist import inspected
 from plenum.core.gate.state import Revision, State
-from plenum.core.gate.view.marks import GLYPHS, TONES, claim_line, verdict
+from plenum.core.gate.view.marks import GLYPHS, TONES, verdict
 from plenum.core.gate.view.panes import panes
 from plenum.core.graph import topological_order
 from plenum.core.plain import counted, one_line
@@ -22,7 +22,7 @@ def board(state: State, file: str) -> Board:
     notice, offer = _advice(state, file) if over else (_under_way(state), None)
     return Board(
         title=state.plan.title,
-        question=f"Is {file} ready to build? Profile {state.rigour.name}: {state.reason}.",
+        question=f"{file} · {state.rigour.name} profile: {state.reason}",
         stage=stage,
         panes=panes(state),
         meter=_meter(state),
@@ -41,7 +41,9 @@ def _under_way(state: State) -> Line:
     if not state.lanes and state.version.problems:
         found = counted(len(state.version.problems), "problem")
         return line(Span(f"Code found {found}.", "bad"), " Inspect on, or /revise now.", ref=OUTCOME)
-    return claim_line(defects[0]) if (defects := state.defects()) else Line()
+    ids = [claim.id for claim in state.defects()]
+    listed = ", ".join(ids[:8]) + (f" and {len(ids) - 8} more" if ids[8:] else "")
+    return line(Span(f"Open defects: {listed}", "dim"), ref=OUTCOME) if ids else Line()
 
 
 def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
