@@ -1,0 +1,56 @@
+"""Runs the git program: no shell, no prompt, no hook, and nothing written that was not asked for."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from plenum.core.errors import CannotRun
+
+# A hook that starts Plenum exports these. They would point every command at the hook's repository and index.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_DIFF_SETTINGS = ("GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS")
+_FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+_CONFIG = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "-c", "color.ui=false")
+
+
+class GitFailed(CannotRun):
+    def __init__(self, command: str, said: str) -> None:
+        self.said = said
+        super().__init__(f"git {command} failed: {said or 'it gave no reason'}")
+
+
+def git(
+    folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)
+) -> bytes:
+    """What the command printed. An exit code that is not in `ok` raises `GitFailed`."""
+    inherited = {name: value for name, value in os.environ.items() if name not in (*_REDIRECTS, *_DIFF_SETTINGS)}
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), "--no-pager", *_CONFIG, *arguments],
+            input=stdin,
+            capture_output=True,
+            env={**inherited, **_FIXED, **(env or {})},
+        )
+    except FileNotFoundError:
+        raise CannotRun("The git program was not found. Install git, and put it on your PATH.") from None
+    if done.returncode not in ok:
+        raise GitFailed(arguments[0], done.stderr.decode("utf-8", "replace").strip())
+    return done.stdout
+
+
+def git_line(folder: Path, *arguments: str) -> str | None:
+    """A one-line answer, or None if git has none."""
+    try:
+        return os.fsdecode(git(folder, *arguments)).removesuffix("\n") or None
+    except GitFailed:
+        return None
+
+
+def commit_of(folder: Path, revision: str) -> str | None:
+    """The id of the commit that a person named. Whatever they typed, it is never read as an option."""
+    if revision.startswith(("-", "^")) or "\0" in revision:
+        return None
+    # In two steps, because a suffix would become part of a search such as `:/fix`.
+    found = git_line(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+    return found and git_line(folder, "rev-parse", "--verify", "--quiet", f"{found}^{{commit}}")
