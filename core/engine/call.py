@@ -19,6 +19,7 @@ RETRIES = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
 
+UNUSABLE = "Its reply could not be used"
 UNFINISHED = {
     "max_tokens": "it stopped at the token cap before it was finished, so it must be shorter",
     "schema_failed": "it could not be made to fit the schema",
@@ -86,7 +87,7 @@ class Call:
                     return record(spent, self._result(FINAL.get(reply.stop) or self._read(reply)))
                 except Unfit as unfit:
                     if not tries:
-                        cause = f"Its reply could not be used: {unfit}. Try again, or give the seat another model."
+                        cause = f"{UNUSABLE}: {unfit}. Try again, or give the seat another model."
                         return record(spent, self._result(cause))
                     request = _with_correction(request, reply, str(unfit))
                     self.reserve = Reserve.for_call(request, self.price)

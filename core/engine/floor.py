@@ -20,6 +20,7 @@ class Flight:
     task: asyncio.Task[None]
     activity: Activity
     call: Call | None = None
+    background: bool = False
 
 
 class Floor:
@@ -39,7 +40,7 @@ class Floor:
 
     @property
     def activities(self) -> list[Activity]:
-        return [flight.activity for flight in self._flights.values() if not flight.task.done()]
+        return [flight.activity for flight in self._flights.values() if not (flight.background or flight.task.done())]
 
     @property
     def preparing(self) -> bool:
@@ -70,7 +71,7 @@ class Floor:
                     except (OverCap, PlenumError) as error:
                         refusal = error
                     began = None
-                elif self._flights:
+                elif any(not (refusal and flight.background) for flight in self._flights.values()):
                     await self._changed.wait()
                 elif refusal:
                     raise refusal
@@ -150,7 +151,7 @@ class Floor:
         self._flights |= {call.turn.key: self._fly(call) for call in new}
         for chore in (each for each in work if isinstance(each, Chore)):
             activity = Activity(chore.key, chore.seat, chore.doing)
-            self._flights[chore.key] = Flight(self._start(self._perform(chore)), activity)
+            self._flights[chore.key] = Flight(self._start(self._perform(chore)), activity, background=chore.background)
 
     def _admit(self, calls: Sequence[Call], later: Sequence[Call] = ()) -> None:
         for call in calls:

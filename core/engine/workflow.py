@@ -67,6 +67,8 @@ class Chore:
     """For the seat's pane, such as `reading src/app.py`."""
     name: str
     arguments: Json
+    background: bool = False
+    """A timer: it is not shown, and a step that is halting does not wait for it."""
 
 
 @dataclass(frozen=True)
