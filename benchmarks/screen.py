@@ -124,9 +124,13 @@ def streaming() -> list[Figure]:
 
     def answer(call: Call) -> dict[str, Any]:
         seat = call.text.partition("You hold the ")[2][:3]
-        own = [f"{seat}{number:03}" for number in range(400)]
+        own = [f"{seat}{number:03}" for number in range(640)]
         words.extend(own)
-        return {"arguments": [{"text": " ".join(own[at::5]), "quote": None} for at in range(5)]}
+        points = [{"text": " ".join(own[at::8]), "quote": None} for at in range(8)]
+        concerns = [
+            {"option": option, **point, "breaks": None} for option, point in zip("ABC", points[5:], strict=True)
+        ]
+        return {"arguments": points[:5], "concerns": concerns}
 
     with Service(rate=100, answer=answer) as service:
         with terminal(ONLY_IMPORTS, env=service.env, size=(200, 50)) as bare:

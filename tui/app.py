@@ -1,6 +1,5 @@
 """The application: its themes and keys, and the screen that it starts on."""
 
-import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
@@ -56,11 +55,6 @@ class Plenum(App[None]):
         if isinstance(event, events.Key) and event.is_printable and isinstance(field := self.focused, Input):
             return field.replace(event.character or "", *field.selection)
         await super().on_event(event)
-
-    def on_ready(self) -> None:
-        if not self.is_headless:
-            # What start-up made lives to the end. Left in, it makes each full collection a pause that can be felt.
-            gc.freeze()
 
     def action_interrupt(self) -> None:
         self.interrupted = True

@@ -1,7 +1,10 @@
 """Opens the screen for the command line. Each function raises KeyboardInterrupt after Ctrl+C."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+import gc
+import sys
+from collections.abc import Callable, Iterator
 
 from textual.screen import Screen
 
@@ -10,6 +13,9 @@ from plenum.core.engine.run import Run
 from plenum.core.errors import CannotRun
 from plenum.core.runs import Runs
 from plenum.tui.app import Plenum
+
+START_UP = 3
+"""Seconds for the first frame, and for the SDK that is imported behind it."""
 
 
 def show_room(runs: Runs, engine: Engine) -> Engine:
@@ -35,7 +41,9 @@ def _show(runs: Runs, first: Callable[[], Screen[None]], engine: Engine | None =
     async def run() -> Plenum:
         app = None
         try:
-            await (app := Plenum(runs, first)).run_async()
+            app = Plenum(runs, first)
+            with _responsive():
+                await app.run_async()
             return app
         finally:
             # A room closes its own engine, but this one may never have had a room.
@@ -48,3 +56,25 @@ def _show(runs: Runs, first: Callable[[], Screen[None]], engine: Engine | None =
     if app.return_code:
         raise CannotRun('The screen failed, as shown above. Every finished turn is kept: "plenum resume" goes on.')
     return app.engine
+
+
+@contextlib.contextmanager
+def _responsive() -> Iterator[None]:
+    """Settings of the whole interpreter, for as long as the screen is up."""
+
+    def started() -> None:
+        # What start-up made lives to the end. Left in, it makes each full collection a pause that can be felt.
+        gc.freeze()
+        gc.enable()
+
+    interval = sys.getswitchinterval()
+    # Keys are read and paint is written by other threads, and each would wait this long for its turn.
+    sys.setswitchinterval(0.001)
+    gc.disable()
+    timer = asyncio.get_running_loop().call_later(START_UP, started)
+    try:
+        yield
+    finally:
+        timer.cancel()
+        gc.enable()
+        sys.setswitchinterval(interval)

@@ -67,7 +67,8 @@ class Look:
 
 
 def _read() -> dict[str, Look]:
-    themes = yaml.safe_load((STYLES / "themes.yaml").read_text(encoding="utf-8"))["themes"]
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    themes = yaml.load((STYLES / "themes.yaml").read_text(encoding="utf-8"), loader)["themes"]
     return {name: Look(name, **colours) for name, colours in themes.items()}
 
 

@@ -12,7 +12,6 @@ from textual.widget import Widget
 from plenum.core.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.lines import first_word
-from plenum.core.engine.spend import dollars
 from plenum.core.engine.workflow import Command
 from plenum.core.errors import BadInput, PlenumError
 from plenum.core.plain import one_line
@@ -21,6 +20,7 @@ from plenum.tui.completion import command_of
 from plenum.tui.drafts import Draft
 from plenum.tui.drawing.rows import Piece
 from plenum.tui.screens.keyed import ALWAYS
+from plenum.tui.screens.notices import holdups, looking_back, with_look_ahead
 from plenum.tui.screens.room import Room
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
@@ -41,7 +41,8 @@ class LiveRoom(Room):
         """The place in the timeline that is in view, if it is not the present."""
         self._draft = Draft(self.plenum.runs.store.folder, engine.run.id)
         self.prompt = Prompt(self._draft.text, self.commands, self._submit)
-        self._stale, self._working, self._step = False, False, engine.step
+        self._stale, self._step = False, engine.step
+        self._working = self._ran_on = engine.auto
         self._due: str | None = None
         self._commands: Sequence[Command] = ()
         self._round, self._round_began = self.board.round, time.monotonic()
@@ -88,8 +89,8 @@ class LiveRoom(Room):
             self.tell(why, bad=True)
         working = bool(engine.step or engine.auto)
         if self._working and not working:
-            self.app.bell()
-        self._working = working
+            self._came_to_rest()
+        self._working, self._ran_on = working, engine.auto or (self._ran_on and bool(engine.step))
         self.floor.stream(engine.activities if self.moment is None else ())
         self.show_margins()
 
@@ -109,28 +110,11 @@ class LiveRoom(Room):
     def notices(self) -> list[Line]:
         engine = self.engine
         if self.moment is not None:
-            timeline, back = engine.run.timeline, self.plenum.key_for("stop")
-            where = Span(f"Looking back at {self.moment + 1} of {len(timeline)}: ", "warn")
-            return [
-                self.reply,
-                line(where, Span(timeline[self.moment].label, "strong"), Span(f" · {back} returns", "dim")),
-            ]
-        waiting = [one_line(typed.text) for typed in engine.run.waiting.values()]
-        lines = [self.reply]
-        lines += [line(Span(f"✗ {one_line(text)}: ", "bad"), why, hang=2) for text, why in engine.returned]
-        if engine.halt:
-            lines.append(line(Span("! Stopped: ", "bad"), engine.halt.message, hang=2))
-        if waiting:
-            lines.append(line(Span("Waiting for the step to end: ", "warn"), "  ·  ".join(waiting), hang=2))
-        if engine.progress:
-            lines.append(line(Span(f"◐ {engine.progress}", "warn")))
-        thrown = engine.run.discarded
-        aside = {"preparing": ["◐ preparing the next step"], "ready": ["✓ next step ready"]}.get(engine.ahead, [])
-        aside += [f"{dollars(thrown.cost)} of prepared work discarded"] if thrown.calls else []
-        spans = () if engine.step or engine.halt else self.board.notice.spans
+            return [self.reply, looking_back(engine.run.timeline, self.moment, self.plenum.key_for("stop"))]
+        notice = Line() if engine.step or engine.halt else self.board.notice
         if self.typing and (command := command_of(self.prompt.value, self.commands())):
-            spans = (Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
-        return [*lines, Line((*spans, Span(("  " if spans else "") + " · ".join(aside), "dim")) if aside else spans)]
+            notice = line(Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
+        return with_look_ahead([self.reply, *holdups(engine), notice], engine)
 
     def commands(self) -> Sequence[Command]:
         return [command for command in self._commands if self.moment is None or command.name == "whatif"]
@@ -192,12 +176,13 @@ class LiveRoom(Room):
 
     async def action_take_offer(self) -> None:
         if (offer := self.board.offer) and self.moment is None and not self.engine.step:
-            await self._submit(f"/{offer.command}")
+            await (self._follow(offer.command) if offer.sequel else self._submit(f"/{offer.command}"))
 
     def action_auto(self) -> None:
         self.reply = Line()
         self.engine.pause() if self.engine.auto else self.engine.run_on()
-        self.show_margins()
+        self._ran_on = self.engine.auto
+        self.frame()
 
     def action_stop(self) -> None:
         if self.typing:
@@ -256,6 +241,27 @@ class LiveRoom(Room):
         if not self._stale:
             self._stale = True
             self.call_later(self.frame)
+
+    def _came_to_rest(self) -> None:
+        offer, engine = self.board.offer, self.engine
+        if self._ran_on and offer and offer.sequel and offer.unasked and not (engine.halt or self._due):
+            self.app.call_later(self._follow, offer.command, run_on=True)
+        else:
+            self.app.bell()
+
+    async def _follow(self, command: str, run_on: bool = False) -> None:
+        try:
+            sequel = self.plenum.runs.follow(self.engine.run, command, self.engine.meeting)
+        except PlenumError as error:
+            return self.tell(str(error), bad=True)
+        if run_on:
+            sequel.run_on(self.engine.steps_left)
+        await self.give_way_to(sequel)
+
+    async def give_way_to(self, engine: Engine) -> None:
+        while self.app.screen is not self:
+            await self.app.pop_screen()
+        await self.app.switch_screen(LiveRoom(engine))
 
     def _say(self, text: str) -> str:
         said = self.engine.say(text)

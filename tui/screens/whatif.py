@@ -87,7 +87,7 @@ class WhatIf(Keyed):
             fork = app.runs.resume(self.fork.run.id, Flags(meeting=self.original.meeting))
         except PlenumError as error:
             return room.tell(str(error), bad=True)
-        await app.switch_screen(LiveRoom(fork))
+        await room.give_way_to(fork)
 
     def _frame(self) -> None:
         fork = self.fork

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
+from typing import Self
 
 from rich.segment import Segment
 from rich.style import Style
@@ -32,6 +34,9 @@ class Canvas(Widget):
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
+        self._setting: object = None
+        """All that a strip depends on besides its row."""
+        self._strips: dict[object, tuple[Strip, list[Shown]]] = {}
         self._drawn: Sequence[Row] = ()
         self._drawn_width: int | None = None
         self._shown: list[Shown] = []
@@ -44,6 +49,11 @@ class Canvas(Widget):
 
     def view(self) -> list[Shown]:
         return [(row, None, "") for row in self.rows[: self.size.height]]
+
+    @property
+    def size(self) -> Size:
+        """Widget's own asks the compositor each time, which is too slow for every row of every frame."""
+        return self.outer_size.region.shrink(self.styles.gutter).size
 
     @property
     def rows(self) -> Sequence[Row]:
@@ -62,14 +72,14 @@ class Canvas(Widget):
         self.repaint()
 
     def repaint(self) -> None:
-        if not self.is_mounted or not self.size:
-            self._shown = []
+        if not (self.is_mounted and (size := self.size)):
+            self._shown, self._setting = [], None
             return
         old, new = self._shown, self.view()
         self._shown = new
         changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
         if changed:
-            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
+            self.refresh(Region(0, changed[0], size.width, changed[-1] - changed[0] + 1))
 
     def entitle(self, left: Sequence[Piece], right: Sequence[Piece] = ()) -> None:
         """Words for the two ends of the top border."""
@@ -81,10 +91,31 @@ class Canvas(Widget):
         return self._asked_height[1]
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        """A row that has only moved keeps its strip, border and all, and with it the codes that paint it."""
         self._draw_title()
-        self._shown = self.view()
-        self._paper = self.background_colors[1].hex6
-        return super().render_lines(crop)
+        outer, gutter = self.outer_size, self.styles.gutter
+        setting = outer, gutter, self.look.name, self.border_title, self.border_subtitle
+        if setting != self._setting:
+            self._setting, self._strips = setting, {}
+            self._shown, self._paper = self.view(), self.background_colors[1].hex6
+        keys: list[object] = list(range(outer.height))
+        for y, (row, cursor, mark) in enumerate(self._shown[: outer.height - gutter.height], gutter.top):
+            keys[y] = id(row), cursor, mark
+        strips = {key: self._strips[key] for key in keys if key in self._strips}
+        wanted = range(crop.y, min(crop.bottom, outer.height))
+        for known, run in groupby(wanted, lambda y: keys[y] in self._strips):
+            if not known:
+                ys = list(run)
+                fresh = super().render_lines(Region(0, ys[0], outer.width, len(ys)))
+                # The view is kept beside each strip, so that no new row can be given the id of an old one.
+                strips |= {keys[y]: (strip, self._shown) for y, strip in zip(ys, fresh, strict=True)}
+        self._strips = strips
+        return [strips[keys[y]][0].crop(crop.x, crop.right) for y in wanted]
+
+    def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
+        if repaint and not regions:
+            self._setting = None
+        return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
 
     def render_line(self, y: int) -> Strip:
         row, cursor, mark = self._shown[y] if y < len(self._shown) else (BLANK, None, "")
@@ -98,7 +129,7 @@ class Canvas(Widget):
             lit = Style(reverse=True) if small or self.app.no_color else Style(bgcolor=self.look.band, bold=True)
             middle = Strip(Segment.apply_style(strip.crop(start, end), post_style=lit))
             strip = Strip.join([strip.crop(0, start), middle, strip.crop(end, width)])
-        return Strip([*strip, Segment(mark, inks["dim"])], self.size.width) if mark else strip
+        return Strip([*strip, Segment(mark, inks["dim"])], width + len(mark)) if mark else strip
 
     @property
     def look(self) -> Look:

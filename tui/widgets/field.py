@@ -6,6 +6,8 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -22,6 +24,9 @@ class Field(Input):
         Binding("tab", "app.focus_next", show=False, priority=True),
         Binding("shift+tab", "app.focus_previous", show=False, priority=True),
     ]
+
+    virtual_size = Reactive(Size(0, 0))
+    """Input's own lays the whole screen out again for every letter."""
 
     def __init__(self, value: str = "", placeholder: str = "", id: str | None = None, masked: bool = False) -> None:
         super().__init__(one_line(value), one_line(placeholder), password=masked, id=id, select_on_focus=False)

@@ -53,7 +53,10 @@ class Note(Canvas):
 
 
 class Tray(Note):
-    """What the person should know now. It sits above the input line."""
+    """What the person should know now. It keeps a row even when it is empty, so that the room does not jump."""
+
+    def draw(self, width: int) -> Sequence[Row]:
+        return super().draw(width) or [Row()]
 
 
 def _holds(block: Line | Table, ref: str) -> bool:

@@ -1,0 +1,43 @@
+"""What the tray says about the engine."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from plenum.core.board import Line, Span, line
+from plenum.core.engine.engine import Engine
+from plenum.core.engine.run import Moment
+from plenum.core.engine.spend import dollars
+from plenum.core.plain import counted, one_line
+
+AHEAD = {"preparing": "◐ preparing the next step", "ready": "✓ next step ready"}
+
+
+def holdups(engine: Engine) -> Iterator[Line]:
+    for text, why in engine.returned:
+        yield line(Span(f"✗ {one_line(text)}: ", "bad"), why, hang=2)
+    if engine.halt:
+        fix = (
+            " Or raise it here, with /budget."
+            if engine.halt.why == "budget" and "budget" in engine.halt.message
+            else ""
+        )
+        yield line(Span("! Stopped: ", "bad"), engine.halt.message + fix, hang=2)
+    if waiting := [one_line(typed.text) for typed in engine.run.waiting.values()]:
+        yield line(Span("Waiting for the step to end: ", "warn"), "  ·  ".join(waiting), hang=2)
+    if engine.progress:
+        yield line(Span(f"◐ {engine.progress}", "warn"))
+
+
+def with_look_ahead(lines: Sequence[Line], engine: Engine) -> list[Line]:
+    """It ends the last line, since a row of its own would come and go with every step."""
+    *above, last = [each for each in lines if each.spans] or [Line()]
+    said = [AHEAD[engine.ahead]] if engine.ahead else []
+    if (thrown := engine.run.discarded).calls:
+        said.append(f"{dollars(thrown.cost) if thrown.cost else counted(thrown.calls, 'call')} discarded")
+    gap = "   " if last.spans else ""
+    return [*above, replace(last, spans=(*last.spans, Span(gap + " · ".join(said), "dim"))) if said else last]
+
+
+def looking_back(timeline: Sequence[Moment], moment: int, key: str) -> Line:
+    where = Span(f"Looking back at {moment + 1} of {len(timeline)}: ", "warn")
+    return line(where, Span(timeline[moment].label, "strong"), Span(f" · {key} returns", "dim"))
