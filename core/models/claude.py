@@ -26,15 +26,14 @@ class Claude:
 
     def __init__(self, name: str, timeout: float) -> None:
         self._name, self._timeout = name, timeout
-        self._opened = False
         self._efforts = {"low", "medium", "high"} if name in known().claude_takes_effort else set()
         self._thinks = False
 
     async def open(self, report: Callable[[str], None]) -> Capacity:
         if not (source := claude_credentials()):
             raise CannotRun(f"{self._name} is taken as a Claude model, and no key was found. {HOW_TO_SIGN_IN}")
+        await self.close()  # An earlier try may have got as far as a client.
         self._client = client = await in_background(lambda: self._connect(source))
-        self._opened = True
         self._remote = Remote(
             service="Anthropic",
             model=self._name,
@@ -78,7 +77,7 @@ class Claude:
         return arriving.reply(STOPS[arriving.stop_reason])
 
     async def close(self) -> None:
-        if self._opened:
+        if hasattr(self, "_client"):
             await self._client.close()
 
     def _connect(self, source: str) -> "AsyncAnthropic":

@@ -2,7 +2,7 @@
 
 llama.cpp has two converters of its own. One lets a model spend its tokens on indentation. The other, llguidance, fails
 on SentencePiece vocabularies, prints to the terminal, and enforces nothing at all of a schema that it cannot compile.
-`pattern` and `format` are left to the check that every reply gets.
+`pattern`, `format` and the ends of a wide range of numbers are left to the check that every reply gets.
 """
 
 import json
@@ -115,8 +115,8 @@ class _Rules:
         return f"{needed} {optional}"
 
     def _number(self, node: Json) -> str:
-        low = node.get("minimum", node.get("exclusiveMinimum", -math.inf))
-        high = node.get("maximum", node.get("exclusiveMaximum", math.inf))
+        low: float = max(node.get("minimum", -math.inf), node.get("exclusiveMinimum", -math.inf))
+        high: float = min(node.get("maximum", math.inf), node.get("exclusiveMaximum", math.inf))
         whole, span = node["type"] == "integer", high - low
         if span <= LISTED_NUMBERS or (not whole and math.isfinite(span)):
             steps = (round(low + span * step / LISTED_STEPS, 6) for step in range(LISTED_STEPS + 1))
