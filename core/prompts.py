@@ -10,10 +10,12 @@ if TYPE_CHECKING:
 
 
 class Templates:
-    """The Jinja files of one folder. Values are inserted as they are, and are never run as templates."""
+    """The Jinja files of one folder. Values are inserted as they are, or escaped for HTML, and are never run as templates."""
 
-    def __init__(self, folder: Path, filters: Mapping[str, Callable[..., Any]] | None = None) -> None:
-        self._folder, self._filters = folder, filters or {}
+    def __init__(
+        self, folder: Path, filters: Mapping[str, Callable[..., Any]] | None = None, html: bool = False
+    ) -> None:
+        self._folder, self._filters, self._html = folder, filters or {}, html
 
     def render(self, name: str, /, **values: Any) -> str:
         return self._environment.get_template(f"{name}.j2").render(**values).strip()
@@ -24,6 +26,7 @@ class Templates:
 
         environment = Environment(
             loader=FileSystemLoader(self._folder, encoding="utf-8"),
+            autoescape=self._html,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

@@ -3,12 +3,10 @@
 from dataclasses import replace
 from datetime import datetime
 
-from plenum.core.debate.agenda import VOTING
 from plenum.core.debate.claims import Claim
 from plenum.core.debate.criteria import reweighted
 from plenum.core.debate.framing.model import Option
 from plenum.core.debate.progress import add_claim, add_option
-from plenum.core.debate.setup import FACILITATOR
 from plenum.core.debate.state import Decision, Note, Poll, State, is_hybrid
 from plenum.core.evidence import Source
 from plenum.core.models.protocol import Json
@@ -108,5 +106,5 @@ def _retry(state: State, seats: list[str]) -> None:
             _vote_blind(state, again)
         else:
             state.agenda.interpose(stage.task, f"{stage.label}, again", again, stage.subject)
-            if stage.task not in VOTING and again == (FACILITATOR,):
+            if stage.task == "bridge":
                 state.agenda.add_ballot()

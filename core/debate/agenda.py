@@ -8,7 +8,18 @@ from plenum.core.debate.tally import Ballot
 from plenum.core.models.protocol import Json
 
 Task = Literal[
-    "frame", "positions", "challenge", "respond", "bridge", "ballot", "grade", "synthesis", "ask", "attack", "premortem"
+    "triggers",
+    "frame",
+    "positions",
+    "challenge",
+    "respond",
+    "bridge",
+    "ballot",
+    "grade",
+    "synthesis",
+    "ask",
+    "attack",
+    "premortem",
 ]
 VOTING: tuple[Task, ...] = ("positions", "respond", "ballot")
 ESSENTIAL: tuple[Task, ...] = ("frame", "grade", "synthesis")
@@ -44,11 +55,13 @@ class Stage:
 
 
 class Agenda:
-    def __init__(self, framed: bool, rounds: int, graded: bool) -> None:
+    def __init__(self, framed: bool, rounds: int, graded: bool, revisit: bool = False) -> None:
         self.done: list[Stage] = []
         self.pending: list[Stage] = []
         self._by_number: dict[int, Stage] = {}
         self._graded = graded
+        if revisit:
+            self.pending.append(self._stage("triggers", "revisit triggers"))
         if not framed:
             self.pending.append(self._stage("frame", "frame"))
         self.pending.append(self._stage("positions", "positions", opens_round=True))

@@ -198,7 +198,9 @@ def _vote(state: State, text: str) -> Act:
     if choice.upper() not in state.options:
         raise BadInput(f"End the line with an option's id: {', '.join(state.options)}.")
     name = next((known for known in state.sealed.named if known.casefold() == name.casefold()), name)
-    return Act({"act": "vote", "name": name, "option": choice.upper()}, f"entered a sealed ballot for {name}")
+    return Act(
+        {"act": "vote", "name": name, "option": choice.upper(), "sealed": True}, f"entered a sealed ballot for {name}"
+    )
 
 
 def _hands(state: State, text: str) -> Act:
@@ -208,7 +210,10 @@ def _hands(state: State, text: str) -> Act:
     pairs = [(_known_option(state, id), int(count)) for id, count in re.findall(pair, text)]
     if len(counts := dict(pairs)) < len(pairs):
         raise BadInput("An option is counted twice. Give one count for each.")
-    return Act({"act": "hands", "counts": counts}, f"entered a sealed count of {counted(sum(counts.values()), 'hand')}")
+    return Act(
+        {"act": "hands", "counts": counts, "sealed": True},
+        f"entered a sealed count of {counted(sum(counts.values()), 'hand')}",
+    )
 
 
 def _reveal(state: State, text: str) -> Act:

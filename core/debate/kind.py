@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from plenum.core.debate.commands import interpret
+from plenum.core.debate.revisit import link_back
 from plenum.core.debate.shelf import place_record
 from plenum.core.debate.workflow import Debate
 from plenum.core.engine.run import Run
@@ -21,7 +22,9 @@ class DebateKind:
         return interpret(run.workflow.state, command, text, Path(run.started.directory))
 
     async def perform(self, run: Run, chore: Chore) -> Json:
-        raise ValueError(f"A debate has no chore named {chore.name}")
+        directory = Path(run.started.directory)
+        link_back(directory / chore.arguments["earlier"], directory / chore.arguments["later"], run.started_at.date())
+        return {}
 
     def place(self, run: Run, name: str) -> Path:
         directory, out = Path(run.started.directory), run.started.setup["out"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from plenum.core.debate.framing.model import Framing
 from plenum.core.debate.framing.perspectives import perspective_names
 from plenum.core.debate.seats import seat_for
-from plenum.core.debate.setup import Rule, Setup
+from plenum.core.debate.setup import Revisit, Rule, Setup
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.evidence import load_evidence
@@ -32,7 +32,7 @@ class DebateFlags:
     rule: str | None = None
     evidence: Sequence[str] = ()
     out: Path | str | None = None
-    revisits: str | None = None
+    revisits: Revisit | None = None
 
 
 def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = DebateFlags()) -> Opening:

@@ -52,6 +52,13 @@ def close_finished(state: State) -> None:
         state.minutes.append(stage)
 
 
+def fired_triggers(state: State) -> list[tuple[str, bool, str]]:
+    """Each revisit trigger of the earlier record, whether the new facts have fired it, and why."""
+    verdicts = (state.said("triggers") or {}).get("verdicts", {}).values()
+    triggers = state.setup.revisits.triggers if state.setup.revisits else ()
+    return [(trigger, held["fired"], held["text"]) for trigger, held in zip(triggers, verdicts, strict=False)]
+
+
 def add_option(state: State, name: str, detail: str = "") -> Option:
     id = next(letter for letter in OPTION_IDS if letter not in state.options)
     state.options[id] = Option(id=id, name=name, detail=detail)
@@ -71,7 +78,7 @@ def _claim(state: State, stage: Stage, claim: Claim) -> None:
 
 def _take_frame(state: State, reply: Json) -> None:
     state.question = reply["question"] or state.question
-    for option in reply["options"]:
+    for option in reply["options"] or ():
         names = {known.name.casefold() for known in state.options.values()}
         if option["name"].casefold() not in names and len(state.options) < MAX_OPTIONS:
             add_option(state, option["name"], option["detail"])

@@ -5,6 +5,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from plenum.core import markdown
+from plenum.core.debate.progress import fired_triggers
+from plenum.core.debate.revisit import link_between
 from plenum.core.debate.state import State
 from plenum.core.debate.verdict import Verdict, dissenters, evidence_sums
 from plenum.core.debate.view.words import ballot_rounds, table_makeup
@@ -41,6 +43,8 @@ def render(state: State, run: Run, verdict: Verdict) -> str:
         chosen=state.options[chosen] if chosen else None,
         consulted=[f"{seat} (AI seat)" for seat in state.voters],
         day=day,
+        earlier=_earlier_link(state, run),
+        triggers=fired_triggers(state),
         review=day + REVIEW_AFTER,
         tally=tally,
         dissent=dissenters(state, chosen),
@@ -54,3 +58,10 @@ def render(state: State, run: Run, verdict: Verdict) -> str:
         cost=dollars(run.spend.cost),
     )
     return text + "\n"
+
+
+def _earlier_link(state: State, run: Run) -> str | None:
+    if not state.setup.revisits:
+        return None
+    directory = Path(run.started.directory)
+    return link_between(directory / (state.setup.out or "") / NAME, directory / state.setup.revisits.record)

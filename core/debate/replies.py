@@ -28,6 +28,10 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
     ids = [claim.id for claim in claims]
     fields: dict[str, Shape | None]
     match stage.task:
+        case "triggers":
+            held = Fields({"fired": Flag(), "text": SHORT})
+            count = len(state.setup.revisits.triggers) if state.setup.revisits else 0
+            fields = {"verdicts": Fields({f"T{number}": held for number in range(1, count + 1)})}
         case "frame":
             fields = _frame(state)
         case "positions":
@@ -63,9 +67,10 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
 
 def _frame(state: State) -> dict[str, Shape | None]:
     option = Fields({"name": Words(limit=80), "detail": ASIDE})
+    room = MAX_OPTIONS - len(state.options)
     return {
         "question": Maybe(Words("A neutral rewording, or null if the question needs none.", 400)),
-        "options": Items(option, MAX_OPTIONS - len(state.options), 2),
+        "options": Items(option, room, max(0, 2 - len(state.options))) if room else None,
         "criteria": None if state.criteria else Items(Words(limit=50), 5),
         "gaps": Items(SHORT, 5),
     }

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from plenum.core.debate.framing.model import Framing
+from plenum.core.debate.framing.perspectives import MAX_SEATS, MIN_SEATS
 from plenum.core.evidence import Source
 from plenum.core.models.protocol import Frozen
 
@@ -18,12 +21,20 @@ class Seat(Frozen):
     """Its perspective, as the prompt states it."""
 
 
+class Revisit(Frozen):
+    """An earlier record, and what has changed since."""
+
+    record: str
+    triggers: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    by: str
+
+
 class Setup(Frozen):
     framing: Framing
-    seats: tuple[Seat, ...]
-    rounds: int = 3
+    seats: tuple[Seat, ...] = Field(min_length=MIN_SEATS, max_length=MAX_SEATS)
+    rounds: int = Field(default=3, ge=2, le=5)
     rule: Rule = "two-thirds"
     evidence: tuple[Source, ...] = ()
     out: str | None = None
-    revisits: str | None = None
-    """The record that this debate holds against new facts."""
+    revisits: Revisit | None = None

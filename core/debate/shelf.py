@@ -18,6 +18,9 @@ from plenum.core.names import slug
 from plenum.core.reading.front_matter import front_matter
 from plenum.core.reading.text import normal_line_ends, read_text
 
+REVISITED = "Revisited on"
+"""Starts the line that a revisit adds to the earlier record."""
+
 _DEFAULT = "decisions"
 _USUAL_NAMES = (
     "adr",
@@ -93,7 +96,7 @@ def _due(path: Path, today: date) -> DueRecord | None:
         review = date(year, month, day) if year > 1000 else date.max
     except (ValueError, OverflowError):
         return None
-    if review > today:
+    if review > today or f"\n{REVISITED} " in text:
         return None
     heading = re.search(r"(?m)^# +(.+)", text.split("\n", length)[-1])
     title = plain(heading[1]) if heading else keys.get("title") or path.stem

@@ -59,7 +59,9 @@ class State:
         self.voters = {seat.name: seat.brief for seat in setup.seats}
         self.convened = list(self.voters)
         """Everyone who ever had a vote, in order of arrival. A seat's place here sets its rotation."""
-        self.agenda = Agenda(len(self.options) > 1, setup.rounds, graded=setup.rule == "evidence")
+        framed, earlier = len(self.options) > 1 and not setup.framing.incomplete, setup.revisits
+        triggers = bool(earlier and earlier.triggers and earlier.facts)
+        self.agenda = Agenda(framed, setup.rounds, graded=setup.rule == "evidence", revisit=triggers)
         self.minutes: list[Stage | Note] = []
         """What the table has heard, in order. It only grows, so each request repeats the one before as a prefix."""
         self.claims: dict[str, Claim] = {}
@@ -76,6 +78,8 @@ class State:
         self.revealed = False
         self.decision: Decision | None = None
         self.whatif: str | None = None
+        self.chores: set[str] = set()
+        """The keys of those that are done."""
 
     @property
     def opened(self) -> bool:
@@ -152,13 +156,18 @@ class State:
                 return seated
             case "attack":
                 return [ADVOCATE]
-            case "frame" | "bridge" | "grade" | "synthesis":
+            case "triggers" | "frame" | "bridge" | "grade" | "synthesis":
                 return [FACILITATOR]
 
     def due(self) -> Stage | None:
         """The next stage, unless too few seats voted for it to be worth the cost."""
         stage = next(iter(self.agenda.pending), None)
-        if stage and not stage.unasked and stage.task not in ("frame", "positions") and not self.tally().quorum:
+        if (
+            stage
+            and not stage.unasked
+            and stage.task not in ("triggers", "frame", "positions")
+            and not self.tally().quorum
+        ):
             return None
         return stage
 

@@ -97,7 +97,10 @@ class Turns:
     def _read(self, stage: Stage, seat: str, reply: Reply) -> Json:
         found = parse_reply(reply, shape_of(self._state, stage, seat))
         if stage.task == "frame":
-            names = [*(option.name for option in self._state.options.values()), *(o["name"] for o in found["options"])]
+            names = [
+                *(option.name for option in self._state.options.values()),
+                *(o["name"] for o in found["options"] or ()),
+            ]
             if len({name.casefold() for name in names}) < 2:
                 raise Unfit("it gave fewer than two different options")
         if found.get("grades") and not all(found["grades"].values()):

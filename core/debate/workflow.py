@@ -15,8 +15,8 @@ from plenum.core.debate.verdict import final_verdict
 from plenum.core.debate.view.board import board
 from plenum.core.debate.view.sheets import sheet
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Command, Document, Outcome, Step
-from plenum.core.journal.events import Acted, Entry, TurnFailed, TurnFinished
+from plenum.core.engine.workflow import Chore, Command, Document, Outcome, Step
+from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Json
 
 
@@ -25,6 +25,9 @@ class Debate:
         self.state = State(Setup.model_validate(run.started.setup))
         self._run = run
         self._turns = Turns(self.state)
+        if earlier := self.state.setup.revisits:
+            for fact in earlier.facts:
+                take_act(self.state, {"act": "fact", "text": fact}, earlier.by, run.started_at)
 
     def apply(self, entry: Entry) -> None:
         state, event = self.state, entry.event
@@ -33,6 +36,8 @@ class Debate:
             state.models[event.seat, event.model] = None
         elif isinstance(event, TurnFailed) and (stage := state.agenda.of_key(event.key)):
             take_failure(state, stage, event.seat, event.cause)
+        elif isinstance(event, ChoreDone):
+            state.chores.add(event.key)
         elif isinstance(event, Acted):
             take_act(state, event.act, event.by, entry.at)
             if state.decision and not state.decision.deciders:
@@ -42,7 +47,7 @@ class Debate:
     def next(self) -> Step | None:
         state = self.state
         if not (stage := state.due()):
-            return None
+            return self._linking()
         work = [self._turns.turn(stage, seat) for seat in state.roster(stage) if stage.awaits(seat)]
         following = [later for later in state.agenda.pending[1:] if later.step == stage.step]
         then = [self._turns.turn(later, seat) for later in following for seat in state.roster(later)]
@@ -73,3 +78,11 @@ class Debate:
 
     def summary(self) -> Json:
         return summary(self.state, self._run)
+
+    def _linking(self) -> Step | None:
+        """Once its own record is written, a revisit links the earlier one to it."""
+        earlier, later = self.state.setup.revisits, self._run.path_of(record.NAME)
+        if not (earlier and later) or f"link:{later}" in self.state.chores:
+            return None
+        chore = Chore(f"link:{later}", None, "linking the records", "link", {"earlier": earlier.record, "later": later})
+        return Step("link", "Linking the records", [chore], unasked=True)

@@ -16,7 +16,7 @@ from plenum.core.engine.spend import dollars
 from plenum.core.engine.workflow import Command, Step, Turn
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
-from plenum.core.models.protocol import Models
+from plenum.core.models.protocol import Json, Models
 from plenum.core.plain import printable
 
 EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
@@ -68,6 +68,10 @@ class Engine:
         if outcome := self.run.workflow.outcome():
             return 0 if outcome.yes else 3
         return 0 if self.due() else 3
+
+    def summary(self) -> Json:
+        """The run's `--json` object, with a halt that the store was too full to take."""
+        return self.run.summary() | ({"status": "failed", "halted": self._unstored.message} if self._unstored else {})
 
     def due(self) -> Step | None:
         step = self.run.workflow.next()

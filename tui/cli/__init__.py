@@ -21,6 +21,8 @@ COMMANDS = {
     "list": "past",
     "show": "past",
     "replay": "past",
+    "export": "export",
+    "revisit": "revisit",
     "doctor": "doctor",
 }
 """Each command, in the order of `--help`, and the module that holds it as `NAME_command`."""

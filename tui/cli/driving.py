@@ -66,8 +66,7 @@ def unasked_sequel(engine: Engine) -> str | None:
 def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
     run, halt = engine.run, engine.halt
     if report and as_json:
-        unstored = {"status": "failed", "halted": halt.message} if halt and halt is not run.halt else {}
-        print_json(run.summary() | unstored)
+        print_json(engine.summary())
     elif report:
         print_outcome(run, engine.meeting)
     if halt:

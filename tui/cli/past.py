@@ -1,5 +1,7 @@
 """`plenum list`, `show` and `replay`: looking at stored runs. No model is called."""
 
+from pathlib import Path
+
 import click
 
 from plenum.tui.cli.options import json_option, run_ids
@@ -57,12 +59,13 @@ def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
 @json_option
 def replay_command(run: str | None, speed: float, as_json: bool) -> int:
     """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline."""
+    from plenum.core.export.journal import read_jsonl
     from plenum.core.plain import one_line
     from plenum.tui.cli.driving import has_screen, open_runs, print_outcome
     from plenum.tui.cli.printing import print_json
 
     runs = open_runs()
-    found = runs.read(run)
+    found = read_jsonl(Path(run)) if run and (not run.isalnum() or Path(run[:255]).is_file()) else runs.read(run)
     if as_json:
         print_json(found.summary())
     elif has_screen():

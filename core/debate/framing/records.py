@@ -137,6 +137,8 @@ def ask_again(draft: Draft, sections: list[Section]) -> bool:
 def lists_the_choice(framing: Framing, outcome: str) -> bool:
     """Many records list only what they turned down, and a debate on those alone could never agree with them."""
     said = " ".join(plain(row).casefold() for row in outcome.split("\n")[:40])
+    if named := re.search(r"chosen option:(.+?)(?:\bbecause\b|$)", said):
+        said = named[1]
     by_label = re.search(r"\b(?:option|alternative|variante|opción|opção|вариант) [1-9a-i]\b", said)
     names = (re.escape(option.name.casefold().rstrip(".")[:200]) for option in framing.options)
     return bool(by_label) or any(re.search(rf"(?<![a-z]){name}(?![a-z])", said) for name in names)

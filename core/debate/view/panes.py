@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from plenum.core.board import Line, Pane, Span, heading, line
 from plenum.core.debate.agenda import Stage
 from plenum.core.debate.claims import Quote
+from plenum.core.debate.progress import fired_triggers
 from plenum.core.debate.setup import ADVOCATE, FACILITATOR
 from plenum.core.debate.state import State, is_hybrid
 from plenum.core.debate.view.words import claim_line, labelled, letter, named, quote_spans
@@ -33,6 +34,10 @@ def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
         yield line(Span("Absent: ", "bad"), stage.failures[seat], hang=2)
     if not (reply := stage.replies.get(seat)):
         return
+    for trigger, fired, why in fired_triggers(state) if stage.task == "triggers" else ():
+        yield line(
+            Span("! fired ", "warn") if fired else Span("holds ", "dim"), f"{trigger} ", Span(why, "dim"), hang=2
+        )
     if stage.task == "ask":
         yield labelled("Asked", stage.subject)
         yield line(reply["answer"], *quote_spans(Quote.of(reply)))
@@ -60,7 +65,7 @@ def _pane(state: State, seat: str, veiled: bool) -> Pane:
     absent = last.failures.get(seat) if last else None
     aside = seat not in state.voters
     # The framing is not a position, and the room needs it in order to vote.
-    shown = [stage for stage in stages if not veiled or stage.task == "frame"]
+    shown = [stage for stage in stages if not veiled or stage.task in ("triggers", "frame")]
     lines = [each for stage in shown for each in (heading(stage.label.capitalize()), *turn_lines(state, stage, seat))]
     if any(seat in stage.replies for stage in stages if stage not in shown):
         return Pane(seat, line(Span("sealed", "dim")), "Sealed until the room has voted.", tuple(lines), absent, aside)

@@ -1,0 +1,88 @@
+"""The Python API. Each function does what the command of that name does with `--json`, and gives the same object."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from plenum.core.debate.framing.read import read_framing
+from plenum.core.debate.opening import DebateFlags, open_debate
+from plenum.core.engine.engine import Engine
+from plenum.core.runs import Flags, Runs
+from plenum.core.settings.load import load_settings
+
+Models = str | Mapping[str, str] | None
+
+
+def run_debate(
+    framing: str | Path,
+    *,
+    model: Models = None,
+    perspectives: int | Sequence[str] | None = None,
+    rounds: int | None = None,
+    rule: str | None = None,
+    evidence: Sequence[str | Path] = (),
+    out: str | Path | None = None,
+    steps: int | None = None,
+    budget: float | None = None,
+    max_tokens: int | None = None,
+) -> dict[str, Any]:
+    """Debate a file or a question. `model` is one name for all, or names by seat, with `*` for the rest.
+
+    Raises `BadInput` before anything is spent. A run that starts and then halts is returned, and `halted` says why.
+    """
+    seats = perspectives if perspectives is None or isinstance(perspectives, int | str) else ",".join(perspectives)
+    paths = [str(evidence)] if isinstance(evidence, str | Path) else [str(path) for path in evidence]
+    flags = DebateFlags(None if seats is None else str(seats), rounds, rule, paths, out)
+
+    def start(runs: Runs) -> Engine:
+        opening = open_debate(read_framing(str(framing)), runs.settings, flags)
+        return runs.start(opening, Flags(_flags(model), budget, max_tokens))
+
+    return _drive(start, lambda engine: engine.run_on(steps))
+
+
+def resume_run(
+    run: str | None = None,
+    *,
+    model: Models = None,
+    steps: int | None = None,
+    budget: float | None = None,
+    max_tokens: int | None = None,
+) -> dict[str, Any]:
+    """Go on with a run, by default the latest."""
+    flags = Flags(_flags(model), budget, max_tokens)
+    return _drive(lambda runs: runs.resume(run, flags), lambda engine: engine.run_on(steps))
+
+
+def say_to_run(run: str, line: str) -> dict[str, Any]:
+    """Step in to a paused run with a line such as `/fact …` or `/decide accept`."""
+    return _drive(lambda runs: runs.resume(run), lambda engine: engine.say(line))
+
+
+def show_run(run: str | None = None) -> dict[str, Any]:
+    """Where a run stands. No model is called."""
+    runs = Runs(load_settings())
+    with closing(runs.store):
+        return runs.read(run).summary()
+
+
+def _flags(model: Models) -> list[str]:
+    by_seat = {"*": model} if isinstance(model, str) else model or {}
+    return [name if seat == "*" else f"{seat}={name}" for seat, name in by_seat.items()]
+
+
+def _drive(open_engine: Callable[[Runs], Engine], command: Callable[[Engine], object]) -> dict[str, Any]:
+    async def work() -> dict[str, Any]:
+        runs = Runs(load_settings())
+        with closing(runs.store):
+            engine = open_engine(runs)
+            try:
+                command(engine)
+                await engine.settle()
+            finally:
+                await engine.close()
+            return engine.summary()
+
+    return asyncio.run(work())

@@ -1,0 +1,94 @@
+"""A run as JSON lines: a header, then an entry a line."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from plenum.core.board import METER, OUTCOME
+from plenum.core.engine.run import Run
+from plenum.core.errors import BadInput, PlenumError
+from plenum.core.journal import events as e
+from plenum.core.kinds import kind_named
+from plenum.core.models.protocol import Frozen
+from plenum.core.reading.text import MEGABYTE, read_text
+
+FORMAT_VERSION = 1
+LIMIT = 50 * MEGABYTE
+BOARDS_TRIED = 300
+
+
+class _Header(Frozen):
+    plenum_journal: int = Field(ge=1)
+    run: str
+
+
+def as_jsonl(run: Run) -> str:
+    """What the room saw. Undone steps, turns held back, sealed ballots and this machine's folders are left out."""
+    lines: list[Any] = [_Header(plenum_journal=FORMAT_VERSION, run=run.id).model_dump()]
+    lines += [{"seq": entry.seq, "at": entry.at.isoformat(), "event": event} for entry, event in _shareable(run)]
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def read_jsonl(path: Path) -> Run:
+    """The run in a file. It is folded and drawn here once, so that a fault is reported with its line."""
+    name = str(path)
+    lines = [(number, text) for number, text in enumerate(read_text(path, LIMIT).split("\n"), 1) if text.strip()]
+    try:
+        header = _Header.model_validate_json(lines[0][1])
+    except (ValueError, IndexError):
+        raise BadInput('This is not a journal. Make one with "plenum export RUN --format jsonl".', name, 1) from None
+    if header.plenum_journal > FORMAT_VERSION:
+        raise BadInput(f"A newer Plenum wrote this (format {header.plenum_journal}). Upgrade to open it.", name, 1)
+    number = 2
+    try:
+        number, text = lines[1]
+        first = _entry(text)
+        if not isinstance(first.event, e.Started):
+            raise ValueError("a journal begins with its start")
+        run = Run(header.run, kind_named(first.event.kind), [first])
+        for index, (number, text) in enumerate(lines[2:]):  # noqa: B007 (the handler reports it)
+            if (entry := _entry(text)).seq <= run.last_seq or isinstance(entry.event, e.Undone | e.Started):
+                raise ValueError("out of order")
+            run.apply(entry)
+            if index % (1 + len(lines) // BOARDS_TRIED) == 0:
+                run.workflow.board(False)
+        run.summary()
+        for ref in (OUTCOME, METER, *(node.ref for node in run.workflow.board(False).graph[:BOARDS_TRIED] if node.ref)):
+            run.workflow.sheet(ref, False)
+    except PlenumError as error:
+        raise BadInput(str(error), name, number) from None
+    except Exception:
+        # A workflow trusts its journal, so an edited one can make it fail in any way.
+        raise BadInput(
+            "This entry is damaged or does not fit those before it. Export the run again.", name, number
+        ) from None
+    return run
+
+
+def _entry(text: str) -> e.Entry:
+    line = json.loads(text)
+    at = datetime.fromisoformat(line["at"])
+    return e.Entry(int(line["seq"]), at if at.tzinfo else at.astimezone(), e.parse_event(json.dumps(line["event"])))
+
+
+def _shareable(run: Run) -> Iterator[tuple[e.Entry, Any]]:
+    acts = [entry for entry in run.standing if isinstance(entry.event, e.Acted)]
+    revealed = max((entry.seq for entry in acts if getattr(entry.event, "act", {})["act"] == "reveal"), default=0)
+    for entry in run.standing:
+        event = entry.event
+        sealed = isinstance(event, e.Acted) and event.act.get("sealed") and entry.seq > revealed
+        if not (sealed or isinstance(event, e.Held | e.Typed | e.Returned)):
+            data = event.model_dump(mode="json")
+            yield entry, _relative(data, run.started.directory) if isinstance(event, e.Started | e.Filed) else data
+
+
+def _relative(value: Any, directory: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _relative(inner, directory) for key, inner in value.items()}
+    if isinstance(value, str) and "\n" not in value and Path(value).is_relative_to(directory):
+        return Path(value).relative_to(directory).as_posix()
+    return value

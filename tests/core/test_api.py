@@ -1,0 +1,23 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from plenum.core import BadInput, run_debate, show_run
+
+DOCS = Path(__file__).parents[2] / "docs" / "python.md"
+
+
+def test_the_example_in_the_docs_runs(claude, capsys):
+    exec(re.search(r"```python\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)[1], {})
+    status, recommendation, record = capsys.readouterr().out.split()
+    assert (status, recommendation, show_run()["record"]) == ("decided", "A", record)
+    assert "budget for one managed service" in Path(record).read_text(encoding="utf-8")
+
+
+def test_models_are_chosen_by_seat_and_bad_input_raises_before_any_call(claude):
+    with pytest.raises(BadInput, match="Did you mean cost"):
+        run_debate("sample_decisions/data-storage.md", model={"cots": "opus"})
+    assert claude.calls == []
+    run_debate("sample_decisions/data-storage.md", perspectives=["cost", "UX"], model={"*": "a", "cost": "b"}, steps=1)
+    assert sorted(call.model for call in claude.calls) == ["a", "b"]

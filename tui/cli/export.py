@@ -1,0 +1,41 @@
+"""`plenum export`."""
+
+from pathlib import Path
+
+import click
+
+from plenum.tui.cli.options import run_ids
+
+FORMATS = ("md", "html", "jsonl")
+
+
+@click.command("export", short_help="Write a run as Markdown, one HTML page or a journal.")
+@click.argument("run", required=False, shell_complete=run_ids)
+@click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), help="[default: by --out, or md]")
+@click.option("--out", "-o", type=click.Path(path_type=Path, dir_okay=False), help="A new file, in place of stdout.")
+def export_command(run: str | None, form: str | None, out: Path | None) -> int:
+    """Write a run for people who were not there. "plenum replay FILE" opens the jsonl form on any machine.
+
+    \b
+    Examples:
+      plenum export a3f --format html > meeting.html
+      plenum export -o meeting.jsonl
+    """
+    from plenum.core.errors import BadInput
+    from plenum.core.export.journal import as_jsonl
+    from plenum.core.export.pages import as_html, as_markdown
+    from plenum.tui.cli.driving import open_runs
+
+    form = form or (out.suffix[1:].lower() if out else "md")
+    text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(open_runs().read(run))
+    if not out:
+        print(text, end="")
+        return 0
+    try:
+        with out.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise BadInput("This file exists, and it was left as it is. Name a new one.", str(out)) from None
+    except FileNotFoundError:
+        raise BadInput("Its folder does not exist. Make the folder first.", str(out)) from None
+    return 0
