@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 MODULES = {
     "debate": "plenum.core.debate.kind",
+    "plan": "plenum.core.teams.drafting.kind",
     "gate": "plenum.core.gate.kind",
 }
 

@@ -28,8 +28,7 @@ def service(monkeypatch):
 
 
 def test_check_gives_a_plans_profile_path_and_problems(plenum):
-    plan_file()
-    code, found, _ = plenum("check", "plan.yaml", "--json")
+    code, found, _ = plenum("check", "sample_decisions/plans/csv-export.yaml", "--json")
     assert (code, found["kind"], found["profile"], found["problems"]) == (0, "plan", "fast", [])
     assert found["critical_path"] == [2, 3, 5]
     plan_file(FLAWED)

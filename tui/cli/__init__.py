@@ -13,6 +13,7 @@ from plenum.core.plain import printable
 
 COMMANDS = {
     "debate": "debate",
+    "plan": "plan",
     "gate": "gate",
     "approve": "gate",
     "check": "check",

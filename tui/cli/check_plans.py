@@ -20,7 +20,7 @@ def checker_for(file: str) -> Callable[[Path, bool], int] | None:
     """A file is told by its keys, even if it does not parse, so that its faults are said in the right terms."""
     path = Path(file)
     if not os.path.isfile(file):  # noqa: PTH113 (Path's raises for a question too long to be a name)
-        return None
+        return check_plan if path.parts[:-1] == ("sample_decisions", "plans") else None
     if path.suffix.lower() in (".md", ".markdown", ".rst", ".adoc"):
         return (
             check_profile if "agents" in path.absolute().parts[-3:-1] and ".claude" in path.absolute().parts else None

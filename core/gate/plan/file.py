@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -52,10 +54,18 @@ def parse_plan(text: str, name: str) -> PlanFile:
 
 
 def read_plan_file(path: Path) -> PlanFile:
-    text = read_text(path)
+    text = read_text(_bundled(path) or path)
     if path.suffix.lower() in (".md", ".markdown"):
         raise BadInput(f"A plan is a YAML file. To convert this one, run: plenum plan {path}", str(path))
     return parse_plan(text, str(path))
+
+
+def _bundled(path: Path) -> Path | None:
+    """The samples work by their usual path in an installed Plenum too."""
+    if path.parts[:-1] != ("sample_decisions", "plans") or os.path.lexists(path):
+        return None
+    sample = Path(str(files("plenum.sample_decisions")), "plans", path.name)
+    return sample if os.path.lexists(sample) else None
 
 
 def read_plan(path: Path) -> Plan:

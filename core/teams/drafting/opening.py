@@ -1,0 +1,41 @@
+"""From what the person named to a drafting that can start."""
+
+import os
+from pathlib import Path
+
+from plenum.core.engine.workflow import Opening
+from plenum.core.errors import BadInput
+from plenum.core.runs import Runs
+from plenum.core.settings.model import Settings
+from plenum.core.teams.drafting.briefs import read_brief
+from plenum.core.teams.drafting.setup import LEAD, Brief, Setup
+from plenum.core.tools.tree import repository_root
+
+
+def open_draft(argument: str, runs: Runs, out: Path | None = None) -> Opening:
+    """`argument` is a record's path, a debate's id, a Markdown plan's path or a request."""
+    return open_brief(read_brief(argument, runs), runs.settings, out)
+
+
+def open_brief(brief: Brief, settings: Settings, out: Path | None = None) -> Opening:
+    setup = Setup(
+        brief=brief,
+        root=os.path.relpath(repository_root(Path.cwd())),
+        commands={name: command for name, command in settings.commands if command},
+        prompt=settings.prompt,
+        out=_checked(out) if out else None,
+    )
+    return Opening("plan", brief.title, setup.model_dump(mode="json"), {LEAD: "opus"})
+
+
+def _checked(out: Path) -> str:
+    """Checked now, so that a plan is not paid for and then has nowhere to go."""
+    file = Path(os.path.expanduser(out)).absolute()  # noqa: PTH111 (Path's raises for ~nobody)
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        raise BadInput("A plan is a YAML file. Give --out a name that ends in .yaml.", str(out))
+    if os.path.lexists(file):
+        raise BadInput("This exists already, and is never written over. Give --out another name.", str(out))
+    nearest = next(folder for folder in file.parents if os.path.lexists(folder))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise BadInput("This is not a folder that can be written to. Give --out another.", str(nearest))
+    return str(file)
