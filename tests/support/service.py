@@ -196,7 +196,8 @@ class _Messages(Exchange):
     def stream(self, call, answer):
         rate, began, sent, waiting = self.server.rate, time.monotonic(), 0, []
         self.start_stream()
-        for event in _events(call, answer):
+        # With no rate the reply comes all at once, and so in large pieces.
+        for event in _events(call, answer, TOKEN if rate else 50 * TOKEN):
             waiting.append(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n")
             if rate and event["type"] == "content_block_delta":
                 sent += 1
@@ -253,7 +254,7 @@ def _content(call, answer):
     return [({"type": "text", "text": ""}, text)] if text else [], say.stop
 
 
-def _events(call, answer):
+def _events(call, answer, piece):
     blocks, stop = _content(call, answer)
     blocks.insert(0, ({"type": "thinking", "thinking": "", "signature": ""}, "Weighing it."))
     message = {"id": "msg_loopback", "type": "message", "role": "assistant", "model": call.model, "content": []}
@@ -262,7 +263,8 @@ def _events(call, answer):
     for index, (opening, text) in enumerate(blocks):
         broken = isinstance(answer, Break) and index == 1
         kind, key = ("input_json", "partial_json") if opening["type"] == "tool_use" else (opening["type"],) * 2
-        deltas = [{"type": f"{kind}_delta", key: text[at : at + TOKEN]} for at in range(0, len(text), TOKEN)]
+        size = TOKEN if broken else piece
+        deltas = [{"type": f"{kind}_delta", key: text[at : at + size]} for at in range(0, len(text), size)]
         if kind == "thinking":
             deltas.append({"type": "signature_delta", "signature": "signed-on-loopback"})
         yield {"type": "content_block_start", "index": index, "content_block": opening}
