@@ -10,6 +10,7 @@ from plenum.core.debate.framing.items import NOTHING, read_items
 from plenum.core.debate.framing.markup import plain
 from plenum.core.debate.framing.outline import Section, marked_sections, scan
 from plenum.core.debate.framing.own_record import FORMAT_KEY
+from plenum.core.debate.framing.read import parse_framing
 from plenum.core.debate.shelf import revisit_triggers
 from plenum.core.engine.run import Run
 from plenum.core.errors import BadInput
@@ -66,11 +67,20 @@ def brief_from(text: str, file: str | None) -> Brief:
         return _record(title, text.partition("\n## Pros and Cons of the Options")[0], file, sections)
     has_work = bool(_CHECKBOX.search(text)) or any(_WORK.search(heading_key(one.heading)) for one in sections)
     named_a_plan = bool(re.search(r"(?i)(?<![a-z])plan(?![a-z])", f"{heading} {Path(file or '').stem}"))
-    if any(one.role == "outcome" for one in sections) and not (has_work and named_a_plan):
+    decided = any(one.role == "outcome" for one in sections)
+    if not (has_work and named_a_plan) and (decided or (not named_a_plan and _reads_as_a_record(text, file))):
         return _record(title, text, file, sections)
     if (has_work or named_a_plan) and text.strip():
         return Brief(kind="conversion", title=title, text=text, file=file)
     return _request(text.strip(), file, heading)
+
+
+def _reads_as_a_record(text: str, file: str | None) -> bool:
+    """Some records have a status and no heading for their decision."""
+    try:
+        return "status" in text.casefold() and parse_framing(text, file or "stdin").record
+    except BadInput:
+        return False
 
 
 def _record(title: str, text: str, file: str | None, sections: list[Section]) -> Brief:

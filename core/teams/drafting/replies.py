@@ -1,5 +1,7 @@
 """The shape of the lead's draft, and the plan that code makes of it."""
 
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,10 +21,20 @@ _LEVELS = ("low", "medium", "high")
 
 class _Days:
     def schema(self, small: bool) -> Json:
-        return {"type": "integer", "enum": [1, 2, 3, 5]} if small else {"type": "number", "minimum": 0}
+        return {"type": "integer", "enum": [1, 2, 3, 5]} if small else {"type": "number", "minimum": 0.25}
 
     def read(self, value: Any, name: str) -> Any:
         return value
+
+
+@dataclass(frozen=True)
+class _Name(Words):
+    """A small model picks from a few fixed names, since it seldom spells one of its own the same way twice."""
+
+    few: tuple[str, ...] = ()
+
+    def schema(self, small: bool) -> Json:
+        return Pick(self.few, self.about).schema(small) if small else super().schema(small)
 
 
 class _Tasks(Items):
@@ -40,15 +52,17 @@ def _optional(about: str = "", limit: int = 300) -> Words:
 
 
 def draft_shape(brief: Brief) -> Fields:
-    id, sentence = Words(limit=12), Words(limit=300)
+    id = _Name(limit=24, few=tuple(str(number + 1) for number in range(_SMALL_TASKS)))
+    check, sentence = _Name(limit=24, few=("A1", "A2")), Words(limit=300)
+    owner = _Name("An owner's name.", 24, needed=False, few=("builder", "tester"))
     task: dict[str, Shape] = {
         "id": id,
         "title": Words(limit=120),
         "description": _optional(limit=600),
-        "owner": _optional("The name of one of the owners.", 24),
+        "owner": owner,
         "files": Items(Words(limit=200), 60),
         "depends_on": Items(id, MAX_TASKS, about="Ids of other tasks."),
-        "covers": Items(id, 40, about="Ids of acceptance checks."),
+        "covers": Items(check, 40, about="Ids of acceptance checks."),
         "check": _optional("A shell command, or empty."),
         "done_when": _optional("For a task that no command can check, or empty."),
         "days": _Days(),
@@ -67,10 +81,10 @@ def draft_shape(brief: Brief) -> Fields:
             "forks": Items(sentence, 20, about="Rival approaches that are still alive."),
             "open_questions": Items(sentence, 20, about="What only a person can decide."),
             "out_of_scope": Items(sentence, 40),
-            "acceptance": Items(Fields({"id": id, "text": sentence}), 100, least=1),
+            "acceptance": Items(Fields({"id": check, "text": sentence}), 100, least=1),
             "risks": Items(Fields({"risk": sentence, "mitigation": _optional()}), 40),
             "mitigations": Items(carried, len(brief.risks), about="For the record's risks.") if brief.risks else None,
-            "owners": Items(Fields({"name": Words(limit=24), "patterns": Items(Words(limit=200), 60, least=1)}), 12),
+            "owners": Items(Fields({"name": owner, "patterns": Items(Words(limit=200), 60, least=1)}), 12),
             "phases": Items(Fields(phase), 20),
             "tasks": _Tasks(Fields(task), MAX_TASKS, least=1),
         }
@@ -81,6 +95,14 @@ def carried_risks(brief: Brief) -> dict[str, str]:
     return {f"r{number}": risk for number, risk in enumerate(brief.risks, 1)}
 
 
+def _gathered(entries: list[Json], key: str, field: str) -> dict[str, list[Any]]:
+    """Entries under one name are joined, which loses nothing."""
+    found: dict[str, list[Any]] = {}
+    for entry in entries:
+        found.setdefault(entry[key], []).append(entry[field])
+    return found
+
+
 def plan_from(draft: Json, brief: Brief) -> Plan:
     """Raises `Unfit`. Where the plan came from, and the record's risks, are code's to write."""
     mitigations = {one["id"]: one["mitigation"] for one in draft["mitigations"] or ()}
@@ -88,9 +110,9 @@ def plan_from(draft: Json, brief: Brief) -> Plan:
     values = {key: value for key, value in draft.items() if key in Plan.model_fields} | {
         "decision": brief.file if brief.kind == "record" else None,
         "hypothesis": draft["hypothesis"] if draft["hypothesis"]["claim"] else None,
-        "acceptance": [{one["id"]: one["text"]} for one in draft["acceptance"]],
+        "acceptance": {id: "; ".join(texts) for id, texts in _gathered(draft["acceptance"], "id", "text").items()},
         "risks": [*carried, *(one for one in draft["risks"] if one["risk"] not in brief.risks)],
-        "owners": [{one["name"]: one["patterns"]} for one in draft["owners"]],
+        "owners": {name: [*chain(*lists)] for name, lists in _gathered(draft["owners"], "name", "patterns").items()},
         "tasks": [{key: value for key, value in task.items() if value != ""} for task in draft["tasks"]],
     }
     try:

@@ -127,6 +127,8 @@ def test_a_failed_draft_is_repeated_alone_on_resume(service, plenum):
     [
         (RECORD + "\n## Next steps\n- Tell finance", "record"),
         ("# Launch plan\n## Decisions\nCents.\n## Tasks\n1. Store cents", "conversion"),
+        ("# ADR 2: Cents\nStatus: accepted\n## What\nPrices are cents.\n## How\nAs integers.", "record"),
+        ("# Cents\n## Phase 1\nStore cents.\n## Phase 2\nShow them.", "conversion"),
         ("# Bug\nTotals are off by a cent.", "request"),
     ],
 )
