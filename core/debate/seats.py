@@ -5,10 +5,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from plenum.core.debate.setup import ADVOCATE, FACILITATOR, Seat
+from plenum.core.debate.turns import PROMPTS
 from plenum.core.errors import BadInput
 from plenum.core.names import seat_name
 from plenum.core.profiles import Profiles
-from plenum.core.prompts import Templates
 
 RESERVED = (FACILITATOR, ADVOCATE, "all")
 LONGEST_NAME = 48
@@ -29,7 +29,7 @@ def seat_for(typed: str, project: Path) -> Seating:
     profiles = Profiles(project)
     if profile := profiles.get(name):
         return Seating(Seat(name=name, brief=profile.prompt()), profile.model, profiles.notices)
-    brief = Templates(Path(__file__).parent / "prompts").render("perspective", focus=name.replace("-", " "))
+    brief = PROMPTS.render("perspective", focus=name.replace("-", " "))
     near = get_close_matches(name, profiles.names(), n=1, cutoff=0.8)
     typo = [f'"{name}" is seated as a perspective of its own. Did you mean {near[0]}?'] if near else []
     return Seating(Seat(name=name, brief=brief), None, [*profiles.notices, *typo])

@@ -1,6 +1,7 @@
 """What each seat is sent, and how its reply is checked. Who sees what is settled here."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from plenum.core.plain import one_line
 from plenum.core.prompts import Templates
 from plenum.core.shapes import parse_reply, reply_cap
 
-PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": one_line})
+PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)}, eager=True)
 REPLY_CAP = 8_000
 GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
 """Tokens that the minutes grow by, for a large model and for a small one."""
@@ -25,6 +26,7 @@ GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
 class Turns:
     def __init__(self, state: State) -> None:
         self._state = state
+        self._passages: dict[tuple[int, str, bool, int], str] = {}
         self._index: tuple[tuple[object, ...], QuoteIndex] | None = None
 
     def turn(self, stage: Stage, seat: str) -> Turn:
@@ -70,29 +72,34 @@ class Turns:
         )
 
     def _minutes(self, seat: str) -> Iterator[str]:
+        """A passage changes only when a claim is struck, so each is written once for each seat."""
+        state = self._state
+        blind = seat in state.voters and not state.ballots[seat]
+        struck = sum(bool(claim.struck) for claim in state.claims.values())
+        for index, heard in enumerate(state.minutes):
+            if (key := (index, seat, blind, struck)) not in self._passages:
+                self._passages[key] = self._passage(heard, seat, blind)
+            if self._passages[key]:
+                yield self._passages[key]
+
+    def _passage(self, heard: Stage | Note, seat: str, blind: bool) -> str:
         """No author and no ballot is ever named. A seat that has not voted yet hears only what people said."""
         state, place = self._state, self._state.place_of(seat)
-        blind = seat in state.voters and not state.ballots[seat]
-        for heard in state.minutes:
-            if isinstance(heard, Note):
-                hidden = blind and heard.claim and not heard.claim.human
-                text = "" if hidden else PROMPTS.render("minutes/note", note=heard)
-            elif blind and heard.task != "ask":
-                continue
-            else:
-                order = rotated(state.roster(heard), place)
-                speakers = [each for each in order if each in heard.replies and (each == seat or not blind)]
-                text = PROMPTS.render(
-                    "minutes/stage",
-                    state=state,
-                    stage=heard,
-                    seat=seat,
-                    replies={each: heard.replies[each] for each in speakers},
-                    claims=[c for each in speakers for c in heard.claims if c.author == each and not c.struck],
-                    challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
-                )
-            if text:
-                yield text
+        if isinstance(heard, Note):
+            return "" if blind and heard.claim and not heard.claim.human else PROMPTS.render("minutes/note", note=heard)
+        if blind and heard.task != "ask":
+            return ""
+        order = rotated(state.roster(heard), place)
+        speakers = [each for each in order if each in heard.replies and (each == seat or not blind)]
+        return PROMPTS.render(
+            "minutes/stage",
+            state=state,
+            stage=heard,
+            seat=seat,
+            replies={each: heard.replies[each] for each in speakers},
+            claims=[c for each in speakers for c in heard.claims if c.author == each and not c.struck],
+            challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
+        )
 
     def _read(self, stage: Stage, seat: str, reply: Reply) -> Json:
         found = parse_reply(reply, shape_of(self._state, stage, seat))

@@ -10,6 +10,7 @@ from plenum.core.engine.activity import Activity
 from plenum.core.engine.bench import Bench
 from plenum.core.engine.call import Call, OverCap
 from plenum.core.engine.journaled import Journaled
+from plenum.core.engine.spend import Caps
 from plenum.core.engine.workflow import Chore, Step, Turn
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed
@@ -139,7 +140,7 @@ class Floor:
             for flight in self._ahead.values():
                 flight.task.cancel()
         new = [call for call in calls if not ready or call.fingerprint not in ready]
-        self._admit(new, [self._call(turn) for turn in then] if new else [])
+        self._admit(new, [self._call(turn) for turn in then] if new and self._run.caps != Caps() else [])
         held = [result for fingerprint, result in self._run.held.items() if fingerprint in ready]
         for fingerprint in (ready & self._ahead.keys()) - self._run.held.keys():
             flight = self._ahead.pop(fingerprint)

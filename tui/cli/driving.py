@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from plenum.core.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Opening
+from plenum.core.journal.events import StepBegan
 from plenum.core.runs import Flags, Runs
 from plenum.core.settings.load import load_settings
 from plenum.tui.cli import INTERRUPTED
@@ -94,6 +96,8 @@ def settle(engine: Engine) -> None:
         assert task
         with contextlib.suppress(NotImplementedError, RuntimeError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        # By the first step the SDKs are loaded; a full collection of their objects would stall a later one.
+        engine.listen(lambda event: gc.freeze() if isinstance(event, StepBegan) else None)
         showing = asyncio.create_task(Progress(engine).show())
         try:
             await engine.settle()
