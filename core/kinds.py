@@ -14,6 +14,9 @@ MODULES = {
     "debate": "plenum.core.debate.kind",
     "plan": "plenum.core.teams.drafting.kind",
     "gate": "plenum.core.gate.kind",
+    "review": "plenum.core.teams.review.kind",
+    "route": "plenum.core.teams.routing.kind",
+    "team": "plenum.core.teams.inquiry.kind",
 }
 
 

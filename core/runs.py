@@ -68,7 +68,9 @@ class Runs:
     def start(self, opening: Opening, flags: Flags = Flags(), follows: str | None = None) -> Engine:
         run = self.preview(opening, flags)
         started = run.started.model_copy(update={"follows": follows})
-        return self._drive(self.store.create(started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+        engine = self._drive(self.store.create(started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+        engine.notices = list(opening.notices)
+        return engine
 
     def follow(self, run: Run, command: str, meeting: bool = False) -> Engine:
         """The run that `run` leads into, with the models that the person chose and what is left of the caps."""

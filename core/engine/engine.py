@@ -33,6 +33,8 @@ class Engine:
         self.steps_left: int | None = None
         self.returned: list[tuple[str, str]] = []
         """Waiting lines that could not be carried out, each with the reason, for the screen to hand back."""
+        self.notices: list[str] = []
+        """What the opening of a run that has just been started had to say."""
         self._journal, self._models = journal, models
         self._bench = Bench(models)
         self._wake = asyncio.Event()

@@ -23,17 +23,20 @@ _READERS: dict[str, Callable[[Tree, Json], Json]] = {
 CHORES = frozenset({WAIT, *_READERS})
 
 
-async def perform(directory: str, chore: Chore) -> Json:
-    """For a `Kind.perform` whose chore is in `CHORES`. A relative `root` is taken from `directory`, the run's."""
+async def perform(directory: str, chore: Chore, tree: Tree | None = None) -> Json:
+    """For a `Kind.perform` whose chore is in `CHORES`. A relative `root` is taken from `directory`, the run's.
+
+    With `tree`, that is read in place of the folder.
+    """
     if chore.name == WAIT:
         await asyncio.sleep(chore.arguments["seconds"])
         return {}
-    return await asyncio.to_thread(_read, Path(directory, chore.arguments["root"]), chore)
+    return await asyncio.to_thread(_read, Path(directory, chore.arguments["root"]), chore, tree)
 
 
-def _read(root: Path, chore: Chore) -> Json:
+def _read(root: Path, chore: Chore, tree: Tree | None) -> Json:
     try:
-        return _READERS[chore.name](Tree(root), chore.arguments)
+        return _READERS[chore.name](tree or Tree(root), chore.arguments)
     except Refused as refusal:
         return result(str(refusal), error=True)
     except OSError as error:

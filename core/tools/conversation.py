@@ -109,6 +109,11 @@ class Conversation:
         self._idle_replies = 0
         self._go_on()
 
+    @property
+    def opening_room(self) -> int:
+        """The longest opening, in characters, that the model which last replied is shown whole."""
+        return self._history.opening_room(self._capacity)
+
     def work(self) -> list[Turn | Chore]:
         """All that is due now, running or not."""
         if self.state != "running":
@@ -272,7 +277,8 @@ class Conversation:
 
         def read(reply: Reply) -> Json:
             parts = [part.model_dump() for part in reply.parts]
-            return {"parts": parts, "context": seen[-1].context_tokens, "small": seen[-1].small}
+            headline = ", ".join(dict.fromkeys(call.name for call in reply.calls))[:200]
+            return {"parts": parts, "headline": headline, "context": seen[-1].context_tokens, "small": seen[-1].small}
 
         if handing_over:
             self._turn = Turn(key, self.seat, history.hand_over_request, lambda reply: parse_reply(reply, NOTE))

@@ -16,6 +16,8 @@ COMMANDS = {
     "plan": "plan",
     "gate": "gate",
     "approve": "gate",
+    "team": "team",
+    "review": "review",
     "check": "check",
     "resume": "resume",
     "say": "resume",

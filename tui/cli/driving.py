@@ -50,6 +50,8 @@ def drive(runs: Runs, engine: Engine, options: RunOptions, report: bool = True) 
             settle(engine)
             while command := unasked_sequel(engine):
                 steps, engine = engine.steps_left, runs.follow(engine.run, command, engine.meeting)
+                for notice in engine.notices:
+                    remark(notice)
                 engine.run_on(steps)
                 settle(engine)
     except KeyboardInterrupt:

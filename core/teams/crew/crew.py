@@ -59,6 +59,13 @@ class Crew:
         self._shared = ""
         self._conversations = 0
 
+    def seat(self, members: Sequence[Member]) -> None:
+        """Grow the crew to these members, in this order. Those who sit already stay as they are."""
+        mates = {member.seat: self.mates.get(member.seat) or Mate(member) for member in members}
+        self.mates.clear()
+        self.mates.update(mates)
+        self._shared = ""
+
     def add(self, *tasks: Task) -> None:
         """What a task comes after must be among these or added earlier. Whatever is free starts at once."""
         self.jobs.update({task.id: Job(task, task.owner) for task in tasks})
@@ -125,6 +132,12 @@ class Crew:
     def fail(self, id: str, reason: str) -> None:
         """End a task in any state. It blocks only what comes after it."""
         self._leave(self.jobs[id], "failed", reason)
+        self.settle()
+
+    def withdraw(self, ids: Sequence[str], reason: str) -> None:
+        """Take tasks off the list, to add others in their place. No task may come after them."""
+        for id in ids:
+            self._leave(self.jobs.pop(id), "blocked", reason)
         self.settle()
 
     def tell(self, to: str, text: str, sender: str = LEAD, wakes: bool = True) -> None:

@@ -1,0 +1,129 @@
+"""From a request and flags to the start of a run: routing, or the team that a template or a route names."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from plenum.core.engine.workflow import Opening
+from plenum.core.errors import BadInput, suggestion
+from plenum.core.evidence import Source
+from plenum.core.names import seat_name
+from plenum.core.settings.model import Settings
+from plenum.core.settings.places import project_folder
+from plenum.core.teams.inquiry.setup import Part, Setup
+from plenum.core.teams.request import title_of
+from plenum.core.teams.routing.facts import Facts
+from plenum.core.teams.routing.tree import BUILDS, Choice, named_choice
+from plenum.core.teams.templates.library import Library
+from plenum.core.teams.templates.model import Template
+
+
+@dataclass(frozen=True)
+class TeamFlags:
+    template: str | None = None
+    dry_run: bool = False
+    plan: str | None = None
+    beads: bool = False
+    beads_sync: bool = False
+    allow: Sequence[str] = ()
+    trust: bool = False
+    skip_gate: bool = False
+    auto: bool = False
+
+
+def choose(typed: str, library: Library) -> Choice:
+    """What `--template` names. A template of the project's or the user's goes over a team of the same name."""
+    names = sorted({*library.names(), *BUILDS})
+    if (name := seat_name(typed)) not in names:
+        raise BadInput(f'There is no template "{typed[:60]}". {suggestion(typed, names)}')
+    if name not in library.names():
+        return named_choice(name, "build")
+    return named_choice(name, "review" if library.get(name).runs == "review" else "read")
+
+
+def open_team(
+    request: Source | None, settings: Settings, flags: TeamFlags, choice: Choice | None, facts: Facts | None = None
+) -> Opening:
+    """The run that does the work. With no `choice`, it builds a plan or beads."""
+    if choice is None or choice.does == "build":
+        return _open_build(request, settings, flags, choice, facts)
+    if choice.does == "review":
+        from plenum.core.teams.review.opening import ReviewFlags, open_review
+
+        return open_review(_reviewed(request), settings, ReviewFlags(template=choice.template))
+    assert request and choice.template
+    library = Library(project_folder())
+    template = library.get(choice.template)
+    if template.runs == "debate":
+        return _open_council(request, settings, library, template)
+    roles = library.roles(template, settings)
+    divided = facts.subtasks if facts and template.stages[0].does == "split" else ()
+    setup = Setup(
+        request=request,
+        root=root(),
+        template=template,
+        roles=tuple(roles),
+        route=choice.route,
+        reason=choice.reason,
+        parts=tuple(Part(title=each.title, after=each.after) for each in divided),
+        prompt=settings.prompt,
+        check_in=settings.check_in,
+    )
+    models = {role.seat: role.model for role in roles}
+    notices = [*library.profiles.notices, *([] if facts else outside_a_repository())]
+    return Opening("team", title_of(request), setup.model_dump(mode="json"), models, notices)
+
+
+def root() -> str:
+    """The project's folder, from the current one."""
+    return os.path.relpath(project_folder())
+
+
+def outside_a_repository() -> list[str]:
+    folder = project_folder()
+    if any((each / ".git").exists() for each in (folder, *folder.parents)):
+        return []
+    if folder in (Path.home(), *Path.home().parents):
+        raise BadInput(f"A team here could read all of {folder}. Run this inside a project's folder.")
+    return [f"This is no git repository, so the team reads the folder {folder} as it is."]
+
+
+def _reviewed(request: Source | None) -> list[str]:
+    """A request that names paths or a range says what to review. Prose leaves that to the default."""
+    words = request.text.split() if request else []
+    return words if len(words) == 1 or all(map(os.path.lexists, words)) else []
+
+
+def _open_build(
+    request: Source | None, settings: Settings, flags: TeamFlags, choice: Choice | None, facts: Facts | None
+) -> Opening:
+    from plenum.core.teams.build.opening import BuildFlags, open_build
+
+    given = BuildFlags(
+        plan=flags.plan,
+        template=choice.template if choice else None,
+        route=choice.route if choice else None,
+        beads=flags.beads,
+        beads_sync=flags.beads_sync,
+        allow=tuple(flags.allow),
+        trust=flags.trust,
+        skip_gate=flags.skip_gate,
+        auto=flags.auto,
+    )
+    return open_build(
+        request.text if request else None, settings, given, facts.model_dump(mode="json") if facts else None
+    )
+
+
+def _open_council(request: Source, settings: Settings, library: Library, template: Template) -> Opening:
+    from plenum.core.debate.framing.read import parse_framing
+    from plenum.core.debate.opening import DebateFlags, open_debate
+    from plenum.core.debate.setup import Seat
+
+    *roles, facilitator = library.roles(template, settings)
+    flags = DebateFlags(perspectives=",".join(role.seat for role in roles))
+    opening = open_debate(parse_framing(request.text, request.name), settings, flags)
+    seats = [Seat(name=role.seat, brief=role.profile.prompt()).model_dump(mode="json") for role in roles]
+    models = {role.seat: role.model for role in (*roles, facilitator)}
+    return replace(opening, setup=opening.setup | {"seats": seats}, roles=models)

@@ -1,0 +1,1 @@
+"""Routing: the lead reports facts about a request, and code picks who does it."""

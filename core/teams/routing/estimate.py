@@ -1,0 +1,53 @@
+"""What a route is likely to take, before it is started."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from plenum.core.debate.estimate import Estimate
+from plenum.core.debate.setup import FACILITATOR
+from plenum.core.models.protocol import Price, Usage
+from plenum.core.teams.crew.model import LEAD
+from plenum.core.teams.routing.facts import Facts
+from plenum.core.teams.templates.model import BY_LEAD, MOST_TEAMMATES, Template
+
+# These are assumptions; none has been measured on the live service.
+CALLS = {"split": 3, "suppose": 4, "find": 6, "test": 6, "challenge": 4, "vote": 1, "rule": 2}
+CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 12, 7
+OPENING_TOKENS, RESULT_TOKENS, REPLY_TOKENS = 2_500, 3_000, 1_000
+USUAL_WIDTH = 3
+
+TEAMMATE = "teammates"
+"""Stands for the seats of a build, which are settled only as it opens."""
+
+Load = Sequence[tuple[str, int]]
+"""For each task: its seat, and its number of calls."""
+
+
+def load(template: Template | None, facts: Facts | None) -> Load:
+    count = len(facts.subtasks) if facts else 0
+    if not template:
+        return [(LEAD, CALLS_TO_PLAN), *[(TEAMMATE, CALLS_TO_BUILD)] * (count or USUAL_WIDTH)]
+    seats = [each.seat for each in template.teammates]
+    if template.runs == "debate":
+        return [(seat, CALLS_TO_DEBATE) for seat in (*seats, FACILITATOR)]
+    if template.runs == "review":
+        return [*((seat, CALLS_TO_REVIEW) for seat in seats), (LEAD, CALLS["rule"])]
+    first = template.stages[0].does
+    count = count if first == "split" else 0
+    seats = seats[: min(count or USUAL_WIDTH, MOST_TEAMMATES)] if first in BY_LEAD else seats
+    tasks: list[tuple[str, int]] = []
+    for stage in template.stages[bool(count) :]:
+        takers = [LEAD] if stage.does in BY_LEAD else list(stage.seats or seats)
+        if count and stage.does == "find":
+            takers = [seats[number % len(seats)] for number in range(count)]
+        tasks += [(seat, CALLS[stage.does]) for seat in takers]
+    return tasks
+
+
+def estimate(tasks: Load, models: Mapping[str, str], price: Callable[[str], Price | None]) -> Estimate:
+    """Each call reads all that came before it from the cache, and adds a reply and a tool's result."""
+    costs = []
+    for seat, calls in tasks:
+        held = [OPENING_TOKENS + (RESULT_TOKENS + REPLY_TOKENS) * turn for turn in range(calls)]
+        usage = Usage(cache_read_tokens=sum(held[:-1]), cache_write_tokens=held[-1], output_tokens=REPLY_TOKENS * calls)
+        costs.append(priced.of(usage) if (priced := price(models[seat])) else None)
+    return Estimate(sum(calls for _, calls in tasks), None if None in costs else sum(filter(None, costs)))

@@ -1,0 +1,23 @@
+"""All that routing starts from."""
+
+from plenum.core.evidence import Source
+from plenum.core.models.protocol import Frozen, Json
+from plenum.core.teams.roles import Role
+from plenum.core.teams.routing.tree import Choice
+from plenum.core.teams.templates.model import Template
+
+
+class Setup(Frozen):
+    version: int = 1
+    request: Source
+    root: str
+    lead: Role
+    flags: Json
+    """The fields of `TeamFlags`, for the run that follows."""
+    chosen: Choice | None = None
+    """From `--template`. The lead is then not asked."""
+    templates: dict[str, Template]
+    """Those that the route may be, for its estimate."""
+    reasons: dict[str, str]
+    """For each seat that the route may have: why its model suits it."""
+    prompt: str = ""

@@ -1,0 +1,156 @@
+"""Routing as the engine sees it."""
+
+from pathlib import Path
+
+from plenum.core.board import METER, OUTCOME, Bar, Board, Line, Meter, Node, Offer, Sheet, Span, heading, line
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Chore, Command, Document, Outcome, Step
+from plenum.core.graph import critical_path, topological_order
+from plenum.core.journal.events import ChoreDone, Entry
+from plenum.core.models.protocol import Json, Price
+from plenum.core.plain import one_line
+from plenum.core.prompts import Templates
+from plenum.core.teams.crew import view
+from plenum.core.teams.crew.commands import commands
+from plenum.core.teams.crew.crew import Crew
+from plenum.core.teams.crew.model import LEAD, Member, Task
+from plenum.core.teams.routing.announcement import Announcement, announce
+from plenum.core.teams.routing.estimate import TEAMMATE
+from plenum.core.teams.routing.facts import AGAINST, FIELDS, SIGNALS, Facts, read_facts
+from plenum.core.teams.routing.setup import Setup
+from plenum.core.teams.routing.tree import TEAM_NEEDS, decide
+from plenum.core.tools.conversation import Allowance
+
+PROMPTS = Templates(Path(__file__).parent / "prompts")
+PRICES = "prices"
+START = "start"
+_TASK = "facts"
+
+
+class Routing:
+    def __init__(self, run: Run) -> None:
+        self.setup = setup = Setup.model_validate(run.started.setup)
+        self.crew = Crew([Member(LEAD, setup.lead.profile, setup.root, allowance=Allowance(turns=15))])
+        self.facts: Facts | None = None
+        self.choice = setup.chosen
+        self._run = run
+        self._prices: dict[str, Price] | None = None
+        if not setup.chosen:
+            brief = PROMPTS.render("facts", request=setup.request, extra=setup.prompt)
+            self.crew.add(Task(_TASK, "Size up the request", brief, LEAD, finish=FIELDS, vital=True))
+
+    def apply(self, entry: Entry) -> None:
+        self.crew.apply(entry)
+        if isinstance(entry.event, ChoreDone) and entry.event.key == PRICES:
+            self._prices = {model: Price(**price) for model, price in entry.event.result.items()}
+        if not self.choice and (job := self.crew.jobs[_TASK]).state == "done" and job.result:
+            self.facts = read_facts(job.result)
+            self.choice = decide(self.facts)
+
+    def next(self) -> Step | None:
+        work = self.crew.work()
+        if self.choice and self._prices is None:
+            models = sorted({self._run.model_of(seat) for seat in self.setup.reasons})
+            work.append(Chore(PRICES, None, "pricing the route", PRICES, {"models": models}))
+        return Step("route", "Route", work, unasked=bool(self.choice)) if work else None
+
+    @property
+    def announcement(self) -> Announcement | None:
+        if not self.choice or self._prices is None:
+            return None
+        template = self.setup.templates.get(self.choice.template or "")
+        return announce(self._run, self.choice, template, self.facts, self.setup.reasons, self._prices.get)
+
+    def outcome(self) -> Outcome | None:
+        if self.announcement:
+            return Outcome("routed", True)
+        return None if self.next() else Outcome("needs_person", False)
+
+    def seats(self) -> list[str]:
+        """Those of the teams that may follow too, so that `--model SEAT=…` can name them."""
+        return list(dict.fromkeys([LEAD, *(seat for seat in self.setup.reasons if seat != TEAMMATE)]))
+
+    def commands(self) -> list[Command]:
+        return [] if self.choice else commands(self.crew)
+
+    def board(self, meeting: bool) -> Board:
+        told = self.announcement
+        notice, offer = view.notice(self.crew), None
+        if told:
+            notice = line(
+                Span(f"Route: {told.choice.name}. ", "strong"), f"{told.choice.reason} {told.estimate.sentence}"
+            )
+            offer = Offer("Start the work", START, sequel=True, unasked=not self.setup.flags["dry_run"])
+        return Board(
+            self._run.started.title,
+            one_line(self.setup.request.text[:500]),
+            "Routed" if told else "Routing",
+            view.panes(self.crew),
+            self._meter(told),
+            (*view.nodes(self.crew), *self._subtasks()),
+            notice=notice,
+            offer=offer,
+        )
+
+    def sheet(self, ref: str, meeting: bool) -> Sheet | None:
+        if ref not in (OUTCOME, METER):
+            return view.sheet(self.crew, ref)
+        if not (told := self.announcement):
+            why = [job.why for job in self.crew.jobs.values() if job.why]
+            return Sheet(self._run.started.title, tuple(map(line, ["There is no route yet.", *why])))
+        return Sheet(self._run.started.title, (*told.blocks(), *self._fact_lines()))
+
+    def documents(self) -> list[Document]:
+        return []
+
+    def summary(self) -> Json:
+        subtasks = enumerate(self.facts.subtasks if self.facts else (), 1)
+        return {
+            **(told.summary() if (told := self.announcement) else {"route": None}),
+            "branch": None,
+            "tasks": [{"id": id, "title": each.title, "owner": None, "status": "waiting"} for id, each in subtasks],
+            "facts": self.facts and self.facts.model_dump(mode="json"),
+        }
+
+    def _meter(self, told: Announcement | None) -> Meter:
+        if not told:
+            waiting = line(Span("The lead reports facts; code picks the route", "dim"))
+            return Meter("Route", waiting, waiting)
+        rows: list[Bar | Line] = [line(told.estimate.sentence)]
+        rows += [line(Span(warning, "warn")) for warning in told.choice.warnings]
+        if facts := self.facts:
+            rows.append(Bar("independent", facts.independent, max(len(facts.subtasks), TEAM_NEEDS), None, TEAM_NEEDS))
+        rows += [line(f"{seat} · {model}", Span(f"  {why}", "dim"), hang=2) for seat, model, why in told.roster]
+        name = line(Span(told.choice.name, "strong"))
+        return Meter("Route", name, name, tuple(rows))
+
+    def _subtasks(self) -> list[Node]:
+        if not (facts := self.facts):
+            return []
+        longest = critical_path(facts.graph)
+        return [
+            Node(
+                f"subtask:{id}",
+                one_line(facts.subtasks[id - 1].title),
+                "pending",
+                tuple(f"subtask:{one}" for one in facts.graph[id]) or (f"task:{_TASK}",),
+                critical=id in longest,
+                ref=OUTCOME,
+            )
+            for id in topological_order(facts.graph)
+        ]
+
+    def _fact_lines(self) -> list[Line]:
+        if not (facts := self.facts):
+            return []
+        lines = [heading("The lead's facts"), line(one_line(facts.summary))]
+        for number, each in enumerate(facts.subtasks, 1):
+            after = f"  after {', '.join(map(str, each.after))}" if each.after else ""
+            lines.append(line(f"{number}. {one_line(each.title)}", Span(after, "dim"), hang=3))
+        lines.append(line(f"For a team: {'; '.join(SIGNALS[name] for name in facts.signals) or 'no signal'}."))
+        lines.append(line(f"Against: {'; '.join(AGAINST[name] for name in facts.against) or 'nothing'}."))
+        lines.append(heading("Blast radius"))
+        return lines + [
+            line(f"{name.capitalize()}: {one_line(', '.join(paths)) or 'none'}", hang=2)
+            for name, paths in facts.blast_radius.items()
+        ]

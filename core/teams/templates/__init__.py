@@ -1,0 +1,1 @@
+"""Teams as data: who sits, and what they do in which order."""

@@ -1,0 +1,9 @@
+version: 1
+description: One agent reads and answers.
+talks: false
+teammates:
+  - seat: reader
+stages:
+  - does: find
+    title: Read and answer
+    brief: Your summary is the answer that the person reads, so make it whole.

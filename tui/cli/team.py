@@ -1,0 +1,105 @@
+"""`plenum team`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from plenum.tui.cli.options import RunOptions, run_options
+
+if TYPE_CHECKING:
+    from plenum.core.engine.workflow import Opening
+    from plenum.core.evidence import Source
+    from plenum.core.runs import Runs
+
+
+@click.command("team", short_help="Have one agent or a team research, investigate or build.")
+@click.argument("request", metavar="[REQUEST|FILE|-]", nargs=-1, type=click.Path(readable=False))
+@click.option("--template", metavar="NAME", help="Skip routing, and run this team.")
+@click.option("--dry-run", is_flag=True, help="Say the route, its roster and its likely cost, and stop.")
+@click.option("--plan", metavar="PLAN", type=click.Path(readable=False), help="Build an approved plan.")
+@click.option("--beads", is_flag=True, help="Build the beads that are ready, and close those that pass.")
+@click.option("--beads-sync", is_flag=True, help="Run bd sync afterwards, which publishes.")
+@click.option("--allow", multiple=True, metavar="COMMAND", help="Let teammates run it without asking. Repeatable.")
+@click.option("--trust", is_flag=True, help="Accept the commands in the project's config.")
+@click.option("--skip-gate", is_flag=True, help="Build a plan that has no approval.")
+@run_options
+def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) -> int:
+    """The lead reads the repository and reports facts; code picks one agent, subagents or a team.
+
+    \b
+    Templates:
+      read     single, subagents, research, investigation, refinement, council
+      review   review, architecture, code
+      build    implementation, cross-layer, migration
+      and your own, in .plenum/templates/
+
+    \b
+    Examples:
+      plenum team "Why do some baskets come to zero?"
+      plenum team "Add CSV export to the API and the UI" --dry-run
+      plenum team spec.md --template refinement
+      plenum team --plan plan.yaml --allow "make docs"
+    """
+    from plenum.core.errors import BadInput
+    from plenum.core.settings.places import project_folder
+    from plenum.core.teams.opening import TeamFlags, choose, open_team
+    from plenum.core.teams.routing.opening import open_route
+    from plenum.core.teams.templates.library import Library
+    from plenum.tui.cli.driving import has_screen, open_runs, start
+
+    flags = TeamFlags(**given, auto=options.auto or options.as_json or not has_screen())
+    choice = None if flags.template is None else choose(flags.template, Library(project_folder()))
+    planned = flags.plan is not None or flags.beads
+    if sum((bool(request), flags.plan is not None, flags.beads)) > 1:
+        raise BadInput("Give one of a request, --plan and --beads.")
+    if flags.beads_sync and not flags.beads:
+        raise BadInput("--beads-sync goes with --beads. Add that, or leave it out.")
+    if planned and choice and choice.does != "build":
+        raise BadInput(f"The template {choice.template} builds nothing. Give it a request, or leave --template out.")
+    if not (request or planned or (choice and choice.does == "review")):
+        raise BadInput('Say what you want, as in plenum team "Why is checkout slow?", or give --plan or --beads.')
+    asked, runs = _request(request) if request else None, open_runs()
+    if asked and (flags.dry_run or not choice):
+        return start(runs, open_route(asked, runs.settings, flags, choice), options)
+    opening = open_team(asked, runs.settings, flags, choice)
+    if flags.dry_run:
+        return _rehearse(runs, opening, options)
+    if asked and choice and choice.does != "build":
+        told = _announced(runs, open_route(asked, runs.settings, flags, choice), opening, options)
+        opening = replace(opening, notices=[*told, *opening.notices])
+    return start(runs, opening, options)
+
+
+def _request(words: tuple[str, ...]) -> "Source":
+    from plenum.core.evidence import Source
+    from plenum.core.teams.request import checked, read_request
+    from plenum.tui.cli.debate import read_stdin
+
+    return checked(Source(name="stdin", text=read_stdin())) if words == ("-",) else read_request(" ".join(words))
+
+
+def _announced(runs: "Runs", route: "Opening", opening: "Opening", options: RunOptions) -> list[str]:
+    from plenum.core.teams.routing.announcement import announce
+    from plenum.core.teams.routing.setup import Setup
+    from plenum.tui.cli.driving import flags_of
+
+    setup, run = Setup.model_validate(route.setup), runs.preview(opening, flags_of(options))
+    assert setup.chosen
+    (template,) = setup.templates.values()
+    return announce(run, setup.chosen, template, None, setup.reasons, runs.models.price).sentences()
+
+
+def _rehearse(runs: "Runs", opening: "Opening", options: RunOptions) -> int:
+    """The run as it would start. Nothing is stored."""
+    from plenum.tui.cli.driving import flags_of, print_outcome
+    from plenum.tui.cli.printing import print_json, remark
+
+    run = runs.preview(opening, flags_of(options))
+    for notice in opening.notices:
+        remark(notice)
+    if options.as_json:
+        print_json(run.summary() | {"run": None, "status": "routed"})
+    else:
+        print_outcome(run)
+    return 0
