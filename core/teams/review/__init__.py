@@ -1,0 +1,1 @@
+"""The review team: reviewers find, code checks, reviewers refute, the lead rules."""

@@ -1,0 +1,1 @@
+"""What is under review, read from git once, when the run starts."""

@@ -1,0 +1,6 @@
+version: 1
+description: Boundaries and interfaces, argued against a reviewer who wants less.
+teammates:
+  - {seat: architecture, profile: architecture-reviewer}
+  - {seat: code, profile: code-reviewer}
+  - {seat: security, profile: security-reviewer}

@@ -1,0 +1,5 @@
+version: 1
+description: Whether the code is right, and whether the next person can change it.
+teammates:
+  - {seat: code, profile: code-reviewer}
+  - {seat: correctness, profile: correctness-reviewer}

@@ -1,0 +1,6 @@
+version: 1
+description: Security, performance and correctness.
+teammates:
+  - {seat: security, profile: security-reviewer}
+  - {seat: performance, profile: performance-reviewer}
+  - {seat: correctness, profile: correctness-reviewer}

@@ -1,0 +1,130 @@
+"""The room's view of a review: agreement and clean passes on the meter, and the tasks in the graph."""
+
+from collections import Counter
+from dataclasses import replace
+
+from plenum.core.board import OUTCOME, Bar, Board, Line, Meter, Node, Offer, Pane, Span, Tone, line
+from plenum.core.engine.run import Run
+from plenum.core.plain import counted, one_line
+from plenum.core.teams.crew import view as crew_view
+from plenum.core.teams.crew.model import LEAD
+from plenum.core.teams.review.findings import SEVERITIES, TOP
+from plenum.core.teams.review.passes import CLEAN_PASSES, MOST_PASSES, STAGES, Passes
+from plenum.core.teams.review.verdict import status, verdict
+from plenum.core.teams.review.view import words
+from plenum.core.teams.roles import why_model
+
+_STAGES = {"find": "Reviewing independently", "refute": "Refuting each other", "rule": "The lead rules"}
+_ENDS: dict[str, tuple[str, Tone]] = {
+    "findings": ("Changes needed", "bad"),
+    "not_converged": ("Did not converge", "warn"),
+    "incomplete": ("Incomplete", "warn"),
+    "partial": ("Passed, with files left out", "good"),
+    "clean": ("Clean", "good"),
+}
+
+
+def board(passes: Passes, run: Run) -> Board:
+    lost = passes.crew.in_state("failed", "stuck")
+    return Board(
+        title=run.started.title,
+        question=extent(passes),
+        stage=stage_of(passes),
+        panes=tuple(_pane(passes, run, pane) for pane in crew_view.panes(passes.crew)),
+        meter=_meter(passes),
+        graph=_graph(passes),
+        round=str(passes.number),
+        notice=crew_view.notice(passes.crew) if passes.crew.needs_person() else _notice(passes),
+        offer=Offer("Retry", "retry") if lost and not passes.active() else None,
+    )
+
+
+def stage_of(passes: Passes) -> str:
+    if not (now := passes.now()):
+        return "Finished"
+    return f"Pass {now.number} of {MOST_PASSES} at most · {now.stage}" if passes.setup.audit else _STAGES[now.stage]
+
+
+def extent(passes: Passes) -> str:
+    change = passes.setup.change
+    marks = Counter(text[0] for file in change.files for hunk in file.hunks for text in hunk.lines)
+    size = f"+{marks['+']:,} −{marks['-']:,}" if marks["+"] or marks["-"] else counted(marks[" "], "line")
+    left_out = f" · {len(change.skipped):,} left out" if change.skipped else ""
+    subject = f" · {one_line(change.subjects[0])}" if change.subjects else ""
+    return f"{counted(len(change.files), 'file')}, {size}{left_out}{subject}"
+
+
+def ending(passes: Passes) -> Span:
+    if found := status(passes):
+        return Span(*_ENDS[found])
+    return Span(f"{counted(len(passes.docket.counted()), 'finding')} so far", "strong")
+
+
+def _notice(passes: Passes) -> Line:
+    if passes.active():
+        return Line()
+    hint = " /dismiss drops one for good." if passes.docket.counted() else ""
+    return line(verdict(passes), Span(hint, "dim"), ref=OUTCOME)
+
+
+def _pane(passes: Passes, run: Run, pane: Pane) -> Pane:
+    """A reviewer's badge is what it found, once it has handed anything in."""
+    why = why_model(run, pane.seat, passes.reviewers.get(pane.seat, passes.setup.lead).reason)
+    pane = replace(pane, lines=(line(Span(f"{run.model_of(pane.seat)}: {why}", "dim")), *pane.lines))
+    jobs = [job for job in passes.crew.jobs.values() if job.seat == pane.seat]
+    if pane.aside or passes.crew.mates[pane.seat].stopped or {job.state for job in jobs} & {"stuck", "failed"}:
+        return pane
+    if not any(job.state == "done" for job in jobs):
+        return pane if jobs[1:] else replace(pane, badge=Line())
+    own = [finding for finding in passes.docket.counted() if pane.seat in finding.found_by]
+    badge = line(Span(f"{len(own)} found", words.TONES[own[0].severity] if own else "dim"))
+    return replace(pane, badge=badge)
+
+
+def _meter(passes: Passes) -> Meter:
+    docket, seats = passes.docket, len(passes.reviewers)
+    findings = docket.counted()
+    counts = Counter(finding.severity for finding in findings)
+    tally = [Span(f"{counts[each]}\xa0{each} ", words.TONES[each]) for each in SEVERITIES if counts[each]]
+    rows: list[Bar | Line] = [line(*tally, ref=OUTCOME)] if tally else []
+    clean = min(passes.clean_run(), CLEAN_PASSES)
+    if passes.setup.audit:
+        rows.append(Bar("clean passes", clean, CLEAN_PASSES))
+    parts = passes.jobs_of(passes.number, "find")
+    if (done := sum(job.state == "done" for job in parts)) < len(parts) or not findings:
+        rows.append(Bar("reviewed", done, len(parts), faint=True))
+    if findings:
+        rows.append(Bar("agreed by all", sum(len(finding.agreed) == seats for finding in findings), len(findings)))
+    for finding in findings[:TOP]:
+        dots = "●" * len(finding.agreed) + "✗" * len(finding.refuted_by)
+        mark = Span(f" {dots.ljust(seats, '○')} ", words.TONES[finding.severity])
+        rows.append(line(Span(finding.id, "strong"), mark, one_line(finding.title), ref=finding.id, hang=3))
+    apart = {name: len(docket.standing(name)) for name in ("rejected", "dismissed")} | {
+        "unverified": len(docket.unverified)
+    }
+    if uncounted := [f"{count}\xa0{name}" for name, count in apart.items() if count]:
+        rows.append(line(Span(" · ".join(uncounted), "dim"), ref=OUTCOME))
+    audit = f"{clean}/{CLEAN_PASSES} clean passes" if passes.setup.audit else ""
+    return Meter("Agreement", line(ending(passes), ref=OUTCOME), line(ending(passes), "  ", *tally, audit), tuple(rows))
+
+
+def _graph(passes: Passes) -> tuple[Node, ...]:
+    """Each stage follows the whole of the one before. The stages that may still come are drawn ahead."""
+    drawn = {node.id: node for node in crew_view.nodes(passes.crew)}
+    nodes: list[Node] = []
+    before: tuple[str, ...] = ()
+    now = passes.now()
+    for number in range(1, passes.number + 1):
+        for stage in STAGES:
+            label = f"{stage}, pass {number}" if passes.setup.audit else stage
+            last: dict[str, str] = {}
+            for job in passes.jobs_of(number, stage):
+                id, seat = f"task:{job.task.id}", passes.shares[job.task.id].seat
+                after = (last[seat],) if seat in last else before
+                nodes.append(replace(drawn[id], label=f"{job.task.id} {label}", after=after, critical=False))
+                last[seat] = id
+            if not last and now and now.number == number and STAGES.index(stage) > STAGES.index(now.stage):
+                last[LEAD] = f"{number}-{stage}"
+                nodes.append(Node(last[LEAD], label, "pending", before, LEAD if stage == "rule" else None))
+            before = tuple(last.values()) or before
+    return tuple(nodes)

@@ -1,0 +1,62 @@
+"""The review as the engine sees it."""
+
+from plenum.core.board import Board, Sheet
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Command, Document, Outcome, Step
+from plenum.core.journal.events import Entry
+from plenum.core.models.protocol import Json
+from plenum.core.teams.crew.commands import commands as crew_commands
+from plenum.core.teams.review import acts
+from plenum.core.teams.review.dismissals import dismissals_text
+from plenum.core.teams.review.formats.summary import summary
+from plenum.core.teams.review.passes import Passes
+from plenum.core.teams.review.setup import Setup
+from plenum.core.teams.review.verdict import PASSING, status
+from plenum.core.teams.review.view.board import board, stage_of
+from plenum.core.teams.review.view.sheets import sheet
+
+DOCUMENT = "list of dismissals"
+
+
+class Review:
+    def __init__(self, run: Run) -> None:
+        self.passes = Passes(Setup.model_validate(run.started.setup))
+        self._run = run
+
+    def apply(self, entry: Entry) -> None:
+        self.passes.crew.apply(entry)
+        acts.take_act(self.passes.docket, self._run.id, entry)
+        self.passes.advance()
+
+    def next(self) -> Step | None:
+        if not (work := self.passes.crew.work()):
+            return None
+        if now := self.passes.now():
+            return Step(f"{now.number}-{now.stage}", stage_of(self.passes), work)
+        return Step("answer", "Answering", work, unasked=True)
+
+    def outcome(self) -> Outcome | None:
+        return Outcome(found, found in PASSING) if (found := status(self.passes)) else None
+
+    def seats(self) -> list[str]:
+        return list(self.passes.crew.mates)
+
+    def commands(self) -> list[Command]:
+        ask, *others = crew_commands(self.passes.crew)
+        return [ask, *acts.commands(self.passes.docket), *others]
+
+    def board(self, meeting: bool) -> Board:
+        return board(self.passes, self._run)
+
+    def sheet(self, ref: str, meeting: bool) -> Sheet | None:
+        return sheet(self.passes, self._run, ref)
+
+    def documents(self) -> list[Document]:
+        """Once written, the file is kept in step even when it is empty again, which is how undo reaches it."""
+        docket = self.passes.docket
+        if not (docket.dismissed or docket.restored or self._run.path_of(DOCUMENT)):
+            return []
+        return [Document(DOCUMENT, dismissals_text(list(docket.dismissed.values()), docket.restored))]
+
+    def summary(self) -> Json:
+        return summary(self.passes)
