@@ -200,7 +200,7 @@ async def long_pane() -> list[Figure]:
     wrap: dict[int, list[float]] = {200: [], 2000: []}
     memory = {}
     async with App[None]().run_test(size=(60, 20)) as pilot:
-        await pilot.app.mount(pane := SeatPane(seat(0), headlines_first=False))
+        await pilot.app.mount(pane := SeatPane(seat(0)))
         await pilot.pause()
         for trial in range(8):
             for length in token:

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
-from textual.keys import Keys, format_key, key_to_character
+from textual.keys import REPLACED_KEYS, Keys, format_key, key_to_character
 
 from plenum.core.errors import BadInput, suggestion
 
 ROOM, REPLAY, HOME, WHATIF, BALLOTS = "room", "replay", "home", "whatif", "ballots"
 WATCHING = (ROOM, REPLAY)
 EVERYWHERE = (ROOM, REPLAY, HOME, WHATIF)
-_CHORD = re.compile(r"((?:ctrl|alt|shift|super|meta)\+)*(.+)")
+_CHORD = re.compile(r"((?:(?:ctrl|alt|shift|super|meta)\+)*)(.+)")
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,17 @@ def shown(keys: str) -> str:
 
 
 def _keys(id: str, written: str) -> list[str]:
-    named = [key.value for key in Keys if "<" not in key.value] + ["space"]
+    """One spelling for each key, so that a clash is seen: `slash` is `/`."""
+    named = {key.value: key.value for key in Keys if "<" not in key.value} | {"esc": "escape", " ": "space"}
     keys = []
     for key in [written] if len(written) == 1 else [part.strip() for part in written.split(",")]:
-        key = "space" if key == " " else key if len(key) == 1 else key.lower().replace("esc", "escape", key == "esc")
-        last = chord[2] if (chord := _CHORD.fullmatch(key)) else ""
-        if not (len(last) == 1 or last in named or (last and key_to_character(last))):
-            raise BadInput(
-                f'"{key}", given for {id} under `keys` in the config, is not a key. {suggestion(key, named)}'
-            )
-        if key in FIXED:
+        key = key if len(key) == 1 else key.lower()
+        held, last = chord.groups() if (chord := _CHORD.fullmatch(key)) else ("", "")
+        plain = last if len(last) == 1 else last and key_to_character(REPLACED_KEYS.get(last, last))
+        if not (spelt := named.get(last) or plain):
+            where = f'"{key}", given for {id} under `keys` in the config,'
+            raise BadInput(f'{where} is not a key. Write it like "x", "ctrl+x", "f2" or "space".')
+        if held + spelt in FIXED:
             raise BadInput(f'The key "{key}" has a fixed meaning. Give {id} another under `keys` in the config.')
-        keys.append(key_to_character(key) or key if key not in named else key)
-    return ["comma" if key == "," else key for key in keys]
+        keys.append(held + ("comma" if spelt == "," else spelt))
+    return keys

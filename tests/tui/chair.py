@@ -19,12 +19,9 @@ from plenum.tui.screens.live import LiveRoom
 from tests.tui.script import InOrder
 
 NINE = "performance,cost,maintainability,scalability,security,simplicity,user-experience,compliance,東京-office"
-PATIENCE = 30
-# Which of several calls at once fills the cache is a race, so the cache must not show in the cost.
-PRICES = {
-    "sonnet": {"input": 2, "output": 10, "cache_read": 2, "cache_write": 2},
-    "haiku": {"input": 1, "output": 5, "cache_read": 1, "cache_write": 1},
-}
+PATIENCE = 40
+# Input is free, so that neither the wording of a prompt nor the race to fill the cache shows in a picture.
+PRICES = {"sonnet": {"input": 0, "output": 20}, "haiku": {"input": 0, "output": 10}}
 
 
 def make_runs(**chosen):

@@ -24,19 +24,20 @@ LABEL_ROOM, OWNER_ROOM = 14, 6
 def graph_rows(nodes: Sequence[Node], running: Collection[str], numbers: Mapping[str, str], width: int) -> list[Row]:
     """`numbers` has the key of each seat's pane, which stands for the owner where a name would not fit."""
     ranks = ranks_of(nodes)
-    room = max(width - LABEL_ROOM, 4)
     shared = any(len(rank.nodes) > 1 for rank in ranks)
+    room = max(width - LABEL_ROOM if shared else width // 3, 4)
     for pitch, spread in (2, 3), (2, 2), (1, 2), (1, 1):
         tiers = tiers_of(ranks, pitch, spread)
         widest = max((tier.width for tier in tiers), default=0) + (shared and spread == 3)
         if widest <= room:
             break
-    rows = []
+    rows, critical = [], any(node.critical for node in nodes)
     for index, tier in enumerate(tiers):
         beside = numbers if spread == 3 and shared else {}
         pieces, spots = _wiring(tier, running, beside, min(widest, room), index)
         if tier.nodes:
-            pieces += _caption(list(tier.nodes.values()), running, not beside, width - width_of(pieces))
+            pieces += [(" ", "plain")] * critical
+            pieces += _caption(list(tier.nodes.values()), running, not shared, width - width_of(pieces))
         rows.append(Row(pieces, spots, index))
     return rows
 
@@ -62,7 +63,7 @@ def _wiring(
             spots.append(Spot(node.ref, index, at, at + 1 + len(number)))
         elif node.ref:
             spots.append(Spot(node.ref, index))
-    return [*cells, (" ", "plain")], spots
+    return [*cells, (CRITICAL if any(node.critical for node in tier.nodes.values()) else " ", "warn")], spots
 
 
 def _caption(nodes: Sequence[Node], running: Collection[str], owned: bool, width: int) -> list[Piece]:
@@ -70,8 +71,6 @@ def _caption(nodes: Sequence[Node], running: Collection[str], owned: bool, width
     states = {_state(node, running) for node in nodes}
     ink = "key" if "running" in states else "strong" if "due" in states else "plain" if "done" in states else "dim"
     label = [(one_line(nodes[0].label), ink)]
-    if any(node.critical for node in nodes):
-        label.insert(0, (f"{CRITICAL} ", "warn"))
     if len(nodes) > 1:
         return clipped(label, width)
     if nodes[0].note.spans:

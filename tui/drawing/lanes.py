@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from plenum.core.board import Node
 
@@ -69,8 +70,9 @@ def tiers_of(ranks: Sequence[Rank], pitch: int, spread: int) -> list[Tier]:
         sources = [lanes[before] for before in rank.after]
         ended = sorted(lanes.pop(before) for before in rank.after if last_follower[before] == index)
         if len(rank.nodes) == 1:
-            free = (column for column in range(0, pitch * (len(lanes) + 1), pitch) if column not in lanes.values())
-            column = ended[0] if ended else next(free)
+            # One node right under another reads as an edge.
+            taken = {*lanes.values(), *(tiers[-1].nodes if tiers else ())}
+            column = ended[0] if ended else next(column for column in count(0, pitch) if column not in taken)
             row = tier()
             row.wires.update(dict.fromkeys(ended, UP))
             row.join([column, *sources])
@@ -88,6 +90,8 @@ def tiers_of(ranks: Sequence[Rank], pitch: int, spread: int) -> list[Tier]:
                 for each in columns:
                     row.wires[each] |= DOWN
                 row.join([*columns, *sources])
+            elif tiers and tiers[-1].nodes:
+                tier()
             tier().nodes.update(zip(columns, rank.nodes, strict=True))
             if index in last_follower:
                 row = tier()

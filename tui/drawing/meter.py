@@ -8,11 +8,15 @@ from plenum.tui.drawing.rows import Piece, Row, option_ink, padded
 from plenum.tui.drawing.wrapping import block_rows
 
 FULL, FAINT, EMPTY, THRESHOLD = "▇", "▒", "·", "┃"
+LABEL_ROOM = 13
 
 
 def meter_rows(meter: Meter, width: int) -> list[Row]:
     bars = [row for row in meter.rows if isinstance(row, Bar)]
-    label = min(max((cell_len(one_line(bar.label)) for bar in bars), default=0), width * 2 // 5)
+    label = min(
+        max((cell_len(one_line(bar.label)) for bar in bars), default=0),
+        max(width * 2 // 5, min(LABEL_ROOM, width // 2)),
+    )
     figure = max((len(_figure(bar)) for bar in bars), default=0)
     rows = block_rows(meter.headline, width) if meter.headline.spans else []
     for index, row in enumerate(meter.rows, 1):

@@ -34,6 +34,8 @@ def seating(size: Size, wishes: Wishes, meter_height: int) -> dict[str, Region]:
     if wishes.zoomed:
         return {wishes.zoomed: size.region}
     left, side = size.region.split_vertical(size.width - side_width(size.width))
+    if not (wishes.voters or wishes.asides):
+        return {GRAPH: left, METER: side}
     places = _panes(left, wishes)
     if not places:
         lines = min(len(wishes.voters) + len(wishes.asides), max(size.height - 5, 1))
@@ -57,7 +59,7 @@ def _panes(area: Region, wishes: Wishes) -> dict[str, Region]:
     if not (voters and asides):
         return _best([_grid(area, voters + asides, columns) for columns in range(1, 6)], voters + asides, LOWEST)
     if wishes.spotlight in asides:
-        top, bottom = area.split_horizontal(area.height * 2 // 5)
+        top, bottom = area.split_horizontal(area.height // 2)
         others = [seat for seat in voters + asides if seat != wishes.spotlight]
         places = _best([_grid(top, others, columns) for columns in range(1, 6)], others, 5)
         return places and places | {wishes.spotlight: bottom}

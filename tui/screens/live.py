@@ -12,7 +12,7 @@ from textual.widget import Widget
 from plenum.core.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.lines import first_word
-from plenum.core.engine.workflow import Command
+from plenum.core.engine.workflow import Command, Step
 from plenum.core.errors import BadInput, PlenumError
 from plenum.core.plain import one_line
 from plenum.tui import keys
@@ -43,6 +43,7 @@ class LiveRoom(Room):
         self.prompt = Prompt(self._draft.text, self.commands, self._submit)
         self._stale, self._step = False, engine.step
         self._working = self._ran_on = engine.auto
+        self._stopped: Step | None = None
         self._due: str | None = None
         self._commands: Sequence[Command] = ()
         self._round, self._round_began = self.board.round, time.monotonic()
@@ -75,7 +76,12 @@ class LiveRoom(Room):
         self._commands = engine.commands()
         named = " or ".join(f'"{command.usage}"' for command in self._commands[:2])
         self.prompt.placeholder = one_line(f"Step in, as with {named}")
+        before = self.board.notice
         super().redraw()
+        notice = self.board.notice
+        if engine.activities and notice != before and any(span.tone in ("warn", "bad") for span in notice.spans[:1]):
+            # In a team one task may need the person while the others go on.
+            self.app.bell()
 
     def frame(self) -> None:
         engine = self.engine
@@ -87,7 +93,7 @@ class LiveRoom(Room):
             text, why = engine.returned.pop(0)
             self.prompt.put(text)
             self.tell(why, bad=True)
-        working = bool(engine.step or engine.auto)
+        working = engine.auto or (engine.step is not None and engine.step is not self._stopped)
         if self._working and not working:
             self._came_to_rest()
         self._working, self._ran_on = working, engine.auto or (self._ran_on and bool(engine.step))
@@ -95,8 +101,9 @@ class LiveRoom(Room):
         self.show_margins()
 
     def speakers(self) -> set[str]:
-        step = self.engine.step if self.moment is None else None
-        return super().speakers() | {work.seat for work in ([*step.work, *step.then] if step else ()) if work.seat}
+        if self.moment is not None or not (step := self.engine.step):
+            return super().speakers()
+        return {work.seat for work in [*step.work, *step.then] if work.seat}
 
     def stage(self) -> str:
         return self.engine.step.label if self.engine.step and self.moment is None else super().stage()
@@ -111,7 +118,7 @@ class LiveRoom(Room):
         engine = self.engine
         if self.moment is not None:
             return [self.reply, looking_back(engine.run.timeline, self.moment, self.plenum.key_for("stop"))]
-        notice = Line() if engine.step or engine.halt else self.board.notice
+        notice = Line() if engine.halt else self.board.notice
         if self.typing and (command := command_of(self.prompt.value, self.commands())):
             notice = line(Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
         return with_look_ahead([self.reply, *holdups(engine), notice], engine)
@@ -193,7 +200,7 @@ class LiveRoom(Room):
             self.action_zoom()
         elif self.engine.step:
             self.engine.stop()
-            self._working = False
+            self._working, self._stopped = False, self.engine.step
             self.tell("Stopped. The finished turns are kept.")
         else:
             self.reply = Line()

@@ -22,7 +22,8 @@ from plenum.tui.widgets.field import Entry, Field
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
 
-PAUSE = 0.25
+NO_QUESTION = "Type a question, or the path of a framing."
+PAUSE = 0.2
 """Seconds after the last key before files are read again."""
 
 
@@ -60,10 +61,10 @@ class NewDebateDialog(Dialog):
         return [("start", "enter", "Start"), ("app.focus_next", "↑↓", "Field")]
 
     def on_mount(self) -> None:
-        self.run_worker(self._estimate(0), exclusive=True)
+        self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        self.run_worker(self._estimate(PAUSE), exclusive=True)
+        self.call_later(self.run_worker, self._estimate, exclusive=True)
 
     def action_start(self) -> None:
         if not self.is_active:
@@ -71,6 +72,7 @@ class NewDebateDialog(Dialog):
         try:
             engine = self._runs.start(*self._read(self._typed()))
         except PlenumError as error:
+            self.workers.cancel_node(self)
             return self._preview.show([answer(str(error), bad=True)])
         self.action_close()
         self._enter(engine)
@@ -78,11 +80,11 @@ class NewDebateDialog(Dialog):
     def _typed(self) -> dict[str, str]:
         return {label: field.value.strip() for label, field in self._fields.items()}
 
-    async def _estimate(self, pause: float) -> None:
-        await asyncio.sleep(pause)
+    async def _estimate(self) -> None:
+        await asyncio.sleep(PAUSE)
         typed = self._typed()
         if not typed["Question"]:
-            return self._preview.show([line(Span("The cost is estimated here as you type.", "dim"))])
+            return self._preview.show([line(Span(f"{NO_QUESTION} The cost is estimated here.", "dim"))])
         try:
             # Evidence may be a large folder.
             self._preview.show(await asyncio.to_thread(self._described, typed))
@@ -104,7 +106,7 @@ class NewDebateDialog(Dialog):
 
     def _read(self, typed: Mapping[str, str]) -> tuple[Opening, Flags]:
         if not typed["Question"]:
-            raise BadInput("Type a question, or the path of a framing.")
+            raise BadInput(NO_QUESTION)
         if typed["Rounds"] not in ("", *"2345"):
             raise BadInput(f'A debate takes 2 to 5 rounds, not "{typed["Rounds"]}".')
         meeting = typed["Meeting"].casefold()

@@ -26,6 +26,8 @@ def holdups(engine: Engine) -> Iterator[Line]:
         yield line(Span("Waiting for the step to end: ", "warn"), "  ·  ".join(waiting), hang=2)
     if engine.progress:
         yield line(Span(f"◐ {engine.progress}", "warn"))
+    elif engine.step and not engine.activities and engine.due():
+        yield line(Span("◐ Opening the models…", "dim"))
 
 
 def with_look_ahead(lines: Sequence[Line], engine: Engine) -> list[Line]:

@@ -34,8 +34,9 @@ class Room(Keyed):
         super().__init__()
         self.run, self.meeting = run, meeting
         """The run in view."""
+        self.headlines_first = meeting
         self.board: Board = run.workflow.board(meeting)
-        self.masthead, self.floor, self.tray = Masthead(Heading("")), Floor(meeting), Tray()
+        self.masthead, self.floor, self.tray = Masthead(Heading("")), Floor(), Tray()
         self.reply = Line()
         """The answer to what the person last did."""
         self._seated: list[Piece] = []
@@ -56,10 +57,19 @@ class Room(Keyed):
         run = self.run
         self.board = board = run.workflow.board(self.meeting)
         numbers = {seat: str(number) for number, seat in enumerate(run.workflow.seats(), 1) if number < 10}
-        seats = [Seat(pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat))) for pane in board.panes]
-        speakers = self.speakers() or {pane.seat for pane in board.panes if pane.headline}
-        alone = [pane.seat for pane in board.panes if pane.aside and {pane.seat} == speakers]
-        self.floor.show(board, seats, alone[0] if alone else None)
+        speakers = self.speakers()
+        seats = [
+            Seat(
+                pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat)), self.headlines_first or not speakers
+            )
+            for pane in board.panes
+        ]
+        # While the voters have nothing to show, what an aside has is all there is to read.
+        quiet = board.veiled or not speakers
+        alone = (
+            pane.seat for pane in board.panes if pane.aside and ({pane.seat} == speakers or (quiet and pane.lines))
+        )
+        self.floor.show(board, seats, next(alone, None))
         self._seated = _seated(run, board)
         self.frame()
         if isinstance(dialog := self.app.screen_stack[-1], Dialog):
@@ -94,10 +104,10 @@ class Room(Keyed):
         return [self.reply, self.board.notice]
 
     def speakers(self) -> set[str]:
-        """The seats that took turns in the latest step."""
-        seats = set()
+        """The seats that took turns in the latest step that had any."""
+        seats = set[str]()
         for entry in reversed(self.run.standing):
-            if isinstance(entry.event, StepBegan):
+            if isinstance(entry.event, StepBegan) and seats:
                 break
             if isinstance(entry.event, TurnFinished | TurnFailed):
                 seats.add(entry.event.seat)

@@ -21,13 +21,12 @@ FRAME = Size(3, 2)
 
 
 class Floor(Widget):
-    def __init__(self, headlines_first: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.panes: dict[str, SeatPane] = {}
         self.meter, self.graph, self.roster = MeterPanel(), GraphPanel(), Roster()
         self.wishes = Wishes((), (), "")
         self.places: Mapping[str, Region] = {}
-        self._headlines_first = headlines_first
         self._seating = _Seating()
         self._board: Board | None = None
         self._busy: object = None
@@ -50,7 +49,7 @@ class Floor(Widget):
             if pane := gone.pop(seat.pane.seat, None):
                 pane.take(seat)
             else:
-                pane = SeatPane(seat, self._headlines_first)
+                pane = SeatPane(seat)
                 if self.children:
                     self.mount(pane, before=self.meter)
             self.panes[seat.pane.seat] = pane

@@ -43,7 +43,10 @@ class Masthead(Canvas):
         while facts and width_of([*right, facts[0]]) <= room:
             right.append(facts.pop(0))
         rows = [Row(apart([(title, "strong")], right, width))]
-        if question and (question != title or title not in rows[0].text):
+        if question == title and title not in rows[0].text:
+            title = "Plenum"
+            rows = [Row(apart([(title, "dim")], right, width))]
+        if question and question != title:
             rows += at_most([(question, "plain")], width, 2 if len(heading.choices) < 6 else lines)
         rows += _legend(heading.choices, width, lines)
         rows += [Row(clipped(flat(heading.brief), width))] if heading.brief.spans else []

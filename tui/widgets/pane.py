@@ -12,6 +12,8 @@ from plenum.tui.drawing.wrapping import as_text, at_most
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.page import Page
 
+LEFT_OVER = 4
+"""So few rows of an earlier turn are not worth showing above the latest."""
 TAIL = 200
 """More of a reply than any roster line can show."""
 
@@ -21,6 +23,8 @@ class Seat:
     pane: Pane
     key: str
     model: str
+    from_start: bool = False
+    """The latest turn is read from its headline down, not from its end."""
 
 
 def standing(pane: Pane, doing: str) -> list[Piece]:
@@ -34,10 +38,9 @@ def standing(pane: Pane, doing: str) -> list[Piece]:
 
 
 class SeatPane(Page):
-    def __init__(self, seat: Seat, headlines_first: bool) -> None:
+    def __init__(self, seat: Seat) -> None:
         super().__init__(seat.pane.lines, classes="framed")
         self.seat, self.doing = seat, ""
-        self._headlines_first = headlines_first
         self._pinned: tuple[object, Sequence[Row]] = None, ()
         self._latest_turn = _latest_turn(seat.pane.lines)
         self._mark()
@@ -61,15 +64,19 @@ class SeatPane(Page):
         """At rest the view starts with a whole line, not with the tail of one."""
         if self.live or not last:
             return last
-        if self._headlines_first and self.transcript.start_of(self._latest_turn) <= last:
-            return self.transcript.start_of(self._latest_turn)
+        if self._latest_turn is not None:
+            start = self.transcript.start_of(self._latest_turn)
+            if start <= last + LEFT_OVER and (start >= last or self.seat.from_start):
+                return start
         block = self.rows[last].block
         cut = self.transcript.start_of(block) < last and block + 1 < len(self.blocks)
         return self.transcript.start_of(block + cut)
 
     def pinned(self) -> Sequence[Row]:
         pane, (width, height) = self.seat.pane, self.size
-        if (key := (pane.headline, pane.absent, width, height, bool(self.live))) != self._pinned[0]:
+        if (key := (pane.headline, pane.absent, self.seat.from_start, width, height, bool(self.live))) != self._pinned[
+            0
+        ]:
             self._pinned = key, self._headline(width - self.GUTTER, height)
         return self._pinned[1]
 
@@ -87,7 +94,7 @@ class SeatPane(Page):
             return []
         if pane.absent:
             return at_most([("✗ Absent: ", "bad"), (one_line(pane.absent), "plain")], width, height - 1)
-        most = max(height // 2, 2) if self._headlines_first or height < 4 else 3 if height >= 10 else 2
+        most = max(height // 2, 2) if self.seat.from_start or height < 4 else 3 if height >= 10 else 2
         rows = at_most([(one_line(pane.headline), "dim" if self.live else "strong")], width, most)
         return [*rows, Row()] if height >= 9 else rows
 
@@ -125,14 +132,16 @@ class Roster(Canvas):
             room = width - width_of(start)
             if each.live:
                 words = (_last_words(each.live, room), "dim")
-            else:
+            elif pane.absent or pane.headline:
                 words = (one_line(pane.absent), "bad") if pane.absent else (one_line(pane.headline), "plain")
+            else:
+                words = (one_line(pane.lines[-1].text) if pane.lines else "", "dim")
             rows.append(Row([*start, *clipped([words], room)], (Spot(pane.seat),)))
         return rows
 
 
-def _latest_turn(lines: Sequence[Line]) -> int:
-    return next((index for index in reversed(range(len(lines))) if lines[index].heading), 0)
+def _latest_turn(lines: Sequence[Line]) -> int | None:
+    return next((index for index in reversed(range(len(lines))) if lines[index].heading), None)
 
 
 def _last_words(live: str, width: int) -> str:

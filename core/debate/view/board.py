@@ -42,7 +42,7 @@ def board(state: State, run: Run, veiled: bool) -> Board:
 def _notice(state: State, run: Run, verdict: Verdict | None, veiled: bool) -> Line:
     if not state.opened:
         if state.said("frame"):
-            return line("Check the framing. Edit it with /question and /option; the next step accepts it.", ref=FRAMING)
+            return line("Check the framing: /question and /option edit it, the next step accepts it.", ref=FRAMING)
         return Line()
     if veiled:
         return line("Positions are sealed. Take the room's vote, then reveal it.")

@@ -1,6 +1,7 @@
 """The consensus meter, closed and opened."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from plenum.core.board import METER, Bar, Line, Meter, Sheet, Span, Table, heading, line
 from plenum.core.debate.state import State
@@ -20,11 +21,11 @@ def meter(state: State, veiled: bool) -> Meter:
         cast = line(Span(f"{len(tally.latest)} of {tally.seats} seats have voted", "dim"))
         return Meter(TITLE, line(HIDDEN), line(HIDDEN, *(f" · {s.text}" for s in sealed)), (cast, *sealed))
     headline, leader, need = _headline(state, tally), tally.leader, needed(state, tally)
+    order = sorted(state.options, key=lambda option: (option != leader, -tally.support(option)))
+    bars = [Bar(named(state, o).text, tally.support(o), tally.seats, colour_of(o), need) for o in order]
     if not tally.latest:
         rule = f"{need} of {tally.seats} seats must agree" if need else f"Decided by {state.setup.rule}"
-        return Meter(TITLE, headline, headline, (line(Span(rule, "dim")), *_people(state), *sealed))
-    order = sorted(state.options, key=lambda option: (option != leader, -tally.support(option)))
-    bars = [Bar(option, tally.support(option), tally.seats, colour_of(option), need) for option in order]
+        return Meter(TITLE, headline, headline, (line(Span(rule, "dim")), *_people(state), *sealed, *bars))
     brief, blind = list(headline.spans), []
     if leader:
         blind = [Bar("blind", tally.blind(leader), tally.seats, colour_of(leader), need, faint=True)]
@@ -36,7 +37,7 @@ def meter(state: State, veiled: bool) -> Meter:
         brief = brief if tally.quorum else list(headline.spans)
     backed = [bar for bar in bars[1:] if bar.value]
     rows: tuple[Bar | Line, ...]
-    rows = (bars[0], *blind, *backed, *_findings(state, tally), *_people(state), *sealed, *bars[1 + len(backed) :])
+    rows = (bars[0], *blind, *backed, *_people(state), *sealed, *_findings(state, tally), *bars[1 + len(backed) :])
     return Meter(TITLE, headline, line(*brief), rows)
 
 
@@ -80,10 +81,10 @@ def _findings(state: State, tally: Tally) -> Iterator[Line]:
         support, earned = tally.support(leader), tally.earned(leader)
         rule = state.setup.rule.replace("-", " ").capitalize()
         met = Span(f"{rule} met", "good") if need and support >= need else Span(f"{rule} needs {need}", "warn")
-        share = Span(f"{earned} of {support} earned", "plain" if earned == support else "warn")
+        share = Span(f"all {earned} earned") if earned == support else Span(f"{earned} of {support} earned", "warn")
         yield line(*((met, Span(" · ", "dim")) if need else ()), share, ref=METER)
         for claim in state.blocking(leader):
-            yield line(Span(f"! blocking {claim.id} ", "bad"), claim.text, ref=claim.id, hang=2)
+            yield line(Span(f"! {claim.id} ", "bad"), shorten(claim.text, 64, placeholder=" …"), ref=claim.id, hang=2)
     if absent := state.absent():
         yield line(Span(f"{len(absent)} absent: ", "bad"), ", ".join(absent), hang=2)
     voted = [stage for stage in state.agenda.done if stage.ballots and not stage.seats]
@@ -102,31 +103,33 @@ def _people(state: State) -> Iterator[Line]:
 def _sums(state: State, tally: Tally) -> Iterator[Line]:
     seats, leader = tally.seats, tally.leader
     yield heading("The figures")
-    yield labelled(
-        "quorum", f"{len(tally.latest)} of {seats} seats voted; two thirds of {seats} is {tally.two_thirds}."
-    )
+    yield _figure("quorum", f"{len(tally.latest)} of {seats} seats voted; two thirds of {seats} is {tally.two_thirds}.")
     for seat, cause in state.absent().items():
-        yield labelled("absent", f"{seat}{', whose earlier ballot stands' if seat in tally.latest else ''}: {cause}")
+        yield _figure("absent", f"{seat}{', whose earlier ballot stands' if seat in tally.latest else ''}: {cause}")
     if not leader:
-        yield labelled("leader", "None: no option beats every other head to head, and the Borda scores are tied.")
+        yield _figure("leader", "None: no option beats every other head to head, and the Borda scores are tied.")
         return
     how = "beats every other option head to head" if tally.beats_all(leader) else "has the highest Borda score"
     now = [seat for seat, ballot in tally.latest.items() if ballot.first == leader]
     blind = [seat for seat, ballots in tally.ballots.items() if ballots and ballots[0].first == leader]
     unexplained = tally.unexplained(leader)
-    yield labelled("leader", f"{leader} {how}.")
-    yield labelled("support", f"{len(now)} of {seats} put it first now: {', '.join(now) or 'nobody'}.")
-    yield labelled("blind", f"{len(blind)} put it first before hearing anyone: {', '.join(blind) or 'nobody'}.")
+    yield _figure("leader", f"{leader} {how}.")
+    yield _figure("support", f"{len(now)} of {seats} put it first now: {', '.join(now) or 'nobody'}.")
+    yield _figure("blind", f"{len(blind)} put it first before hearing anyone: {', '.join(blind) or 'nobody'}.")
     less = f" ({', '.join(unexplained)})" if unexplained else ""
-    yield labelled(
+    yield _figure(
         "earned",
         f"{len(now)} − {len(unexplained)} who came over naming no real, unstruck claim{less} = {tally.earned(leader)}.",
     )
-    yield labelled("blocking", f"{len(state.blocking(leader))} open against it.")
+    yield _figure("blocking", f"{len(state.blocking(leader))} open against it.")
     yield from (claim_line(state, claim) for claim in state.blocking(leader))
     ceiling = tally.ceiling(leader, len(state.blocking(leader)), len(state.absent()))
     high = f"{seats if seats == 3 else tally.two_thirds} earned, nothing blocking and nobody absent"
-    yield labelled("confidence", f"At most {ceiling}. High needs {high}; {seats // 2} earned or fewer is low.")
+    yield _figure("confidence", f"At most {ceiling}. High needs {high}; {seats // 2} earned or fewer is low.")
+
+
+def _figure(name: str, working: str) -> Line:
+    return line(Span(f"{name:<12}", "strong"), working, hang=12)
 
 
 def _head_to_head(state: State, tally: Tally) -> Iterator[Line | Table]:

@@ -1,6 +1,7 @@
 """A pane for each seat: all that it has said, turn by turn."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from plenum.core.board import Line, Pane, Span, heading, line
 from plenum.core.debate.agenda import Stage
@@ -11,6 +12,7 @@ from plenum.core.debate.state import State, is_hybrid
 from plenum.core.debate.view.words import claim_line, labelled, letter, named, quote_spans
 from plenum.core.models.protocol import Json
 
+LONGEST_BRIEF = 400
 LISTS = {
     "assumptions": "Assumes",
     "agreement": "Agreed",
@@ -25,7 +27,7 @@ LISTS = {
 
 def panes(state: State, veiled: bool) -> tuple[Pane, ...]:
     called = any(stage.task == "attack" for stage in state.agenda.stages)
-    seats = [*state.voters, *([ADVOCATE] if called else []), FACILITATOR]
+    seats = [*state.voters, FACILITATOR, *([ADVOCATE] if called else [])]
     return tuple(_pane(state, seat, veiled) for seat in seats)
 
 
@@ -39,14 +41,14 @@ def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
             Span("! fired ", "warn") if fired else Span("holds ", "dim"), f"{trigger} ", Span(why, "dim"), hang=2
         )
     if stage.task == "ask":
-        yield labelled("Asked", stage.subject)
+        yield labelled("Asked:", stage.subject)
         yield line(reply["answer"], *quote_spans(Quote.of(reply)))
     yield from (claim_line(state, claim) for claim in stage.claims if claim.author == seat)
     yield from _exchanges(state, stage, seat)
     yield from _options(state, stage, reply)
     if reply.get("rationale"):
         yield line(reply["rationale"])
-    yield from (labelled(label, item) for name, label in LISTS.items() for item in reply.get(name) or ())
+    yield from (labelled(f"{label}:", item) for name, label in LISTS.items() for item in reply.get(name) or ())
     if reply.get("doubt"):
         yield labelled("Could be wrong:", reply["doubt"])
     if reply.get("grades"):
@@ -67,10 +69,26 @@ def _pane(state: State, seat: str, veiled: bool) -> Pane:
     # The framing is not a position, and the room needs it in order to vote.
     shown = [stage for stage in stages if not veiled or stage.task in ("triggers", "frame")]
     lines = [each for stage in shown for each in (heading(stage.label.capitalize()), *turn_lines(state, stage, seat))]
+    if not lines and (veiled or not state.opened or seat == FACILITATOR):
+        lines = list(_before_any_word(state, seat))
     if any(seat in stage.replies for stage in stages if stage not in shown):
         return Pane(seat, line(Span("sealed", "dim")), "Sealed until the room has voted.", tuple(lines), absent, aside)
     headlines = (stage.replies.get(seat, {}).get("headline") for stage in reversed(shown))
     return Pane(seat, _badge(state, seat), next(filter(None, headlines), ""), tuple(lines), absent, aside)
+
+
+def _before_any_word(state: State, seat: str) -> Iterator[Line]:
+    """What a voter was told to care about, and for the facilitator, what the room needs to know."""
+    if seat in state.voters:
+        yield line(Span(shorten(state.voters[seat].partition("\n\n")[0], LONGEST_BRIEF, placeholder=" …"), "dim"))
+    elif seat == FACILITATOR and (state.framing.context or state.constraints or state.criteria):
+        yield heading("Framing")
+        yield from (line(text, hang=2) for text in state.framing.context.split("\n") if text.strip())
+        yield from (line(Span(f"{id} ", "warn"), text, hang=2) for id, text in state.constraints.items())
+        if state.criteria:
+            yield labelled("Criteria:", ", ".join(f"{each.name} {each.weight:.0%}" for each in state.criteria))
+        if state.evidence:
+            yield labelled("Evidence:", ", ".join(source.name for source in state.evidence))
 
 
 def _badge(state: State, seat: str) -> Line:
@@ -100,7 +118,7 @@ def _exchanges(state: State, stage: Stage, seat: str) -> Iterator[Line]:
 
 def _options(state: State, stage: Stage, reply: Json) -> Iterator[Line]:
     if stage.task == "frame":
-        yield labelled("Question", state.question)
+        yield labelled("Question:", state.question)
         yield from (
             line(named(state, o.id), f" {o.detail}", hang=2) for o in state.options.values() if not is_hybrid(o.id)
         )

@@ -1,6 +1,7 @@
 """The small phrases that panes, sheets and the record share, so that a thing is called the same everywhere."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from plenum.core.board import Line, Span, Tone, line
 from plenum.core.debate.agenda import VOTING
@@ -33,7 +34,8 @@ def named(state: State, option: str) -> Span:
 
 def quote_spans(quote: Quote) -> list[Span]:
     if quote.mark == "quoted":
-        return [Span(f" ✓ {quote.place}", "good")]
+        # The opened claim has the whole path.
+        return [Span(f" ✓ {quote.place if len(quote.place) <= 32 else PurePath(quote.place).name}", "good")]
     return [Span(" ✗ quote not found", "bad")] if quote.mark == "misquoted" else []
 
 

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.support.service import Service
+from tests.tui.chair import make_runs
+from tests.tui.script import answer
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    with Service(answer=answer) as service:
+        for name, value in service.env.items():
+            monkeypatch.setenv(name, value)
+        yield service
+
+
+@pytest.fixture
+def runs(scripted):
+    made = make_runs()
+    yield made
+    made.store.close()
