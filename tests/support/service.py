@@ -184,7 +184,14 @@ class _Messages(Exchange):
         else:
             call.usage = usage
             service.remember(prefixes)
-            self.stream(call, answer)
+            (self.stream if call.body.get("stream") else self.send_whole)(call, answer)
+
+    def send_whole(self, call, text):
+        """Plenum always streams. The tools that it is measured against ask for plain text in one piece."""
+        call.usage["output_tokens"], call.ended = _tokens(text), time.monotonic()
+        message = {"id": "msg_loopback", "type": "message", "role": "assistant", "model": call.model}
+        content = [{"type": "text", "text": text}]
+        self.send_json(200, message | {"content": content, "stop_reason": "end_turn", "usage": call.usage})
 
     def refuse(self, fail, call=None):
         if call:

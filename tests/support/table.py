@@ -119,6 +119,7 @@ class Functions:
     def __init__(self, answer=None):
         self.answer = answer
         self.calls = []
+        self.capacity = Capacity(200_000)
 
     def default(self):
         return "function"
@@ -139,7 +140,7 @@ class _Function:
     name: str
 
     async def open(self, report):
-        return Capacity(200_000)
+        return self.models.capacity
 
     async def reply(self, request, show):
         parts = [*request.system, *(part for message in request.messages for part in message.parts)]
