@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
@@ -17,6 +16,7 @@ from plenum.core.teams.routing.facts import Facts
 from plenum.core.teams.routing.tree import BUILDS, Choice, named_choice
 from plenum.core.teams.templates.library import Library
 from plenum.core.teams.templates.model import Template
+from plenum.core.tools.tree import readable_root
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,13 @@ def open_team(
 
 def root() -> str:
     """The project's folder, from the current one."""
-    return os.path.relpath(project_folder())
+    return readable_root(str(project_folder()))
 
 
 def outside_a_repository() -> list[str]:
     folder = project_folder()
     if any((each / ".git").exists() for each in (folder, *folder.parents)):
         return []
-    if folder in (Path.home(), *Path.home().parents):
-        raise BadInput(f"A team here could read all of {folder}. Run this inside a project's folder.")
     return [f"This is no git repository, so the team reads the folder {folder} as it is."]
 
 
@@ -122,7 +120,9 @@ def _open_council(request: Source, settings: Settings, library: Library, templat
     from plenum.core.debate.setup import Seat
 
     *roles, facilitator = library.roles(template, settings)
-    flags = DebateFlags(perspectives=",".join(role.seat for role in roles))
+    flags = DebateFlags(
+        perspectives=",".join(role.seat for role in roles), repository=None if outside_a_repository() else root()
+    )
     opening = open_debate(parse_framing(request.text, request.name), settings, flags)
     seats = [Seat(name=role.seat, brief=role.profile.prompt()).model_dump(mode="json") for role in roles]
     models = {role.seat: role.model for role in (*roles, facilitator)}

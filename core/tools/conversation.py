@@ -93,7 +93,7 @@ class Conversation:
         self._system, self._opening, self._root = system, opening, root
         self._tools = {tool.name: tool for tool in tools}
         self._closing = next((tool for tool in tools if tool.closing), None)
-        self._inputs: Mapping[str, Fields] = {}
+        self._inputs: Mapping[str, Fields | None] = {}
         self._allowance, self._post, self._show = allowance or Allowance(), post, show
         self._history, self._capacity = History(system), Capacity(200_000)
         self._serial = self._turns = self._tokens = self._overdrawn = 0
@@ -160,8 +160,8 @@ class Conversation:
             self._calls, self.state = [], "resting"
         self._go_on()
 
-    def wake(self, text: str, inputs: Mapping[str, Fields] | None = None, listens: bool = False) -> None:
-        """Go on after a rest, with a new allowance. `inputs` replaces the checks of some tools' input."""
+    def wake(self, text: str, inputs: Mapping[str, Fields | None] | None = None, listens: bool = False) -> None:
+        """Go on after a rest, with a new allowance. `inputs` replaces the check of a tool's input; None bars it."""
         self.state, self._inputs, self.listens, self.prose = "running", inputs or {}, listens, None
         self._turns = self._tokens = self._overdrawn = self._idle_replies = 0
         self._told.append(text)
@@ -211,7 +211,9 @@ class Conversation:
             raise Unfit(f"there is no such tool. {suggestion(call.name, self._tools)}")
         if number >= MOST_CALLS:
             raise Unfit(f"a reply may make {MOST_CALLS} calls at most.")
-        return Call(key, tool, self._inputs.get(tool.name, tool.input).read(call.input), self, call, tool.held)
+        if not (shape := self._inputs.get(tool.name, tool.input)):
+            raise Unfit(f"{tool.name} cannot be used now.")
+        return Call(key, tool, shape.read(call.input), self, call, tool.held)
 
     def _record(self, call: ToolCall, doing: str, text: str, error: bool, note: str = "", quiet: bool = False) -> None:
         self._results[call.id] = ToolResult(id=call.id, text=clipped(text, LONGEST_RESULT + 5_000), error=error)
@@ -276,8 +278,8 @@ class Conversation:
             return history.request(only or list(self._tools.values()), capacity)
 
         def read(reply: Reply) -> Json:
-            parts = [part.model_dump() for part in reply.parts]
-            headline = ", ".join(dict.fromkeys(call.name for call in reply.calls))[:200]
+            parts = _storable([part.model_dump() for part in reply.parts])
+            headline = one_line(", ".join(dict.fromkeys(call.name for call in reply.calls))[:200])
             return {"parts": parts, "headline": headline, "context": seen[-1].context_tokens, "small": seen[-1].small}
 
         if handing_over:
@@ -288,6 +290,13 @@ class Conversation:
 
     def _end(self, state: State, why: str) -> None:
         self.state, self.why, self._turn = state, why, None
+
+
+def _storable(parts: list[Json]) -> list[Json]:
+    """A model can write half a surrogate pair, or NaN. Neither can be journaled or sent back."""
+    text = json.dumps(parts, ensure_ascii=False).encode("utf-8", "replace")
+    kept: list[Json] = json.loads(text, parse_constant=lambda _: None)
+    return kept
 
 
 def _doing(call: Call) -> str:

@@ -34,7 +34,7 @@ class History:
 
     def say(self, parts: Sequence[Part], tokens: int) -> None:
         self.messages.append(Message(role="assistant", parts=tuple(parts)))
-        self.tokens = max(self.tokens, tokens)
+        self.tokens = tokens or self.tokens
 
     def fills(self, capacity: Capacity, results: Sequence[ToolResult]) -> bool:
         coming = sum(tokens_in(result.text) for result in results)

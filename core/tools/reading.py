@@ -103,7 +103,16 @@ def search(tree: Tree, given: Json) -> Json:
     if more := any(found):
         remarks.append("[There are more matches. Narrow the pattern or the path.]")
     note = f"{'over ' if more else ''}{counted(len(shown), 'line')}"
-    return result("\n".join([*(shown or ["Nothing matches."]), *remarks]), note=note)
+    return result("\n".join([*(shown or ["Nothing matches."]), *remarks]), note=note) | {"searched": True}
+
+
+def lines_shown(done: Json) -> Iterator[tuple[str, int, str]]:
+    """The file, number and text of each line in a result of `read_file` or `search`."""
+    for row in done["text"].split("\n") if "file" in done or done.get("searched") else ():
+        if "file" in done and (read := re.fullmatch(r"(\d+)\t(.*)", row)):
+            yield done["file"], int(read[1]), read[2]
+        elif "file" not in done and (hit := re.fullmatch(r"(.+?):(\d+): (.*)", row)):
+            yield hit[1], int(hit[2]), hit[3]
 
 
 def _matcher(pattern: str) -> Callable[[str], bool] | None:

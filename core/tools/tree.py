@@ -1,18 +1,17 @@
 """The files that a seat may read: those of one folder, less what git ignores, git's own and secrets."""
 
 import os
-import subprocess
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from plenum.core.errors import BadInput
+from plenum.core.errors import BadInput, CannotRun
 from plenum.core.evidence.folders import files_in
 from plenum.core.evidence.secrets import holds_private_key, is_secret
+from plenum.core.git import git
 from plenum.core.reading.text import MEGABYTE, NotText, decode, missing_file_hint, normal_line_ends, readable_size
 
 MOST_READ = 8 * MEGABYTE
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
-_GIT_SECONDS = 30
 
 
 class Refused(Exception):
@@ -23,6 +22,19 @@ def repository_root(folder: Path) -> Path:
     """The top of the checkout that `folder` lies in, or the folder itself if it lies in none."""
     folder = folder.resolve()
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+
+
+def readable_root(typed: str) -> str:
+    """A folder that a person named for seats to read, from the current one. Raises `BadInput`."""
+    folder = os.path.expanduser(typed)  # noqa: PTH111 (Path's raises for ~nobody)
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises for an overlong name)
+        raise BadInput("This is not a folder. Name the repository that the seats may read.", typed[:200] or '""')
+    real = Path(folder).resolve()
+    if Path.home().resolve().is_relative_to(real) and not (real / ".git").exists():
+        raise BadInput("Seats could read all of your files from here. Use a project's folder.", str(real))
+    if why := _barred(f"{real.name}/file"):
+        raise BadInput(f"This folder {why}, so seats may not read it. Use a project's folder.", str(real))
+    return os.path.relpath(real)
 
 
 class Tree:
@@ -90,17 +102,15 @@ class Tree:
         return name
 
     def _ignored(self, name: str) -> bool:
-        asked = self._git("check-ignore", "-q", "--", f"./{name}")
-        if asked and asked.returncode in (0, 1):
-            return asked.returncode == 0
+        if (matched := self._git("check-ignore", "--", f"./{name}")) is not None:
+            return bool(matched)
         listed = any(name == file or file.startswith(f"{name}/") for file in self._files)
         return not listed and (self.root / name).is_file() and PurePosixPath(name).name != ".gitignore"
 
     @cached_property
     def _files(self) -> list[str]:
-        listed = self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        if listed and listed.returncode == 0 and listed.stdout:
-            names = {os.fsdecode(name) for name in listed.stdout.split(b"\0") if name}
+        if listed := self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard"):
+            names = {os.fsdecode(name) for name in listed.split(b"\0") if name}
         else:
             names = {path.relative_to(self.root).as_posix() for path in files_in(self.root, lambda *_: None)}
         # A link that stays inside adds nothing: its target is listed, and judged, under its own name.
@@ -112,13 +122,11 @@ class Tree:
             if name.rpartition("/")[0] in unlinked and not _barred(name) and _is_plain_file(self.root / name)
         )
 
-    def _git(self, *arguments: str) -> "subprocess.CompletedProcess[bytes] | None":
-        command = ["git", "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
+    def _git(self, *arguments: str) -> bytes | None:
+        """None where there is no repository, or no git."""
         try:
-            return subprocess.run(
-                command, cwd=self.root, stdin=subprocess.DEVNULL, capture_output=True, timeout=_GIT_SECONDS
-            )
-        except (OSError, subprocess.TimeoutExpired):
+            return git(self.root, *arguments, ok=(0, 1))
+        except CannotRun:
             return None
 
 

@@ -103,7 +103,9 @@ class Crew:
                 if (conversation := mate.conversation) and conversation.apply(event):
                     mate.progress += 1
                     mate.absent = event.cause if isinstance(event, TurnFailed) and conversation.vital else None
-                elif isinstance(event, ChoreDone) and mate.job:
+                    # Most events only move one conversation along, and then the tasks need no look.
+                    return self.settle() if self._attend(mate) else None
+                if isinstance(event, ChoreDone) and mate.job:
                     self._take_chore(mate, mate.job, event)
         self.settle()
 
@@ -208,9 +210,6 @@ class Crew:
         if call and call.tool.name == tools.FINISH_TASK:
             answer = call.input["summary"]
             call.answer("Sent.", rest=True)
-        elif call:
-            call.answer("You have no task now. Answer with finish_task.", error=True)
-            return True
         elif conversation.state == "running":
             return False
         for seat in list(mate.owes) if answer else ():
@@ -288,7 +287,8 @@ class Crew:
         mate.wakings += 1
         if mate.rested:
             mate.answering, mate.rested.vital = mate.rested, False
-            mate.rested.wake(text, {finish.name: finish.input}, listens=True)
+            barred = dict.fromkeys(tool.name for tool in (*mate.member.tools, tools.ESCALATE))
+            mate.rested.wake(text, {**barred, finish.name: finish.input}, listens=True)
         else:
             mate.answering = self._converse(mate, text, [finish], Allowance(turns=10), talks=True, vital=False)
             mate.answering.listens = True

@@ -79,7 +79,9 @@ class Team:
         template, done = self.setup.template, len(self.crew.jobs)
         before = next((each.ids for each in reversed(self.rounds) if each.ids), [])
         seats = [LEAD] if stage.does in BY_LEAD else [s for s in self.at_work if s in (stage.seats or self.at_work)]
-        shares: list[tuple[str | None, Part | None]] = [(seat, None) for seat in seats]
+        shares: list[tuple[str | None, Part | None]] = [
+            (seat, None) for seat in seats if seat == LEAD or not self.crew.mates[seat].stopped
+        ]
         if stage.does == "find" and self._parts:
             shares, self._parts = [(None, part) for part in self._parts], []
         if stage.does == "vote":

@@ -23,10 +23,8 @@ class Inquiry:
 
     def next(self) -> Step | None:
         """One step for the whole team: a step's end would stop a teammate that is answering its mail."""
-        work = self.team.crew.work()
-        if self.team.over:
-            return Step("answer", "Answer", work, unasked=True) if work else None
-        return Step("work", self.team.setup.template.name.capitalize(), work) if work else None
+        work, label = self.team.crew.work(), self.team.setup.template.name.capitalize()
+        return Step("work", label, work, unasked=self.team.over) if work else None
 
     def outcome(self) -> Outcome | None:
         team = self.team

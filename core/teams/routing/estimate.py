@@ -11,7 +11,7 @@ from plenum.core.teams.templates.model import BY_LEAD, MOST_TEAMMATES, Template
 
 # These are assumptions; none has been measured on the live service.
 CALLS = {"split": 3, "suppose": 4, "find": 6, "test": 6, "challenge": 4, "vote": 1, "rule": 2}
-CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 12, 7
+CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 12, 9
 OPENING_TOKENS, RESULT_TOKENS, REPLY_TOKENS = 2_500, 3_000, 1_000
 USUAL_WIDTH = 3
 

@@ -1,0 +1,130 @@
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plenum.core.graph import dependents
+from plenum.core.shapes import Fields
+from plenum.core.teams.routing.facts import FIELDS, read_facts
+from plenum.core.teams.routing.tree import decide
+from tests.support.crews import scripted, seat_of
+from tests.support.repository import repository
+
+THREE = [{"title": title} for title in ("Prices", "Basket", "Tests")]
+CHAIN = [{"title": f"Step {number}", "after": [number]} for number in range(7)]
+
+
+def reported(*true, subtasks=THREE):
+    ticked = dict.fromkeys(true, True)
+    return {"subtasks": subtasks, "signals": ticked, "against": ticked, **ticked}
+
+
+def facts(*true, **more):
+    return read_facts(Fields(FIELDS).read(reported(*true, **more)))
+
+
+@pytest.mark.parametrize(
+    ("true", "route", "does", "template"),
+    [
+        ("conversational", "single", "read", "single"),
+        ("single_file must_edit must_talk cross_layer", "single", "build", None),
+        ("cross_layer", "subagents", "read", "subagents"),
+        ("must_talk", "subagents", "read", "subagents"),
+        ("must_talk unclear_root_cause research_only", "subagents", "read", "subagents"),
+        ("must_edit", "isolated-subagents", "build", None),
+        ("must_edit own_branches", "worktrees", "build", None),
+        ("must_talk unclear_root_cause must_edit", "team", "read", "investigation"),
+        ("must_talk multi_angle_review", "team", "review", "review"),
+        ("must_talk cross_layer", "team", "read", "research"),
+        ("must_talk cross_layer must_edit", "team", "build", "cross-layer"),
+        ("must_talk large_migration must_edit", "team", "build", "migration"),
+        ("must_talk adversarial_exploration must_edit", "team", "build", "implementation"),
+    ],
+)
+def test_the_tree_picks_the_route(true, route, does, template):
+    choice = decide(facts(*true.split()))
+    assert (choice.route, choice.does, choice.template) == (route, does, template)
+
+
+def test_a_team_needs_three_subtasks_that_are_really_independent():
+    choice = decide(facts("must_talk", "cross_layer", subtasks=[*THREE[:2], {"title": "Last", "after": [1]}]))
+    assert choice.route == "subagents" and "needs 3 independent" in choice.reason
+
+
+def test_one_long_chain_gets_one_agent_and_two_warnings():
+    choice = decide(facts("must_talk", "cross_layer", subtasks=CHAIN))
+    assert choice.route == "single" and len(choice.warnings) == 2
+
+
+@given(st.lists(st.lists(st.integers(0, 8), max_size=3), max_size=7))
+def test_independence_is_the_largest_set_with_no_dependency_even_if_the_lead_reports_a_cycle(needs):
+    read = facts(subtasks=[{"title": str(at), "after": after} for at, after in enumerate(needs)])
+    sets = (set(each) for size in range(len(needs) + 1) for each in combinations(read.graph, size))
+    assert read.independent == max(len(each) for each in sets if not each & dependents(read.graph, each))
+
+
+def lead_reports(claude, *true, **more):
+    repository()
+    claude.answer = scripted({("lead", "Size up the request"): [reported(*true, **more)]})
+
+
+def test_a_dry_run_announces_route_roster_and_cost_and_stops(claude, plenum):
+    lead_reports(claude, "must_talk", "must_edit", "cross_layer")
+    done = plenum("team", "Add coupons", "--dry-run", "--json")
+    assert (done.code, done.json["status"], done.json["route"], done.json["template"]) == (
+        0,
+        "routed",
+        "team",
+        "cross-layer",
+    )
+    assert len(claude.calls) == 1 and done.json["estimate"]["cost_usd"] > 0 and len(done.json["tasks"]) == 3
+    assert "the work spans layers" in plenum("show", done.json["run"]).out
+
+
+def test_a_dry_run_of_a_named_template_calls_no_model_and_makes_up_no_price(claude, plenum):
+    done = plenum("team", "Why?", "--template", "research", "--dry-run", "--model", "lead=mystery", "--json")
+    assert not claude.calls and done.json["estimate"]["cost_usd"] is None
+    assert done.json["roster"][-1] == {"seat": "lead", "model": "mystery", "reason": "your choice"}
+
+
+def test_routing_leads_into_parallel_readers_who_cannot_talk(claude, plenum):
+    lead_reports(claude, subtasks=[*THREE, {"title": "All together", "after": [1]}])
+    done = plenum("team", "Explain the shop", "--model", "reader-b=haiku", "--json")
+    assert (done.code, done.json["route"], len(done.json["tasks"])) == (0, "subagents", 5)
+    assert "Route: subagents. Workers need not talk: 3 independent subtasks" in done.err and "roughly" not in done.err
+    assert not any("send_message" in call.tools for call in claude.calls) and Path(done.json["report"]).exists()
+    assert {seat_of(call) for call in claude.calls if "haiku" in call.model} == {"reader-b"}
+    assert 'on "Prices"' in next(call.text for call in claude.calls if "): All together" in call.text)
+
+
+def test_a_question_is_routed_to_one_agent_on_a_teammates_model(claude, plenum):
+    lead_reports(claude, "conversational")
+    done = plenum("team", "What is a basket?", "--json")
+    assert (done.json["route"], done.json["answer"]) == ("single", "Sample summary 1")
+    assert [call.model.split("-")[1] for call in claude.calls] == ["opus", "sonnet"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        ([], "Say what you want"),
+        (["  "], "The request is empty"),
+        (["spec.md"], "There is no such file"),
+        (["Why?", "--template", "reserch"], "Did you mean research?"),
+        (["Why?", "--plan", "plan.yaml"], "Give one of"),
+        (["--plan", "plan.yaml", "--template", "research"], "builds nothing"),
+        (["Why?", "--beads-sync"], "goes with --beads"),
+        (["Why?", "--model", "nobody=opus"], "There is no seat"),
+    ],
+)
+def test_bad_usage_costs_nothing(claude, plenum, arguments, told):
+    done = plenum("team", *arguments)
+    assert (done.code, claude.calls, plenum("list", "--json").json) == (2, [], []) and told in done.err
+
+
+def test_a_team_is_not_let_loose_on_the_home_folder(claude, plenum, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    done = plenum("team", "Why?")
+    assert done.code == 2 and "all of your files" in done.err

@@ -1,0 +1,70 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from plenum.core.errors import BadInput
+from plenum.core.settings.model import Settings
+from plenum.core.teams.templates.library import Library
+from tests.support.repository import repository, write
+
+OWN = """\
+claims: risks
+teammates:
+  - seat: Licence scout
+    profile: reader
+    work: scanning
+    brief: Look only at licences.
+  - {seat: security, work: security-audit}
+stages:
+  - {does: find, title: Look}
+  - {does: vote, title: Vote}
+"""
+FILE = ".plenum/templates/risks.yaml"
+
+
+def test_every_stock_template_loads_with_its_profiles():
+    library = Library(Path.cwd())
+    assert {"research", "investigation", "refinement", "council", "review"} < set(library.names())
+    assert all(library.roles(library.get(name), Settings()) for name in library.names())
+    assert not library.profiles.notices
+
+
+def test_a_new_team_needs_no_code(claude, plenum):
+    repository(files={FILE: OWN, ".plenum/config.yaml": "prompt: Write British English.\n"})
+    done = plenum("team", "What could bite us?", "--template", "risks", "--json")
+    assert (done.code, done.json["meter"]["voters"]) == (0, 2)
+    assert "## Risks" in Path(done.json["report"]).read_text(encoding="utf-8")
+    assert {(call.model.split("-")[1], "only at licences" in call.text) for call in claude.calls} == {
+        ("haiku", True),
+        ("opus", False),
+    }
+    assert all("Write British English." in call.text for call in claude.calls)
+
+
+def test_the_projects_template_goes_over_the_users_and_that_over_the_stock_one():
+    write(os.environ["PLENUM_HOME"], {"templates/research.yaml": OWN})
+    assert Library(Path.cwd()).get("research").claims == "risks"
+    write(".", {".plenum/templates/research.yml": OWN.replace("risks", "worries")})
+    assert Library(Path.cwd()).get("research").claims == "worries"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "told"),
+    [
+        ("stages:", "".join(f"  - {{seat: r{n}, profile: reader}}\n" for n in range(4)) + "stages:", 11, "5 teammates"),
+        ("profile: reader", "profile: raeder", 4, "Did you mean reader?"),
+        ("seat: security", "seat: lead", 7, "cannot name a seat"),
+        ("work: scanning", "model: openai:gpt", 5, "cannot choose a provider"),
+        ("title: Look", "title: Look, seats: [securty]", 9, "Did you mean security?"),
+        ("does: find", "does: challenge", 9, "nothing to"),
+        ("does: vote", "does: test", 10, "needs hypotheses"),
+        ("claims: risks", "verdicts: [ship, wait]", 1, 'End with a "rule"'),
+        ("claims: risks", "claim: risks", 1, "Did you mean claims?"),
+    ],
+)
+def test_a_faulty_template_is_refused_with_its_line(old, new, line, told):
+    write(".", {FILE: OWN.replace(old, new)})
+    with pytest.raises(BadInput) as refusal:
+        Library(Path.cwd()).get("risks")
+    assert told in refusal.value.problem and refusal.value.line == line
