@@ -11,6 +11,8 @@ from plenum.core.models.protocol import Models, Usage
 PROMPT_TOKENS = 1_200
 REPLY_TOKENS = 2_000
 """An assumption, thinking included; it has not been measured on the live service."""
+READING_CALLS = 4
+A_READING_CALL = Usage(cache_read_tokens=6_000, cache_write_tokens=4_000, output_tokens=1_000)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ def estimate(run: Run, models: Models) -> Estimate:
     known = PROMPT_TOKENS + sum(tokens_in(text) for text in (state.framing.text, *(s.text for s in state.evidence)))
     sent: dict[str, int] = {}
     costs: list[float | None] = []
+    for seat in state.voters if state.setup.repository and not state.opened else ():
+        price = models.price(run.model_of(seat))
+        costs += [price.of(A_READING_CALL) if price else None] * READING_CALLS
     for stage in state.agenda.pending:
         for seat in state.roster(stage):
             cached, sent[seat] = sent.get(seat, 0), known

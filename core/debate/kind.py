@@ -9,6 +9,7 @@ from plenum.core.debate.workflow import Debate
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Act, Chore
 from plenum.core.models.protocol import Json
+from plenum.core.tools import chores
 
 
 class DebateKind:
@@ -22,6 +23,8 @@ class DebateKind:
         return interpret(run.workflow.state, command, text, Path(run.started.directory))
 
     async def perform(self, run: Run, chore: Chore) -> Json:
+        if chore.name in chores.CHORES:
+            return await chores.perform(run.started.directory, chore)
         directory = Path(run.started.directory)
         link_back(directory / chore.arguments["earlier"], directory / chore.arguments["later"], run.started_at.date())
         return {}

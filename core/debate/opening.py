@@ -13,6 +13,7 @@ from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.evidence import load_evidence
 from plenum.core.settings.model import Settings
+from plenum.core.tools.tree import readable_root
 
 RULES: dict[str, Rule] = {
     "unanimous": "unanimous",
@@ -33,6 +34,7 @@ class DebateFlags:
     evidence: Sequence[str] = ()
     out: Path | str | None = None
     revisits: Revisit | None = None
+    repository: str | None = None
 
 
 def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = DebateFlags()) -> Opening:
@@ -54,6 +56,7 @@ def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debat
         evidence=tuple(evidence.sources),
         out=out,
         revisits=flags.revisits,
+        repository=None if flags.repository is None else readable_root(flags.repository),
     )
     roles = {seating.seat.name: seating.model for seating in seatings if seating.model}
     notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]

@@ -38,3 +38,5 @@ class Setup(Frozen):
     evidence: tuple[Source, ...] = ()
     out: str | None = None
     revisits: Revisit | None = None
+    repository: str | None = None
+    """A folder, from the run's directory, that each seat reads in before its blind position."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from plenum.core.debate.agenda import Stage
+from plenum.core.debate.reading import Readings
 from plenum.core.debate.replies import SPOKEN, shape_of
 from plenum.core.debate.setup import ADVOCATE, FACILITATOR
 from plenum.core.debate.state import Note, State, rotated
@@ -24,8 +25,8 @@ GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
 
 
 class Turns:
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, state: State, readings: Readings) -> None:
+        self._state, self._readings = state, readings
         self._passages: dict[tuple[int, str, bool, int], str] = {}
         self._index: tuple[tuple[object, ...], QuoteIndex] | None = None
 
@@ -49,7 +50,8 @@ class Turns:
         state = self._state
         shared = PROMPTS.render("table", state=state, small=capacity.small)
         role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
-        known = [PROMPTS.render(role, seat=seat, brief=state.voters.get(seat)), *self._minutes(seat)]
+        read = filter(None, [self._readings.carried(seat, capacity)])
+        known = [PROMPTS.render(role, seat=seat, brief=state.voters.get(seat)), *read, *self._minutes(seat)]
         task = PROMPTS.render(
             "task",
             state=state,
@@ -126,9 +128,9 @@ class Turns:
 
     def _quotes(self) -> QuoteIndex:
         sources = quotable(self._state)
-        names = tuple(source.name for source in sources)
+        names = (self._readings.version, *(source.name for source in sources))
         if not self._index or self._index[0] != names:
-            self._index = names, QuoteIndex(sources)
+            self._index = names, QuoteIndex([*sources, *self._readings.sources()])
         return self._index[1]
 
 

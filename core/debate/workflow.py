@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from plenum.core.board import Board, Sheet
+from plenum.core.board import Board, Pane, Sheet, heading
 from plenum.core.debate import record
 from plenum.core.debate.acts import take_act
 from plenum.core.debate.commands import commands
 from plenum.core.debate.progress import close_finished, take_failure, take_reply
+from plenum.core.debate.reading import Readings
 from plenum.core.debate.setup import ADVOCATE, FACILITATOR, Setup
 from plenum.core.debate.state import State
 from plenum.core.debate.summary import summary
@@ -24,13 +25,16 @@ class Debate:
     def __init__(self, run: Run) -> None:
         self.state = State(Setup.model_validate(run.started.setup))
         self._run = run
-        self._turns = Turns(self.state)
+        self._readings = Readings(self.state)
+        self._turns = Turns(self.state, self._readings)
         if earlier := self.state.setup.revisits:
             for fact in earlier.facts:
                 take_act(self.state, {"act": "fact", "text": fact}, earlier.by, run.started_at)
+        self._readings.prepare()
 
     def apply(self, entry: Entry) -> None:
         state, event = self.state, entry.event
+        self._readings.apply(event)
         if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
             take_reply(state, stage, event.seat, event.reply)
             state.models[event.seat, event.model] = None
@@ -43,14 +47,18 @@ class Debate:
             if state.decision and not state.decision.deciders:
                 state.decision = replace(state.decision, deciders=(event.by,))
         close_finished(state)
+        self._readings.prepare()
 
     def next(self) -> Step | None:
         state = self.state
         if not (stage := state.due()):
             return self._linking()
-        work = [self._turns.turn(stage, seat) for seat in state.roster(stage) if stage.awaits(seat)]
+        turns = [self._turns.turn(stage, seat) for seat in state.roster(stage) if stage.awaits(seat)]
+        reading = {turn.seat: self._readings.work(turn.seat) for turn in turns if stage.task == "positions"}
+        work = [each for turn in turns for each in reading.get(turn.seat) or [turn]]
         following = [later for later in state.agenda.pending[1:] if later.step == stage.step]
         then = [self._turns.turn(later, seat) for later in following for seat in state.roster(later)]
+        then += [turn for turn in turns if reading.get(turn.seat)]
         return Step(str(stage.step), state.agenda.title_of(stage), work, then, stage.unasked)
 
     def outcome(self) -> Outcome | None:
@@ -64,7 +72,11 @@ class Debate:
         return commands(self.state)
 
     def board(self, meeting: bool) -> Board:
-        return board(self.state, self._run, veiled=meeting and not self.state.revealed)
+        shown = board(self.state, self._run, veiled=meeting and not self.state.revealed)
+        if shown.veiled or not self.state.setup.repository:
+            return shown
+        panes = (self._with_reading(pane) for pane in shown.panes)
+        return replace(shown, panes=tuple(panes))
 
     def sheet(self, ref: str, meeting: bool) -> Sheet | None:
         return sheet(self.state, self._run, ref, veiled=meeting and not self.state.revealed)
@@ -78,6 +90,12 @@ class Debate:
 
     def summary(self) -> Json:
         return summary(self.state, self._run)
+
+    def _with_reading(self, pane: Pane) -> Pane:
+        if not (read := self._readings.lines(pane.seat)):
+            return pane
+        said = pane.lines if pane.seat in self.state.last_turn else ()
+        return replace(pane, lines=(heading("Reading"), *read, *said), headline=pane.headline or read[-1].text)
 
     def _linking(self) -> Step | None:
         """Once its own record is written, a revisit links the earlier one to it."""

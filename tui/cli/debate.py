@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--rounds", type=int, metavar="2-5", help="[default: 3]")
 @click.option("--rule", metavar="RULE", help="unanimous, two-thirds, synthesis or evidence.  [default: two-thirds]")
 @click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")
+@click.option("--repo", type=click.Path(), help="A repository for each seat to read before it takes its position.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the record goes.")
 @run_options
 def debate_command(
@@ -27,6 +28,7 @@ def debate_command(
     rounds: int | None,
     rule: str | None,
     evidence: tuple[str, ...],
+    repo: str | None,
     out: Path | None,
     options: RunOptions,
 ) -> int:
@@ -44,7 +46,9 @@ def debate_command(
     read = framing_from(framing)
     runs = open_runs()
     return start(
-        runs, open_debate(read, runs.settings, DebateFlags(perspectives, rounds, rule, evidence, out)), options
+        runs,
+        open_debate(read, runs.settings, DebateFlags(perspectives, rounds, rule, evidence, out, repository=repo)),
+        options,
     )
 
 
