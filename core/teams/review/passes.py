@@ -1,6 +1,7 @@
 """The course of a review: find, refute, rule, and for an audit the same again. The crew does the talking."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -52,6 +53,8 @@ class Passes:
         self.shares: dict[str, Share] = {}
         """By task id."""
         self.number = 0
+        self.small_model = False
+        """Whether a small local model has sat, whose silence says little."""
         self._room = dict.fromkeys(self.crew.mates, PART)
         self.advance()
 
@@ -166,8 +169,9 @@ class Passes:
         ]
         tasks = []
         for share in shares:
-            id = str(max(map(int, self.shares), default=0) + 1)
-            self.shares[id], count = share, count + 1
+            name, count = f"{share.stage}{share.number if self.setup.audit else ''}-{share.seat}", count + 1
+            id = next(each for each in _numbered(name, count) if each not in self.shares)
+            self.shares[id] = share
             tasks.append(self._task(id, share, owner, count if len(shares) > 1 or count > 1 else None))
         self.crew.add(*tasks)
 
@@ -194,3 +198,7 @@ class Passes:
 def cut_short(job: Job) -> bool:
     """Its model was not shown all of its brief."""
     return bool(job.conversation and job.conversation.overflowed)
+
+
+def _numbered(name: str, first: int) -> Iterator[str]:
+    return (f"{name}-{number}" if number > 1 else name for number in itertools.count(first))

@@ -55,7 +55,7 @@ def status(passes: Passes) -> Status | None:
 
 
 def verdict(passes: Passes) -> str:
-    """In a sentence or three."""
+    """In a few sentences."""
     serious = sum(finding.serious for finding in passes.docket.findings.values())
     found = f"{counted(serious, 'finding') if serious else 'No finding'} of medium severity or above"
     if passes.active():
@@ -65,6 +65,8 @@ def verdict(passes: Passes) -> str:
     if passes.setup.audit:
         outcome = "converged" if converged(passes) else "did not converge"
         said.append(f"The audit {outcome} in {passes.number} pass{'es' * (passes.number > 1)}.")
+    if passes.small_model:
+        said.append("A small local model sat, and such models miss much.")
     return " ".join(said)
 
 

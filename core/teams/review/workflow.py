@@ -3,7 +3,7 @@
 from plenum.core.board import Board, Sheet
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Command, Document, Outcome, Step
-from plenum.core.journal.events import Entry
+from plenum.core.journal.events import Entry, TurnFinished
 from plenum.core.models.protocol import Json
 from plenum.core.teams.crew.commands import commands as crew_commands
 from plenum.core.teams.review import acts
@@ -24,6 +24,8 @@ class Review:
         self._run = run
 
     def apply(self, entry: Entry) -> None:
+        if isinstance(entry.event, TurnFinished):
+            self.passes.small_model |= bool(entry.event.reply.get("small"))
         self.passes.crew.apply(entry)
         acts.take_act(self.passes.docket, self._run.id, entry)
         self.passes.advance()
@@ -59,4 +61,4 @@ class Review:
         return [Document(DOCUMENT, dismissals_text(list(docket.dismissed.values()), docket.restored))]
 
     def summary(self) -> Json:
-        return summary(self.passes)
+        return summary(self.passes, self._run)

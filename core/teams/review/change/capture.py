@@ -32,7 +32,7 @@ def capture(target: Target) -> Change:
     kept = dict.fromkeys([*changed, *(path for path in new if new[path] != head.get(path))])
     after = read_all(root, {path: new[path] for path in kept if path in new})
     before = read_all(root, {path: old[path] for path in changed if path in old})
-    # A secret file that was renamed or copied is still one.
+    # A secret file is still one after `git mv`.
     secrets = {old[path].blob for path, text in before.items() if text == Unread(SECRET)}
     after |= {path: Unread(SECRET) for path in after if new[path].blob in secrets}
     skipped = {path: why for path in changed if (why := _unread(before.get(path), after.get(path)))}

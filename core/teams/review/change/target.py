@@ -29,7 +29,7 @@ class Target:
     whole: bool = False
 
     def covers(self, path: str) -> bool:
-        if path.startswith(f"{DISMISSALS}/"):
+        if path.rpartition("/")[0] == DISMISSALS and path.endswith(".yaml"):
             return False
         return not self.paths or any(each in (".", path) or path.startswith(f"{each}/") for each in self.paths)
 

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from plenum.core.errors import BadInput
@@ -30,10 +31,12 @@ class Unread:
     reviewable: bool = False
 
 
-Tree = dict[str, Entry]
+Tree = Mapping[str, Entry]
 
 
+@lru_cache(maxsize=2)
 def commit_tree(root: Path, commit: str | None) -> Tree:
+    """`commit` is an id, so the answer never changes, and every tool call asks for it."""
     listed = git(root, "ls-tree", "-r", "-z", "--full-tree", commit) if commit else b""
     return {path: Entry(mode, blob) for (mode, _, blob), path in _records(listed)}
 

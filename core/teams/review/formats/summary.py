@@ -1,5 +1,6 @@
 """The review's part of the `--json` object."""
 
+from plenum.core.engine.run import Run
 from plenum.core.models.protocol import Json
 from plenum.core.teams.crew import view as crew_view
 from plenum.core.teams.review.findings import Finding
@@ -9,7 +10,7 @@ from plenum.core.teams.review.verdict import converged, gaps, verdict
 VERSION = 1
 
 
-def summary(passes: Passes) -> Json:
+def summary(passes: Passes, run: Run) -> Json:
     change, docket = passes.setup.change, passes.docket
     return {
         "version": VERSION,
@@ -19,6 +20,8 @@ def summary(passes: Passes) -> Json:
         "head": change.version.commit,
         "files": [{"file": file.path, "status": file.status, "was": file.was} for file in change.files],
         "reviewers": list(passes.reviewers),
+        "models": {seat: run.model_of(seat) for seat in passes.crew.mates},
+        "small_model": passes.small_model,
         "findings": [_finding(finding) for finding in docket.counted()],
         "rejected": [_finding(finding) for finding in docket.standing("rejected")],
         "dismissed": [_finding(finding) for finding in docket.standing("dismissed")],

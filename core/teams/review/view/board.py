@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import zip_longest
 
 from plenum.core.board import OUTCOME, Bar, Board, Line, Meter, Node, Offer, Pane, Span, Tone, line
 from plenum.core.engine.run import Run
@@ -70,7 +71,7 @@ def _notice(passes: Passes) -> Line:
 def _pane(passes: Passes, run: Run, pane: Pane) -> Pane:
     """A reviewer's badge is what it found, once it has handed anything in."""
     why = why_model(run, pane.seat, passes.reviewers.get(pane.seat, passes.setup.lead).reason)
-    pane = replace(pane, lines=(line(Span(f"{run.model_of(pane.seat)}: {why}", "dim")), *pane.lines))
+    pane = replace(pane, lines=(line(Span(f"Model: {why}", "dim")), *pane.lines))
     jobs = [job for job in passes.crew.jobs.values() if job.seat == pane.seat]
     if pane.aside or passes.crew.mates[pane.seat].stopped or {job.state for job in jobs} & {"stuck", "failed"}:
         return pane
@@ -109,7 +110,7 @@ def _meter(passes: Passes) -> Meter:
 
 
 def _graph(passes: Passes) -> tuple[Node, ...]:
-    """Each stage follows the whole of the one before. The stages that may still come are drawn ahead."""
+    """Tasks that run side by side share a row. The stages that may still come are drawn ahead."""
     drawn = {node.id: node for node in crew_view.nodes(passes.crew)}
     nodes: list[Node] = []
     before: tuple[str, ...] = ()
@@ -117,14 +118,15 @@ def _graph(passes: Passes) -> tuple[Node, ...]:
     for number in range(1, passes.number + 1):
         for stage in STAGES:
             label = f"{stage}, pass {number}" if passes.setup.audit else stage
-            last: dict[str, str] = {}
+            by_seat: dict[str, list[str]] = {}
             for job in passes.jobs_of(number, stage):
-                id, seat = f"task:{job.task.id}", passes.shares[job.task.id].seat
-                after = (last[seat],) if seat in last else before
-                nodes.append(replace(drawn[id], label=f"{job.task.id} {label}", after=after, critical=False))
-                last[seat] = id
-            if not last and now and now.number == number and STAGES.index(stage) > STAGES.index(now.stage):
-                last[LEAD] = f"{number}-{stage}"
-                nodes.append(Node(last[LEAD], label, "pending", before, LEAD if stage == "rule" else None))
-            before = tuple(last.values()) or before
+                by_seat.setdefault(passes.shares[job.task.id].seat, []).append(f"task:{job.task.id}")
+            rows = [tuple(filter(None, row)) for row in zip_longest(*by_seat.values())]
+            for part, row in enumerate(rows, 1):
+                shown = f"{label}, part {part}" if rows[1:] else label
+                nodes += [replace(drawn[id], label=shown, after=before, critical=False) for id in row]
+                before = row
+            if not rows and now and now.number == number and STAGES.index(stage) > STAGES.index(now.stage):
+                nodes.append(Node(f"{number}-{stage}", label, "pending", before, LEAD if stage == "rule" else None))
+                before = (nodes[-1].id,)
     return tuple(nodes)

@@ -53,6 +53,15 @@ def test_the_other_stock_templates_run_to_their_report(claude, plenum, template,
     assert done.code == 3 and done.out.startswith("# Review of feature against main\n") and EMPTY["title"] in done.out
 
 
+def test_a_project_can_add_a_template_and_a_broken_one_names_its_line(claude, plenum):
+    write(feature(), {".plenum/reviews/money.yaml": "teammates:\n  - seat: money\n    profile: nobody\n"})
+    assert "money.yaml:3: There is no profile" in plenum("review", "--template", "money").err
+    write(".", {".plenum/reviews/money.yaml": "teammates: [{seat: money, profile: code-reviewer, brief: Watch sums.}]"})
+    claude.answer = reviewing(money=[EMPTY])
+    assert plenum("review", "HEAD", "--template", "money", "--json").json["findings"][0]["agreed"] == ["money"]
+    assert "Watch sums." in claude.calls[0].text and not asked(claude, "refute")
+
+
 def test_invented_and_low_findings_alone_leave_a_review_clean(claude, plenum):
     feature()
     claude.answer = reviewing(security=[INVENTED], correctness=[EMPTY | {"severity": "low"}])
@@ -270,7 +279,7 @@ async def test_the_person_can_message_stop_and_reassign_while_reviewers_work(cla
         engine.say("/stop security")
         await until(lambda: not engine.step)
         assert engine.summary()["not_reviewed"][0]["by"] == ["security"]
-        engine.say("/reassign 1 performance")
+        engine.say("/reassign find-security performance")
         engine.run_on()
         await until(engine.run.workflow.outcome)
         engine.say("@correctness Is it reachable?")
