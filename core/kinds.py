@@ -14,6 +14,7 @@ MODULES = {
     "debate": "plenum.core.debate.kind",
     "plan": "plenum.core.teams.drafting.kind",
     "gate": "plenum.core.gate.kind",
+    "build": "plenum.core.teams.build.kind",
     "review": "plenum.core.teams.review.kind",
     "route": "plenum.core.teams.routing.kind",
     "team": "plenum.core.teams.inquiry.kind",
@@ -28,6 +29,14 @@ def kind_named(name: str) -> Kind:
 
 
 def sequel(run: Run, command: str, runs: "Runs") -> Opening:
-    """The next run of the chain."""
-    assert isinstance(run.kind, Leading)
-    return run.kind.sequel(run, command, runs)
+    """The next run of the chain. A debate and a gate know nothing of teams, so those two links are made here."""
+    if isinstance(run.kind, Leading):
+        return run.kind.sequel(run, command, runs)
+    if run.started.kind == "debate":
+        from plenum.core.teams.drafting.briefs import brief_of_debate
+        from plenum.core.teams.drafting.opening import open_brief
+
+        return open_brief(brief_of_debate(run), runs.settings)
+    from plenum.core.teams.build.opening import BuildFlags, open_build
+
+    return open_build(None, runs.settings, BuildFlags(plan=run.summary()["plan"]))

@@ -22,7 +22,6 @@ def board(state: State, run: Run, veiled: bool) -> Board:
         stage = "Decided" if state.decision and state.decision.option else "Deferred" if state.decision else "Decide"
     else:
         stage = agenda.title_of(latest) if latest else "Ready"
-    offer = Offer("Reveal", "reveal") if veiled else None if state.decision else Offer("Decide", "decide")
     return Board(
         title=run.started.title,
         question=state.question,
@@ -33,10 +32,18 @@ def board(state: State, run: Run, veiled: bool) -> Board:
         choices=tuple(Choice(option.id, option.name, colour_of(option.id)) for option in state.options.values()),
         round=f"Round {agenda.round_of(latest)}" if latest else "",
         notice=_notice(state, run, verdict, veiled),
-        offer=offer if verdict else None,
+        offer=_offer(state, veiled) if verdict else None,
         recommended=verdict.option if verdict and not veiled else None,
         veiled=veiled,
     )
+
+
+def _offer(state: State, veiled: bool) -> Offer | None:
+    if veiled:
+        return Offer("Reveal", "reveal")
+    if not state.decision:
+        return Offer("Decide", "decide")
+    return Offer("Draft the plan", "plan", sequel=True) if state.decision.option else None
 
 
 def _notice(state: State, run: Run, verdict: Verdict | None, veiled: bool) -> Line:

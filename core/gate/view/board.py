@@ -51,7 +51,7 @@ def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
         return line(verdict(state), f"  {text}", ref=OUTCOME)
 
     if state.approved_by:
-        return notice(f"Build it with: plenum team --plan {file}"), None
+        return notice(f"Build it with: plenum team --plan {file}"), Offer("Build it", "build", sequel=True)
     if blockers := decision.blocking(state):
         more = f" (and {len(blockers) - 1} more)" if blockers[1:] else ""
         return notice(f"{decision.stated(blockers[0])}{more}"), Offer("Revise", "revise")
