@@ -26,6 +26,7 @@ COMMANDS = {
     "replay": "past",
     "export": "export",
     "revisit": "revisit",
+    "clean": "clean",
     "doctor": "doctor",
 }
 """Each command, in the order of `--help`, and the module that holds it as `NAME_command`."""

@@ -41,6 +41,7 @@ def _findings() -> Iterator["Finding"]:
     from plenum.core.settings.load import load_settings
     from plenum.core.settings.model import Settings
     from plenum.core.settings.places import config_folder, data_folder, project_config, project_folder
+    from plenum.core.teams.build.commands.sandbox import sandbox_finding
 
     try:
         settings = load_settings()
@@ -58,3 +59,4 @@ def _findings() -> Iterator["Finding"]:
     yield from findings(settings)
     git = shutil.which("git")
     yield Finding("git", bool(git), git or "Not found. Debates work without it; install git for reviews and teams.")
+    yield sandbox_finding()

@@ -1,0 +1,1 @@
+"""Shell commands: which may run, and the limits within which they do."""

@@ -1,0 +1,61 @@
+"""The worktrees of runs that did not reach their end."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from plenum.core.engine.run import Run
+from plenum.core.git import GitFailed
+from plenum.core.journal.store import Store
+from plenum.core.kinds import kind_named
+from plenum.core.teams.build.kind import build_of
+from plenum.core.teams.build.workspace.git import Git
+from plenum.core.teams.build.workspace.removal import remove_worktrees, worktree_name, worktrees_folder
+
+
+@dataclass(frozen=True)
+class Leftover:
+    run: str
+    title: str
+    git_dir: Path | None
+    """None if the store no longer knows the run."""
+
+    @property
+    def folder(self) -> Path:
+        return worktrees_folder() / self.run
+
+    def worktrees(self) -> list[Path]:
+        return sorted(self.folder.glob(worktree_name(self.run, "*")))
+
+    def uncommitted(self) -> list[Path]:
+        return [worktree for worktree in self.worktrees() if self._holds_work(worktree)]
+
+    def remove(self) -> None:
+        remove_worktrees(self.folder, self.git_dir or self._pointed_at())
+
+    def _holds_work(self, worktree: Path) -> bool:
+        """Whether it differs from its HEAD. One that git cannot read may hold anything."""
+        private = self.folder / "private" / worktree.name
+        options = ("-c", f"core.excludesFile={private / 'excludes'}")
+        try:
+            git = Git(worktree, f"--git-dir={worktree / '.git'}", *options, GIT_INDEX_FILE=str(private / "index"))
+            return bool(git("status", "--porcelain", "--untracked-files=normal"))
+        except GitFailed:
+            return True
+
+    def _pointed_at(self) -> Path | None:
+        for pointer in self.folder.glob("private/*/pointer"):
+            return Path(os.fsdecode(pointer.read_bytes()).removeprefix("gitdir: ").strip()).parent.parent
+        return None
+
+
+def leftovers(store: Store) -> list[Leftover]:
+    builds = {listing.run for listing in store.listings() if listing.kind == "build"}
+    found = []
+    for folder in sorted(worktrees_folder().glob("*/private")):
+        if (id := folder.parent.name) in builds:
+            run = Run(id, kind_named("build"), store.entries(id))
+            found.append(Leftover(id, run.started.title, Path(build_of(run).state.setup.origin.git_dir)))
+        else:
+            found.append(Leftover(id, "a run that is no longer stored", None))
+    return found

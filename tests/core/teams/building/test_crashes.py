@@ -1,0 +1,64 @@
+import os
+import shutil
+import signal
+import time
+import uuid
+from pathlib import Path
+
+from tests.support import builds as b
+from tests.support.builds import build, project, run, scripted, task, write
+from tests.support.repository import git
+from tests.support.table import spawn
+
+# It stands in for git, and kills the Plenum that called it at the moment that $MOMENT names.
+GIT = """#!/bin/sh
+case "$MOMENT $*" in
+"edit "*update-index*|"before "*commit-tree*) kill -9 $PPID; exit 1 ;;
+"during "*update-ref*refs/heads/*) touch "$LOCK"; kill -9 $PPID; exit 1 ;;
+"after "*update-ref*refs/heads/*) '{git}' "$@"; kill -9 $PPID; exit 0 ;;
+esac
+exec '{git}' "$@"
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_run_killed_at_every_moment_of_a_task_resumes_to_the_same_tree(claude, plenum, tmp_path_factory):
+    project(task(1, "backend"), task(2, "frontend", depends_on=[1]))
+    mark = f"{uuid.uuid4().int % 10**9}.5"
+    # Neither the edit nor the command gives the same result if it is done twice.
+    edit = ("edit_file", {"path": "server/store.py", "old": "[]", "new": "[[]]"})
+    append = 'echo once >> server/count; test -z "$NAP" || sleep $NAP'
+    claude.answer = scripted({1: [edit, run(append)], 2: [write("web/new.txt")]})
+    unbroken = build(plenum, "--allow", append).json["branch"]
+    calls = len(claude.calls)
+    id = build(plenum, "--allow", append, "--steps", "0").json["run"]
+    b.program(folder := tmp_path_factory.mktemp("bin"), "git", GIT.format(git=shutil.which("git")))
+    lock = Path(f".git/refs/heads/plenum/{id}.lock").absolute()
+    variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}", "LOCK": str(lock)}
+
+    for moment, landed in ("edit", 0), ("command", 0), ("before", 0), ("during", 0), ("after", 1):
+        nap = mark if moment == "command" else ""
+        with spawn("resume", id, "--json", env=variables | {"MOMENT": moment, "NAP": nap}) as process:
+            if nap:
+                eventually(lambda: b.processes_with(f"sleep {mark}"))
+                process.kill()
+            assert process.wait(60) == -signal.SIGKILL
+        eventually(lambda: not b.processes_with(mark))
+        assert len(b.subjects(f"plenum/{id}")) == landed
+    first = git(".", "rev-parse", f"plenum/{id}")
+    result = plenum("resume", id, "--json")
+
+    assert (result.code, result.json["tasks"][0]["commit"]) == (0, first)
+    assert not any("moved" in warning for warning in result.json["warnings"])
+    assert git(".", "rev-parse", f"plenum/{id}^{{tree}}") == git(".", "rev-parse", f"{unbroken}^{{tree}}")
+    assert b.subjects(f"plenum/{id}") == ["Build part number 1", "Build part number 2"]
+    assert len(claude.calls) == 2 * calls
+    assert not b.worktrees() and not lock.exists() and not b.processes_with(id)
+    assert not list(Path(os.environ["PLENUM_HOME"], "worktrees").iterdir())
+    git(".", "fsck", "--strict")
