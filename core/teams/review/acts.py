@@ -44,7 +44,7 @@ def take_act(docket: Docket, run: str, entry: Entry) -> None:
         dismissal = Dismissal(
             id=f"{run}-{entry.seq}",
             title=finding.title,
-            category=finding.category,
+            categories=tuple(dict.fromkeys(report.category for report in finding.reports)),
             reason=event.act["reason"],
             by=event.by,
             date=entry.at.date().isoformat(),

@@ -57,7 +57,8 @@ class Ruling:
 class Dismissal(Frozen):
     id: str
     title: str
-    category: str
+    categories: tuple[str, ...]
+    """Each under which it was reported."""
     reason: str
     by: str
     date: str
@@ -143,7 +144,9 @@ class Finding:
 
     def is_dismissed_by(self, dismissal: Dismissal) -> bool:
         """Dismissing a slow query does not silence an injection that is later found on the same line."""
-        same = dismissal.category == self.category or alike(dismissal.title, self.title, 0.5)
+        same = self.category in dismissal.categories or any(
+            alike(dismissal.title, it.title, 0.5) for it in self.reports
+        )
         return same and self.place.overlaps(dismissal.place)
 
 

@@ -62,6 +62,8 @@ def verdict(passes: Passes) -> str:
         return f"Not finished. {found} so far."
     files = len({gap.file for gap in gaps(passes)})
     said = [f"{found} in what was reviewed. {counted(files, 'file')} not fully reviewed." if files else f"{found}."]
+    if not serious and (apart := len(passes.docket.unverified)):
+        said.append(f"{counted(apart, 'report')} could not be verified.")
     if passes.setup.audit:
         outcome = "converged" if converged(passes) else "did not converge"
         said.append(f"The audit {outcome} in {passes.number} pass{'es' * (passes.number > 1)}.")

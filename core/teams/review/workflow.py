@@ -1,11 +1,12 @@
 """The review as the engine sees it."""
 
-from plenum.core.board import Board, Sheet
+from plenum.core.board import Board, Sheet, line
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Command, Document, Outcome, Step
 from plenum.core.journal.events import Entry, TurnFinished
 from plenum.core.models.protocol import Json
 from plenum.core.teams.crew.commands import commands as crew_commands
+from plenum.core.teams.crew.model import PERSON, Letter
 from plenum.core.teams.review import acts
 from plenum.core.teams.review.dismissals import dismissals_text
 from plenum.core.teams.review.formats.summary import summary
@@ -22,11 +23,17 @@ class Review:
     def __init__(self, run: Run) -> None:
         self.passes = Passes(Setup.model_validate(run.started.setup))
         self._run = run
+        self._answers: dict[str, Letter] = {}
+        """By the key of the turn that wrote it, which is how `plenum say` asks for it."""
 
     def apply(self, entry: Entry) -> None:
+        letters = self.passes.crew.post.letters
+        sent = len(letters)
+        self.passes.crew.apply(entry)
         if isinstance(entry.event, TurnFinished):
             self.passes.small_model |= bool(entry.event.reply.get("small"))
-        self.passes.crew.apply(entry)
+            if answer := next((letter for letter in letters[sent:] if letter.to == PERSON), None):
+                self._answers[entry.event.key] = answer
         acts.take_act(self.passes.docket, self._run.id, entry)
         self.passes.advance()
 
@@ -51,6 +58,8 @@ class Review:
         return board(self.passes, self._run)
 
     def sheet(self, ref: str, meeting: bool) -> Sheet | None:
+        if answer := self._answers.get(ref):
+            return Sheet(answer.sender, tuple(map(line, answer.text.split("\n"))))
         return sheet(self.passes, self._run, ref)
 
     def documents(self) -> list[Document]:

@@ -9,7 +9,7 @@ from plenum.core.engine.run import Run
 from plenum.core.plain import counted, one_line
 from plenum.core.teams.crew import view as crew_view
 from plenum.core.teams.crew.model import LEAD
-from plenum.core.teams.review.findings import SEVERITIES, TOP
+from plenum.core.teams.review.findings import SEVERITIES, TOP, ranked
 from plenum.core.teams.review.passes import CLEAN_PASSES, MOST_PASSES, STAGES, Passes
 from plenum.core.teams.review.verdict import status, verdict
 from plenum.core.teams.review.view import words
@@ -77,9 +77,9 @@ def _pane(passes: Passes, run: Run, pane: Pane) -> Pane:
         return pane
     if not any(job.state == "done" for job in jobs):
         return pane if jobs[1:] else replace(pane, badge=Line())
-    own = [finding for finding in passes.docket.counted() if pane.seat in finding.found_by]
-    badge = line(Span(f"{len(own)} found", words.TONES[own[0].severity] if own else "dim"))
-    return replace(pane, badge=badge)
+    own = [finding for finding in passes.docket.findings.values() if pane.seat in finding.found_by]
+    gravest = next((finding.severity for finding in ranked(own) if finding.counts), "low")
+    return replace(pane, badge=line(Span(f"{len(own)} found", words.TONES[gravest])))
 
 
 def _meter(passes: Passes) -> Meter:

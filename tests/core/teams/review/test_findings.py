@@ -72,7 +72,7 @@ def test_a_dismissal_does_not_silence_another_kind_of_defect_on_its_line():
     slow = checked(INJECTION | {"category": "performance", "title": "No index", "scenario": "It scans."})
     place = slow["found"]["place"]
     docket = Docket(
-        [Dismissal(id="d", title="No index", category="performance", reason="", by="", date="", place=place)]
+        [Dismissal(id="d", title="No index", categories=["performance"], reason="", by="", date="", place=place)]
     )
     docket.take_reports("performance", [slow], 1)
     docket.take_reports("security", [checked(INJECTION)], 1)

@@ -130,6 +130,7 @@ def test_a_dismissal_follows_its_code_and_can_be_taken_back(claude, plenum):
     here = feature()
     claude.answer = reviewing(correctness=[EMPTY])
     first = plenum("review", "--json").json["run"]
+    assert plenum("say", first, "@correctness Why?").out.startswith("correctness\n\nDone.")
     assert plenum("say", first, "/dismiss f9").code == 2
     assert plenum("say", first, "/dismiss f1 Callers check: null, 'Zürich'", "--json").json["status"] == "clean"
     write(here, {"shop/orders.py": "import os\n\n" + ORDERS})
