@@ -11,9 +11,9 @@ from plenum.core.names import seat_name
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teams.inquiry.setup import Part, Setup
-from plenum.core.teams.request import title_of
+from plenum.core.teams.request import TYPED, title_of
 from plenum.core.teams.routing.facts import Facts
-from plenum.core.teams.routing.tree import BUILDS, Choice, named_choice
+from plenum.core.teams.routing.tree import Choice, Does, named_choice
 from plenum.core.teams.templates.library import Library
 from plenum.core.teams.templates.model import Template
 from plenum.core.tools.tree import readable_root
@@ -32,14 +32,21 @@ class TeamFlags:
     auto: bool = False
 
 
-def choose(typed: str, library: Library) -> Choice:
-    """What `--template` names. A template of the project's or the user's goes over a team of the same name."""
-    names = sorted({*library.names(), *BUILDS})
-    if (name := seat_name(typed)) not in names:
-        raise BadInput(f'There is no template "{typed[:60]}". {suggestion(typed, names)}')
-    if name not in library.names():
-        return named_choice(name, "build")
-    return named_choice(name, "review" if library.get(name).runs == "review" else "read")
+def libraries() -> dict[Does, Library]:
+    """The templates of each sort of team. Where two share a name, the first has it."""
+    from plenum.core.teams.build.templates import BuildLibrary
+    from plenum.core.teams.review.templates import ReviewTemplates
+
+    project = project_folder()
+    return {"read": Library(project), "review": ReviewTemplates(project), "build": BuildLibrary(project)}
+
+
+def choose(typed: str) -> Choice:
+    """What `--template` names."""
+    sorts = {name: does for does, library in reversed(libraries().items()) for name in library.names()}
+    if (name := seat_name(typed)) not in sorts:
+        raise BadInput(f'There is no template "{typed[:60]}". {suggestion(typed, sorted(sorts))}')
+    return named_choice(name, sorts[name])
 
 
 def open_team(
@@ -51,7 +58,9 @@ def open_team(
     if choice.does == "review":
         from plenum.core.teams.review.opening import ReviewFlags, open_review
 
-        return open_review(_reviewed(request), settings, ReviewFlags(template=choice.template))
+        opening = open_review(what := _reviewed(request), settings, ReviewFlags(template=choice.template))
+        unnamed = [f"The request names no revision or path, so this is the usual one: {opening.title}."]
+        return replace(opening, notices=[*(unnamed if request and not what else ()), *opening.notices])
     assert request and choice.template
     library = Library(project_folder())
     template = library.get(choice.template)
@@ -89,7 +98,9 @@ def outside_a_repository() -> list[str]:
 
 def _reviewed(request: Source | None) -> list[str]:
     """A request that names paths or a range says what to review. Prose leaves that to the default."""
-    words = request.text.split() if request else []
+    if not request or request.name != TYPED:
+        return []
+    words = [request.text] if os.path.lexists(request.text) else request.text.split()
     return words if len(words) == 1 or all(map(os.path.lexists, words)) else []
 
 

@@ -19,7 +19,7 @@ def read_request(typed: str) -> Source:
     """The file of that name or, if it is no file's name, the words themselves."""
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for ~nobody)
     if os.path.isfile(path) or _FILE_NAME.fullmatch(typed):  # noqa: PTH113 (Path's raises for an overlong name)
-        return checked(Source(name=one_line(path.name), text=read_text(path)))
+        return checked(Source(name=one_line(os.path.relpath(path)), text=read_text(path)))
     return checked(Source(name=TYPED, text=typed))
 
 

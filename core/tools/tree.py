@@ -11,6 +11,7 @@ from plenum.core.git import git
 from plenum.core.reading.text import MEGABYTE, NotText, decode, missing_file_hint, normal_line_ends, readable_size
 
 MOST_READ = 8 * MEGABYTE
+REPORTS = ".plenum/reports/"
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
 
 
@@ -113,6 +114,8 @@ class Tree:
             names = {os.fsdecode(name) for name in listed.split(b"\0") if name}
         else:
             names = {path.relative_to(self.root).as_posix() for path in files_in(self.root, lambda *_: None)}
+        # An old report holds quotes that were never found, and must not become the place where they are.
+        names = {name for name in names if not name.startswith(REPORTS)}
         # A link that stays inside adds nothing: its target is listed, and judged, under its own name.
         real = {folder: os.path.realpath(self.root / folder) for folder in {name.rpartition("/")[0] for name in names}}
         unlinked = {folder for folder, path in real.items() if path == str(self.root / folder)}

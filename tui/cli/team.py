@@ -42,14 +42,12 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
       plenum team --plan plan.yaml --allow "make docs"
     """
     from plenum.core.errors import BadInput
-    from plenum.core.settings.places import project_folder
     from plenum.core.teams.opening import TeamFlags, choose, open_team
     from plenum.core.teams.routing.opening import open_route
-    from plenum.core.teams.templates.library import Library
     from plenum.tui.cli.driving import has_screen, open_runs, start
 
     flags = TeamFlags(**given, auto=options.auto or options.as_json or not has_screen())
-    choice = None if flags.template is None else choose(flags.template, Library(project_folder()))
+    choice = None if flags.template is None else choose(flags.template)
     planned = flags.plan is not None or flags.beads
     if sum((bool(request), flags.plan is not None, flags.beads)) > 1:
         raise BadInput("Give one of a request, --plan and --beads.")
@@ -59,23 +57,27 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
         raise BadInput(f"The template {choice.template} builds nothing. Give it a request, or leave --template out.")
     if not (request or planned or (choice and choice.does == "review")):
         raise BadInput('Say what you want, as in plenum team "Why is checkout slow?", or give --plan or --beads.')
-    asked, runs = _request(request) if request else None, open_runs()
+    asked = _request(request, reviewed=bool(choice and choice.does == "review")) if request else None
+    runs = open_runs()
     if asked and (flags.dry_run or not choice):
         return start(runs, open_route(asked, runs.settings, flags, choice), options)
     opening = open_team(asked, runs.settings, flags, choice)
     if flags.dry_run:
         return _rehearse(runs, opening, options)
-    if asked and choice and choice.does != "build":
+    if asked and choice:
         told = _announced(runs, open_route(asked, runs.settings, flags, choice), opening, options)
         opening = replace(opening, notices=[*told, *opening.notices])
     return start(runs, opening, options)
 
 
-def _request(words: tuple[str, ...]) -> "Source":
+def _request(words: tuple[str, ...], reviewed: bool) -> "Source":
+    """A file that is named to a review is what it reviews, and no request."""
     from plenum.core.evidence import Source
-    from plenum.core.teams.request import checked, read_request
+    from plenum.core.teams.request import TYPED, checked, read_request
     from plenum.tui.cli.debate import read_stdin
 
+    if reviewed:
+        return checked(Source(name=TYPED, text=" ".join(words)))
     return checked(Source(name="stdin", text=read_stdin())) if words == ("-",) else read_request(" ".join(words))
 
 

@@ -4,7 +4,7 @@ from plenum.core.engine.lines import first_word, known_seat
 from plenum.core.engine.workflow import Act, Command
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.teams.crew.crew import Crew
-from plenum.core.teams.crew.model import LEAD, Job
+from plenum.core.teams.crew.model import ENDED, LEAD, Job
 
 NAMES = frozenset({"@", "reassign", "stop", "retry", "drop"})
 
@@ -57,7 +57,11 @@ def interpret(crew: Crew, command: str, text: str) -> Act:
 
 
 def _job(crew: Crew, typed: str) -> Job:
-    if job := crew.jobs.get(typed.removeprefix("#")):
+    """By its id, or by the name of the teammate who is on it."""
+    theirs = (job for job in crew.jobs.values() if job.seat == typed.removeprefix("@") and job.state not in ENDED)
+    if job := crew.jobs.get(typed.removeprefix("#")) or min(
+        theirs, key=lambda job: job.state == "waiting", default=None
+    ):
         return job
     problem = f'There is no task "{typed}".' if typed else "Name a task."
     raise BadInput(f"{problem} {suggestion(typed, crew.jobs)}")

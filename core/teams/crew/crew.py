@@ -258,7 +258,8 @@ class Crew:
     def _claim(self, mate: Mate, job: Job) -> None:
         mate.job, mate.absent = job, None
         job.seat, job.state, job.claims, job.why = mate.seat, "claimed", job.claims + 1, ""
-        mate.show(line(Span(f"▸ {one_line(job.task.title)}", "strong"), ref=f"task:{job.task.id}", hang=2))
+        title, id = Span(f"▸ {one_line(job.task.title)}", "strong"), Span(f"  task {job.task.id}", "dim")
+        mate.show(line(title, id, ref=f"task:{job.task.id}", hang=2))
         if not job.task.prepared:
             self._open(job)
 

@@ -54,7 +54,7 @@ def _notice(team: Team, run: Run) -> Line:
         job = failed[0]
         return line(Span(f"Task {job.task.id} failed. ", "bad"), f"{one_line(job.why)} /retry starts it afresh.")
     if team.over and (path := run.path_of(NAME)):
-        return line(Span(f"{team.ledger.verdict or 'Done'}. ", "strong"), f"The report is in {path}")
+        return line(Span(f"{team.ledger.verdict or 'Done'}. ", "strong"), f"The report is in {path}", ref=OUTCOME)
     return Line() if len(run.timeline) > 1 else line(Span(f"Route: {team.setup.route}. ", "strong"), team.setup.reason)
 
 
@@ -62,12 +62,13 @@ def _meter(team: Team) -> Meter:
     ledger, jobs = team.ledger, team.crew.jobs.values()
     found, sought = ledger.quotes()
     quotes = [Bar("quotes found", found, sought, faint=True)] if sought else []
+    texts = [line(Span(f"{c.id} ", "strong"), one_line(c.stated.text), ref=c.id, hang=3) for c in ledger.ranked()]
     if not ledger.voters:
         stated = f"{ledger.template.claims.capitalize()}: {len(ledger.claims)}"
         tasks = Bar("tasks done", sum(job.state == "done" for job in jobs), len(jobs))
         voting = any(each.does == "vote" for each in team.coming)
         headline = line(Span(stated, "strong"), Span(" · no vote yet" * voting, "dim"))
-        return Meter("Agreement", headline, line(f"{stated} · {quote_count(ledger)}"), (tasks, *quotes))
+        return Meter("Agreement", headline, line(f"{stated} · {quote_count(ledger)}"), (tasks, *quotes, *texts))
     bars = [
         Bar(
             f"{c.id} {ledger.status(c) if ledger.ruling else ''}".strip(),
@@ -79,7 +80,7 @@ def _meter(team: Team) -> Meter:
         for c in ledger.ranked()
     ]
     headline = line(Span(f"{ledger.verdict} · " if ledger.verdict else "", "strong"), Span(agreement(ledger), "strong"))
-    return Meter("Agreement", headline, line(*headline.spans, f" · {quote_count(ledger)}"), (*quotes, *bars))
+    return Meter("Agreement", headline, line(*headline.spans, f" · {quote_count(ledger)}"), (*bars, *quotes, *texts))
 
 
 def _graph(team: Team) -> tuple[Node, ...]:

@@ -11,6 +11,7 @@ from plenum.core.settings.places import lies_in
 from plenum.core.teams.crew.commands import interpret
 from plenum.core.teams.inquiry.workflow import Inquiry
 from plenum.core.tools import chores
+from plenum.core.tools.tree import REPORTS
 
 
 class InquiryKind:
@@ -28,7 +29,7 @@ class InquiryKind:
 
     def place(self, run: Run, name: str) -> Path:
         root = Path(run.started.directory, run.started.setup["root"]).resolve()
-        path = root / ".plenum" / "reports" / f"{run.started_at.date()}-{slug(run.started.title)}.md"
+        path = root / REPORTS / f"{run.started_at.date()}-{slug(run.started.title)}.md"
         if not lies_in(path.parent, root):
             raise CannotRun(f"{path.parent} leads out of the project by a link. Make it a plain folder.")
         return path

@@ -109,7 +109,7 @@ class Team:
         self.crew.add(*tasks)
 
     def _brief(self, stage: Stage, seat: str | None, part: Part | None) -> str:
-        """Those who work side by side do not see each other's results, and nobody sees a vote before the lead."""
+        """What the team knows as the task begins. Only the lead is shown the votes."""
         now = next(each.ids for each in reversed(self.rounds) if each.stage is stage)
         earlier = [job for job in self.crew.in_state("done") if int(job.task.id) < int(now[0])]
         earlier += [self.crew.jobs[now[needed - 1]] for needed in (part.after if part else ())]

@@ -45,13 +45,13 @@ class Announcement:
 def announce(
     run: Run,
     choice: Choice,
-    template: Template | None,
+    template: Template,
     facts: Facts | None,
     reasons: Mapping[str, str],
     price: Callable[[str], Price | None],
 ) -> Announcement:
     """`run` must know the model of every seat in `reasons`, which says why each suits its role."""
-    tasks = load(template, facts)
+    tasks = load(choice, template, facts)
     models = {seat: run.model_of(seat) for seat, _ in tasks}
     roster = [(seat, model, why_model(run, seat, reasons[seat])) for seat, model in models.items()]
     return Announcement(choice, roster, estimate(tasks, models, price))

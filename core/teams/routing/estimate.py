@@ -1,36 +1,38 @@
 """What a route is likely to take, before it is started."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle, islice
 
 from plenum.core.debate.estimate import Estimate
 from plenum.core.debate.setup import FACILITATOR
 from plenum.core.models.protocol import Price, Usage
+from plenum.core.teams.build.opening import BUILDER
 from plenum.core.teams.crew.model import LEAD
 from plenum.core.teams.routing.facts import Facts
+from plenum.core.teams.routing.tree import Choice
 from plenum.core.teams.templates.model import BY_LEAD, MOST_TEAMMATES, Template
 
 # These are assumptions; none has been measured on the live service.
 CALLS = {"split": 3, "suppose": 4, "find": 6, "test": 6, "challenge": 4, "vote": 1, "rule": 2}
-CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 12, 9
+CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 6, 9
 OPENING_TOKENS, RESULT_TOKENS, REPLY_TOKENS = 2_500, 3_000, 1_000
 USUAL_WIDTH = 3
-
-TEAMMATE = "teammates"
-"""Stands for the seats of a build, which are settled only as it opens."""
 
 Load = Sequence[tuple[str, int]]
 """For each task: its seat, and its number of calls."""
 
 
-def load(template: Template | None, facts: Facts | None) -> Load:
-    count = len(facts.subtasks) if facts else 0
-    if not template:
-        return [(LEAD, CALLS_TO_PLAN), *[(TEAMMATE, CALLS_TO_BUILD)] * (count or USUAL_WIDTH)]
-    seats = [each.seat for each in template.teammates]
+def load(choice: Choice, template: Template, facts: Facts | None) -> Load:
+    count, seats = len(facts.subtasks) if facts else 0, [each.seat for each in template.teammates]
+    if (choice.does, choice.route) == ("build", "single"):
+        return [(BUILDER, CALLS_TO_BUILD * max(count, 1))]
+    if choice.does == "build":
+        builders = islice(cycle(seats), count or min(USUAL_WIDTH, len(seats)))
+        return [(LEAD, CALLS_TO_PLAN), *((seat, CALLS_TO_BUILD) for seat in builders)]
+    if choice.does == "review":
+        return [*((seat, CALLS_TO_REVIEW) for seat in seats), (LEAD, CALLS["rule"])]
     if template.runs == "debate":
         return [(seat, CALLS_TO_DEBATE) for seat in (*seats, FACILITATOR)]
-    if template.runs == "review":
-        return [*((seat, CALLS_TO_REVIEW) for seat in seats), (LEAD, CALLS["rule"])]
     first = template.stages[0].does
     count = count if first == "split" else 0
     seats = seats[: min(count or USUAL_WIDTH, MOST_TEAMMATES)] if first in BY_LEAD else seats
@@ -38,7 +40,7 @@ def load(template: Template | None, facts: Facts | None) -> Load:
     for stage in template.stages[bool(count) :]:
         takers = [LEAD] if stage.does in BY_LEAD else list(stage.seats or seats)
         if count and stage.does == "find":
-            takers = [seats[number % len(seats)] for number in range(count)]
+            takers = list(islice(cycle(seats), count))
         tasks += [(seat, CALLS[stage.does]) for seat in takers]
     return tasks
 

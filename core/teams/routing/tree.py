@@ -7,7 +7,6 @@ from plenum.core.plain import counted
 from plenum.core.teams.routing.facts import AGAINST, SIGNALS, Facts
 from plenum.core.teams.templates.model import MOST_TEAMMATES
 
-BUILDS = ("implementation", "cross-layer", "migration")
 TEAM_NEEDS = 3
 MOST_TASKS_EACH = 6
 
@@ -70,7 +69,7 @@ def _route(facts: Facts) -> Choice:
     elif facts.independent < TEAM_NEEDS:
         why = f"A team needs {TEAM_NEEDS} independent subtasks"
     else:
-        return _team(facts, f"Workers must talk, {' and '.join(SIGNALS[s] for s in facts.signals)}: {width}.")
+        return _team(facts, f"Workers must talk, and {' and '.join(SIGNALS[s] for s in facts.signals)}: {width}.")
     if not facts.must_edit:
         return Choice(route="subagents", does="read", template="subagents", reason=f"{why}: {width}, all reading.")
     if facts.own_branches:

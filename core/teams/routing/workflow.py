@@ -1,5 +1,6 @@
 """Routing as the engine sees it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from plenum.core.board import METER, OUTCOME, Bar, Board, Line, Meter, Node, Offer, Sheet, Span, heading, line
@@ -10,12 +11,12 @@ from plenum.core.journal.events import ChoreDone, Entry
 from plenum.core.models.protocol import Json, Price
 from plenum.core.plain import one_line
 from plenum.core.prompts import Templates
+from plenum.core.teams.build.opening import USUAL_TEMPLATE
 from plenum.core.teams.crew import view
 from plenum.core.teams.crew.commands import commands
 from plenum.core.teams.crew.crew import Crew
 from plenum.core.teams.crew.model import LEAD, Member, Task
 from plenum.core.teams.routing.announcement import Announcement, announce
-from plenum.core.teams.routing.estimate import TEAMMATE
 from plenum.core.teams.routing.facts import AGAINST, FIELDS, SIGNALS, Facts, read_facts
 from plenum.core.teams.routing.setup import Setup
 from plenum.core.teams.routing.tree import TEAM_NEEDS, decide
@@ -58,7 +59,7 @@ class Routing:
     def announcement(self) -> Announcement | None:
         if not self.choice or self._prices is None:
             return None
-        template = self.setup.templates.get(self.choice.template or "")
+        template = self.setup.templates[self.choice.template or USUAL_TEMPLATE]
         return announce(self._run, self.choice, template, self.facts, self.setup.reasons, self._prices.get)
 
     def outcome(self) -> Outcome | None:
@@ -68,7 +69,7 @@ class Routing:
 
     def seats(self) -> list[str]:
         """Those of the teams that may follow too, so that `--model SEAT=…` can name them."""
-        return list(dict.fromkeys([LEAD, *(seat for seat in self.setup.reasons if seat != TEAMMATE)]))
+        return list(dict.fromkeys([LEAD, *self.setup.reasons]))
 
     def commands(self) -> list[Command]:
         return [] if self.choice else commands(self.crew)
@@ -85,7 +86,7 @@ class Routing:
             self._run.started.title,
             one_line(self.setup.request.text[:500]),
             "Routed" if told else "Routing",
-            view.panes(self.crew),
+            tuple(replace(pane, lines=(*pane.lines, *self._fact_lines())) for pane in view.panes(self.crew)),
             self._meter(told),
             (*view.nodes(self.crew), *self._subtasks()),
             notice=notice,

@@ -94,11 +94,7 @@ class Library:
 def _check_stages(template: Template, document: Document) -> None:
     seats, order = [each.seat for each in template.teammates], [stage.does for stage in template.stages]
     if (template.runs == "stages") != bool(order):
-        problem = (
-            f"A {template.runs} has its own rounds. Delete the stages."
-            if order
-            else 'Add "stages": what the team does.'
-        )
+        problem = "A debate has its own rounds. Delete the stages." if order else 'Add "stages": what the team does.'
         raise BadInput(problem, document.name, document.line("stages"))
     if len({word.casefold() for _, word in template.statuses}) < 3:
         raise BadInput("The three statuses must be different words.", document.name, document.line("statuses"))

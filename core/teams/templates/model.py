@@ -47,7 +47,7 @@ class Template(Strict):
     name: str = ""
     """The file's name if left out."""
     description: str = ""
-    runs: Literal["stages", "debate", "review"] = "stages"
+    runs: Literal["stages", "debate"] = "stages"
     teammates: tuple[Teammate, ...] = Field(min_length=1)
     stages: tuple[Stage, ...] = Field(default=(), max_length=12)
     talks: bool = True

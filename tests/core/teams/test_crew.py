@@ -174,7 +174,7 @@ def test_the_person_can_stop_a_teammate_and_reassign_its_task():
     hand = team(task(1, "backend"))
     hand.types("stop", "backend")
     assert hand.states == {"1": "stuck"} and not hand.crew.work()
-    hand.types("reassign", "1 frontend")
+    hand.types("reassign", "backend to frontend")
     assert "Do 1." in hand.heard("frontend")
 
 

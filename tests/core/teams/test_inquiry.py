@@ -65,6 +65,12 @@ def test_research_counts_the_votes_and_lets_only_a_true_quote_hold(claude, plenu
     assert plenum("show", done.json["run"], "--json").json == done.json
 
 
+def test_an_invented_quote_is_not_found_in_the_report_that_exposed_it(claude, plenum):
+    claude.answer = scripted({("reader", "Read and answer"): [{"findings": [INVENTED | {"file": None}]}]})
+    first, second = (plenum("team", ASKED, "--template", "single", "--json") for _ in range(2))
+    assert INVENTED["quote"] in report(first) and second.json["claims"][0]["evidence"] == "misquoted"
+
+
 def test_the_advocate_is_sent_back_for_three_challenges_and_a_shortfall_is_reported(claude, plenum):
     one = {"challenges": [{"claim": "c1", "text": "Too sure.", "scenario": "An empty basket."}]}
     claude.answer = scripted({("devils-advocate", "Challenge"): [one] * 3})

@@ -99,6 +99,19 @@ def test_routing_leads_into_parallel_readers_who_cannot_talk(claude, plenum):
     assert 'on "Prices"' in next(call.text for call in claude.calls if "): All together" in call.text)
 
 
+def test_a_request_that_edits_is_routed_to_a_build(claude, plenum):
+    lead_reports(claude, "single_file", "must_edit")
+    done = plenum("team", "Make an unknown item an error", "--json")
+    assert (done.json["kind"], done.json["route"]) == ("build", "single") and "write_file" in claude.calls[-1].tools
+
+
+def test_a_review_template_reviews_what_the_request_names(claude, plenum):
+    repository()
+    done = plenum("team", "shop/prices.py", "--template", "code", "--json")
+    assert done.json["kind"] == "review" and "unknown items are free" in claude.calls[0].text
+    assert "Route: team (code)" in done.err
+
+
 def test_a_question_is_routed_to_one_agent_on_a_teammates_model(claude, plenum):
     lead_reports(claude, "conversational")
     done = plenum("team", "What is a basket?", "--json")

@@ -25,7 +25,7 @@ FILE = ".plenum/templates/risks.yaml"
 
 def test_every_stock_template_loads_with_its_profiles():
     library = Library(Path.cwd())
-    assert {"research", "investigation", "refinement", "council", "review"} < set(library.names())
+    assert {"research", "investigation", "refinement", "council"} < set(library.names())
     assert all(library.roles(library.get(name), Settings()) for name in library.names())
     assert not library.profiles.notices
 
