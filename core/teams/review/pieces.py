@@ -1,5 +1,6 @@
 """Cuts the diff into small pieces, and packs pieces into parts that fit a context."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,6 +11,7 @@ from plenum.core.teams.review.change.model import Change, FileChange
 PIECE = 2_000
 """In characters, as all sizes here are."""
 _LONGEST_ROW = 1_000
+_GENERATED = re.compile(r"(\.(lock|svg|snap|map|min\.js|min\.css)|-lock\.(json|yaml)|(^|/)go\.sum)$|(^|/)vendor/")
 _STATUS = {"whole": "the whole file", "added": "new file", "modified": "changed", "deleted": "deleted"}
 
 T = TypeVar("T")
@@ -28,7 +30,9 @@ class Piece:
 
 
 def pieces_of(change: Change) -> list[Piece]:
-    return [piece for file in change.files for piece in _cut(file)]
+    """Generated and deleted files come last, so that they are the first to be left out of a change that is too large."""
+    files = sorted(change.files, key=lambda file: (bool(_GENERATED.search(file.path)), file.status == "deleted"))
+    return [piece for file in files for piece in _cut(file)]
 
 
 def packed(items: Sequence[T], size_of: Callable[[T], int], room: int, most: int | None = None) -> list[list[T]]:

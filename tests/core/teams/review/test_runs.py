@@ -213,11 +213,15 @@ def test_what_is_past_the_last_part_is_listed_and_the_review_is_not_clean(claude
     monkeypatch.setattr("plenum.core.teams.review.passes.PART", 3_000)
     monkeypatch.setattr("plenum.core.teams.review.passes.MOST_PARTS", 2)
     write(repository(), {"big.py": "".join(f"value_{number} = {number}\n" for number in range(1, 501))})
+    write(".", {"a.lock": "pinned\n"})
     claude.answer = reviewing()
     done = plenum("review", "--json")
     last = max(int(number) for call in claude.calls for number in re.findall(r"value_(\d+)", call.text))
     assert (done.code, done.json["status"]) == (3, "incomplete")
-    assert [gap["lines"] for gap in done.json["not_reviewed"]] == [[last + 1, 500]]
+    assert {gap["file"]: gap["lines"] for gap in done.json["not_reviewed"]} == {
+        "big.py": [last + 1, 500],
+        "a.lock": None,
+    }
 
 
 def test_a_binary_file_passes_but_is_listed(claude, plenum):
