@@ -30,7 +30,7 @@ class Piece:
 
 
 def pieces_of(change: Change) -> list[Piece]:
-    """Generated and deleted files come last, so that they are the first to be left out of a change that is too large."""
+    """Generated and deleted files come last, so that a change that is too large loses them first."""
     files = sorted(change.files, key=lambda file: (bool(_GENERATED.search(file.path)), file.status == "deleted"))
     return [piece for file in files for piece in _cut(file)]
 
