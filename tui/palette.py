@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
+from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
+from textual.worker import Worker
 
 from plenum.core.plain import one_line
 from plenum.tui.keys import BY_ID
@@ -12,8 +15,22 @@ from plenum.tui.looks import LOOKS
 from plenum.tui.screens.keyed import Keyed
 
 
-def palette() -> CommandPalette:
-    return CommandPalette([Offers], placeholder="Search the actions and commands…")
+class Palette(CommandPalette):
+    def __init__(self) -> None:
+        super().__init__([Offers], placeholder="Search the actions and commands…")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual crashes on a page key while the list is still empty."""
+        return not (action == "command_list" and str(parameters[0]).startswith("page"))
+
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        """A second Enter, queued behind the first, would close the room as well."""
+        return super().dismiss(result) if self.is_active else AwaitComplete()
+
+    def run_worker(self, *arguments: Any, **options: Any) -> Worker[Any]:
+        """A search that outlives the palette fails, and that is no reason to end a meeting."""
+        options["exit_on_error"] = False
+        return super().run_worker(*arguments, **options)
 
 
 class Offers(Provider):

@@ -75,7 +75,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         await chair.press("escape", "escape")
         assert chair.engine.run.last_seq == original
 
-        await chair.press("space", "down", "enter")
+        await chair.press("enter", "down", "enter")
         assert "give a reason" in chair.text
         await chair.type("It is what we can staff")
         await chair.press("tab")
@@ -174,7 +174,7 @@ async def test_going_on_with_a_fork_makes_it_the_run_in_hand(runs):
         await chair.step()
         await chair.type("wthe team doubles\n")
         await chair.see("The fork is done")
-        await chair.press("f")
+        await chair.click("Go on with the fork")
         await chair.see("space  Decide")
         assert chair.engine.run.started.forked_from == original.run.id
     assert runs.resume(original.run.id).due().label.endswith("challenge")

@@ -197,12 +197,12 @@ async def test_zoom_the_graph_and_copy(runs):
 
 async def test_the_palette_offers_only_what_works_now_and_runs_it(runs):
     async with seated(runs, start(runs)) as chair:
-        await chair.press("ctrl+p")
+        await chair.type(["ctrl+p", "pagedown"])
         await chair.see("Take the next step")
         assert "Undo" not in chair.text
         await chair.type("constraint")
         await chair.until(lambda: "Take the next step" not in chair.text and "Add a requirement" in chair.text)
-        await chair.press("enter")
+        await chair.type("\n\n")
         await chair.see("› /constraint")
         await chair.say("Data stays in the EU")
         assert "added a constraint: Data stays in the EU" in chair.text

@@ -63,9 +63,9 @@ class Keyed(Screen[None]):
         self.app.theme = names[(names.index(self.app.theme) + 1) % len(names)]
 
     async def action_palette(self) -> None:
-        from plenum.tui.palette import palette
+        from plenum.tui.palette import Palette
 
-        await self.app.push_screen(palette())
+        await self.app.push_screen(Palette())
 
     async def action_help(self) -> None:
         from plenum.tui.screens.help import help_sheet

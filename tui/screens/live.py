@@ -32,7 +32,7 @@ FRAME = 1 / 15
 
 class LiveRoom(Room):
     SCOPE = keys.ROOM
-    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(SCOPE), Binding("enter", "take_offer", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(SCOPE), Binding("enter", "decide", show=False)]
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine.run, engine.meeting)
@@ -178,12 +178,12 @@ class LiveRoom(Room):
         self.reply = Line()
         if self.engine.due():
             self.engine.advance()
-        else:
-            await self.action_take_offer()
-
-    async def action_take_offer(self) -> None:
-        if (offer := self.board.offer) and self.moment is None and not self.engine.step:
+        elif offer := self.board.offer:
             await (self._follow(offer.command) if offer.sequel else self._submit(f"/{offer.command}"))
+
+    async def action_decide(self) -> None:
+        if (offer := self.board.offer) and offer.command == "decide" and "next" in self.offered():
+            await self._decide()
 
     def action_auto(self) -> None:
         self.reply = Line()
@@ -285,7 +285,7 @@ class LiveRoom(Room):
             if known and command == "whatif":
                 from plenum.tui.screens.whatif import WhatIf
 
-                await self.app.push_screen(WhatIf(self.engine, self.plenum.runs.fork(self.run, rest), rest))
+                await self.app.push_screen(WhatIf(self, self.plenum.runs.fork(self.run, rest), rest))
             elif self.moment is not None:
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
             elif known and not rest and command in ("decide", "vote"):

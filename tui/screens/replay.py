@@ -62,7 +62,7 @@ class ReplayRoom(Room):
     def action_stop(self) -> None:
         if self.floor.wishes.zoomed:
             self.action_zoom()
-        elif self._from_home:
+        elif self._from_home and self.is_active:
             self.dismiss()
         else:
             self.set_focus(None)

@@ -12,10 +12,12 @@ from plenum.core.engine.engine import Engine
 from plenum.core.engine.spend import dollars
 from plenum.core.errors import PlenumError
 from plenum.core.plain import one_line
+from plenum.core.runs import Flags
 from plenum.tui import keys
 from plenum.tui.drawing.wrapping import spaced
 from plenum.tui.screens.dialog import answer
 from plenum.tui.screens.keyed import ALWAYS, Keyed
+from plenum.tui.screens.live import LiveRoom
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.masthead import Heading, Masthead
@@ -29,8 +31,9 @@ class WhatIf(Keyed):
         Binding("escape", "back", show=False, priority=True),
     ]
 
-    def __init__(self, original: Engine, fork: Engine, fact: str) -> None:
+    def __init__(self, room: LiveRoom, fork: Engine, fact: str) -> None:
         super().__init__()
+        self._room, original = room, room.engine
         self.original, self.fork, self._fact = original, fork, fact
         self._pages = {original: Page(classes="framed"), fork: Page(classes="framed")}
         self._masthead, self._tray = Masthead(Heading("")), Tray()
@@ -69,7 +72,8 @@ class WhatIf(Keyed):
             await self.app.push_screen(SheetDialog(lambda ref: run.workflow.sheet(ref, self._veiled), event.ref))
 
     def action_back(self) -> None:
-        self.dismiss()
+        if self.is_active:
+            self.dismiss()
 
     def action_copy(self) -> None:
         if isinstance(self.focused, Page):
@@ -77,12 +81,10 @@ class WhatIf(Keyed):
             self._reply = answer("Copied.")
 
     async def action_follow(self) -> None:
-        from plenum.core.runs import Flags
-        from plenum.tui.screens.live import LiveRoom
-
-        app, room = self.plenum, self.app.screen_stack[-2]
-        assert isinstance(room, LiveRoom)
-        await app.pop_screen()
+        app, room = self.plenum, self._room
+        # Closing this screen lets go of the fork, so that a room can take it.
+        while app.screen is not room:
+            await app.pop_screen()
         try:
             fork = app.runs.resume(self.fork.run.id, Flags(meeting=self.original.meeting))
         except PlenumError as error:

@@ -34,7 +34,14 @@ class KeyBar(Canvas):
         return [Row(pieces, spots)]
 
     def clicked(self, spot: Spot) -> None:
-        self.screen.call_later(self.screen.run_action, spot.ref)
+        screen = self.screen
+
+        async def act() -> None:
+            if screen.is_active:
+                await screen.run_action(spot.ref)
+
+        # In the app's queue, as keys are: an action may close the screen, which could not wait for itself.
+        self.app.call_later(act)
 
 
 def _pieces(hint: Hint) -> list[Piece]:

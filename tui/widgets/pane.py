@@ -62,8 +62,11 @@ class SeatPane(Page):
 
     def resting_top(self, last: int) -> int:
         """At rest the view starts with a whole line, not with the tail of one."""
-        if self.live or not last:
-            return last
+        if not last:
+            return 0
+        if self.live:
+            start = self.transcript.start_of(len(self.blocks)) + 1
+            return start if last <= start <= last + LEFT_OVER else last
         if self._latest_turn is not None:
             start = self.transcript.start_of(self._latest_turn)
             if start <= last + LEFT_OVER and (start >= last or self.seat.from_start):
