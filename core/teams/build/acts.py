@@ -11,6 +11,7 @@ from plenum.core.plain import one_line
 from plenum.core.teams.build.rulings import change_of, release
 from plenum.core.teams.build.state import State
 from plenum.core.teams.build.tools import RUN
+from plenum.core.teams.build.view.summary import status
 from plenum.core.teams.crew import commands as crew_commands
 from plenum.core.teams.crew.model import ENDED
 from plenum.core.tools.conversation import Call
@@ -29,9 +30,13 @@ def commands(state: State) -> list[Command]:
         offered.append(Command("approve", "/approve [TASK]", "Approve an owner's plan", unapproved, live=True))
     if seats := [call.seat for call in state.asks]:
         offered.append(Command("refuse", "/refuse [SEAT] WHY", "Refuse a command or a plan", seats, live=True))
-    if state.phase in ("beads", "done"):
-        return offered
-    return offered + [each for each in crew_commands.commands(state.crew) if not state.closed or each.name == "@"]
+    if not state.closed:
+        return offered + crew_commands.commands(state.crew)
+    linting = any(branch.linting for branch in state.branches.values())
+    still = (
+        "@" if linting else "retry" if state.phase == "done" and status(state) == "incomplete" and state.plan else None
+    )
+    return offered + [each for each in crew_commands.commands(state.crew) if each.name == still]
 
 
 def interpret(state: State, command: str, text: str) -> Act:

@@ -31,14 +31,25 @@ def course(state: State, title: str) -> Errand[None]:
             seat_team(state, plan)
     if state.plan:
         yield from _prepare(state)
-        yield from _work(state)
+    while True:
+        if state.plan:
+            yield from _work(state)
+        yield from _close(state)
+        # A service that was down fails every task at once, so a finished run can take them up again.
+        yield lambda: any(job.state not in ENDED for job in state.planned())
+        state.closed = False
+        state.branches = {name: Branch(name, branch.head) for name, branch in state.branches.items()}
+
+
+def _close(state: State) -> Errand[None]:
     state.phase, state.closed = "finish", True
     for number, branch in enumerate(state.branches.values()):
         yield from _finish(state, branch, f"_finish{number}")
+    yield lambda: not state.crew.work()
     heads = {branch.name: branch.head for branch in state.branches.values()}
     for name, commit in (yield chore("clean_up", _voice(state), "cleaning up", heads=heads)).items():
         note_moved(state, name, commit)
-    if setup.beads:
+    if state.setup.beads:
         state.phase = "beads"
         yield from _close_beads(state)
     state.phase = "done"
@@ -62,7 +73,7 @@ def _prepare(state: State) -> Errand[None]:
 def _work(state: State) -> Errand[None]:
     def over() -> bool:
         ended = all(job.state in ENDED for job in state.crew.jobs.values())
-        return ended and not (state.unchecked or state.idling or state.crew.work())
+        return ended and not (state.unchecked or state.errands.work() or state.crew.work())
 
     # The person may retry a failed task up to the moment when the finish begins.
     while state.phase != "finish" or not over():
@@ -122,9 +133,12 @@ def _lint(state: State, branch: Branch, worktree: str) -> Errand[None]:
 
 def _fix_round(state: State, errors: dict[str, list[str]]) -> Errand[None]:
     """One round: an owner who gets stuck leaves its errors for the summary."""
+    state.lint_rounds += 1
     tasks = [
         Task(
-            id=f"lint:{seat[:70]}", title="Fix the new lint errors", description=PROMPTS.render("lint", errors=own)
+            id=f"lint:{seat}:{state.lint_rounds}",
+            title="Fix the new lint errors",
+            description=PROMPTS.render("lint", errors=own),
         ).model_copy(update={"owner": seat})
         for seat, own in errors.items()
     ]
@@ -139,7 +153,7 @@ def _close_beads(state: State) -> Errand[None]:
     reasons = {
         job.task.id: f"Done by Plenum on {state.branch_of(job).name}, commit {state.changes[job.task.id].commit}"
         for job in state.planned()
-        if job.state == "done"
+        if job.state == "done" and job.task.id not in state.beads
     }
     for id, reason in reasons.items():
         state.beads |= yield chore("close_beads", _voice(state), f"closing {id}", reasons={id: reason}, again=False)

@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Act, Chore, Opening
-from plenum.core.errors import CannotRun
+from plenum.core.errors import BadInput, CannotRun
+from plenum.core.git import commit_of
 from plenum.core.models.protocol import Json
 from plenum.core.settings.places import data_folder
 from plenum.core.teams.build import acts
@@ -31,7 +32,11 @@ class BuildKind:
         return Build(run)
 
     def interpret(self, run: Run, command: str, text: str) -> Act:
-        return acts.interpret(build_of(run).state, command, text)
+        state = build_of(run).state
+        for each in state.branches.values() if state.phase == "done" else ():
+            if commit_of(Path(state.setup.origin.root), f"refs/heads/{each.name}") != each.head:
+                raise BadInput(f"{each.name} has changed since this run ended, so it is left be. Start a new run.")
+        return acts.interpret(state, command, text)
 
     async def perform(self, run: Run, chore: Chore) -> Json:
         if run not in self._sites:

@@ -34,8 +34,15 @@ def _take_up(state: State, job: Job, change: Change) -> None:
     head = state.branch_of(job).head
     if change.tree == change.base:
         change.base = change.tree = head
+        if state.phase == "work" and job.seat:
+            state.errands.start(_check_out(job.seat, head))
     elif change.base != head and not change.catching_up:
         state.errands.start(_catch_up(state, job, change, head))
+
+
+def _check_out(seat: str, head: str) -> Errand[None]:
+    """While the model thinks, so that its first tool finds the worktree ready."""
+    yield chore("check_out", None, "", place=Place(seat, head, head))
 
 
 def _catch_up(state: State, job: Job, change: Change, head: str) -> Errand[None]:
@@ -129,7 +136,7 @@ def _idle_gate(state: State, seat: str) -> Errand[None]:
     if count > MOST_IDLE_REFUSALS or not (failed or escalated):
         state.warnings.append(f"{seat} failed the idle gate {counted(count, 'time')}: {one_line(problems[:300])}")
     elif failed:
-        task = Task(id=f"idle:{seat[:60]}:{count}", title="Mend what the idle gate found", owner=seat)
+        task = Task(id=f"idle:{seat}:{count}", title="Mend what the idle gate found", owner=seat)
         add_tasks(state, [Change(task.model_copy(update={"description": problems}), mends=True)])
     else:
         state.crew.tell(seat, f"You may not go idle yet. {problems}")

@@ -86,7 +86,7 @@ class State:
         self.phase: Phase = "trust"
         self.trusted = setup.trusts or not setup.untrusted
         self.closed = False
-        """The finish has begun, so no task of the plan can be taken up again."""
+        """The finish has begun, so no task of the plan can be taken up until it is over."""
         self.plan: Plan | None = None
         self.crew = Crew([])
         self.errands = Errands()
@@ -107,6 +107,7 @@ class State:
         """Seats that have worked since they last passed the idle gate."""
         self.idling: set[str] = set()
         self.idle_refusals: dict[str, int] = {}
+        self.lint_rounds = 0
         self.warnings: list[str] = []
         self.beads: dict[str, str | None] = {}
         """None if it was closed, or else why not."""

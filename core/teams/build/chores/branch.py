@@ -34,6 +34,11 @@ async def prepare(site: Site, chore: Chore) -> Json:
     return {}
 
 
+async def check_out(site: Site, chore: Chore) -> Json:
+    async with site.at(chore.arguments["place"]):
+        return {}
+
+
 async def merge(site: Site, chore: Chore) -> Json:
     return await blocking(_merged, site.repository, chore.arguments)
 
@@ -81,6 +86,7 @@ def _commit(repository: Repository, tree: str, given: Json) -> Json:
 CHORES: dict[str, Performer] = {
     "trust": note_trust,
     "prepare": prepare,
+    "check_out": check_out,
     "merge": merge,
     "land": land,
     "squash": squash,

@@ -9,6 +9,7 @@ from typing import ParamSpec, TypeVar
 
 from plenum.core.engine.workflow import Chore
 from plenum.core.errors import CannotRun
+from plenum.core.git import GitFailed
 from plenum.core.models.protocol import Json
 from plenum.core.teams.build.commands.sandbox import find_sandbox
 from plenum.core.teams.build.commands.shell import Ran, run_command
@@ -50,7 +51,12 @@ class Site:
             if not worktree.ready:
                 await self._make(worktree, place.base)
             if worktree.holds != (place.base, place.tree):
-                await blocking(worktree.restore, place.base, place.tree)
+                try:
+                    await blocking(worktree.restore, place.base, place.tree)
+                except GitFailed:
+                    # A command may have left it in a state that git cannot undo.
+                    await self._make(worktree, place.base)
+                    await blocking(worktree.restore, place.base, place.tree)
             yield worktree
 
     async def command(

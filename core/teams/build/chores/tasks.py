@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from plenum.core.engine.workflow import Chore
 from plenum.core.gate.plan import Task
+from plenum.core.git import GitFailed
 from plenum.core.models.protocol import Json
 from plenum.core.plain import counted, one_line, printable
 from plenum.core.teams.build.chores.edits import Editor
@@ -42,12 +43,17 @@ async def run(site: Site, chore: Chore) -> Json:
     async with site.at(place) as worktree:
         network = given["command"] == site.setup.commands.setup
         ran = (await site.command(worktree, given["command"], network=network)).brief(given["limit"])
-        settled = await blocking(worktree.settle, place.base, lambda path: rights.owner_of(path) == seat)
+        try:
+            settled = await blocking(worktree.settle, place.base, lambda path: rights.owner_of(path) == seat)
+        except GitFailed as error:
+            return result(f"All that it changed is undone, since git cannot take it in: {error.said}", error=True)
     patch = (await blocking(site.repository.diff, place.tree, settled.tree)).patch if settled.kept else ""
     said = [f"It {ran.ending}.", ran.output.strip()]
     if undone := settled.undone:
         named = [f"{path} ({rights.owner_of(path) or 'nobody'}'s)" for path in undone[:20]]
-        said.insert(0, f"Undone, since it reaches outside your files: {', '.join(named)}{', …' * (len(undone) > 20)}")
+        said.insert(
+            0, f"Undone, since it reaches outside your files: {', '.join(named)}{', …' if undone[20:] else '.'}"
+        )
     failed = ran.code != 0 or bool(undone)
     note = f"changed {counted(len(settled.kept), 'file')}" if settled.kept else "ok"
     tail = "" if failed and len(ran.output) < 200 else ran.output[-400:]

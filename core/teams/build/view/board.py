@@ -63,8 +63,11 @@ def notice(state: State) -> Line:
         more = f" {len(state.asks) - 1} more waiting." * (len(state.asks) > 1)
         return line(*ask_line(state, state.asks[0], 160).spans, more, ref=METER, hang=2)
     if state.phase == "done":
+        again = " · /retry takes up what failed" * any(job.state == "failed" for job in state.planned())
         merge = "; ".join(merge_commands(state))
-        return line(VERDICTS[status(state)], f"  Merge it with: {merge}" if merge else "  Nothing landed.", ref=OUTCOME)
+        return line(
+            VERDICTS[status(state)], f"  Merge it with: {merge}" if merge else "  Nothing landed.", again, ref=OUTCOME
+        )
     if not state.closed and not state.crew.needs_person() and (failed := state.crew.in_state("failed")):
         return line(Span(f"Task {failed[0].task.id} failed. ", "bad"), "/retry it, or go on without it.", ref=OUTCOME)
     return view.notice(state.crew)

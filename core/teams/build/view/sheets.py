@@ -10,7 +10,7 @@ from plenum.core.teams.build.commands.shell import Ran
 from plenum.core.teams.build.state import Branch, Change, State
 from plenum.core.teams.build.view.board import STAGES, VERDICTS, ask_line, branch_lines
 from plenum.core.teams.build.view.diffs import diff_lines, size
-from plenum.core.teams.build.view.summary import criteria, merge_commands, status
+from plenum.core.teams.build.view.summary import criteria, merge_commands, status, warnings
 from plenum.core.teams.build.workspace.repository import Diff
 from plenum.core.teams.crew import view
 from plenum.core.teams.crew.model import Job
@@ -126,6 +126,10 @@ def _outcome(state: State, run: "Run") -> Iterator[Line]:
     cost = "an unknown cost" if run.spend.cost is None else dollars(run.spend.cost)
     yield line()
     yield line(Span(f"{counted(run.spend.calls, 'call')}, {run.spend.usage.total:,} tokens, {cost}", "dim"))
+    if state.phase == "done" and any(job.state == "failed" for job in state.planned()):
+        yield line(
+            "Try the failed tasks again with: ", Span(f"plenum say {run.id} /retry && plenum resume {run.id}", "strong")
+        )
     yield from (line("Merge it with: ", Span(command, "strong")) for command in merge_commands(state))
 
 
@@ -168,7 +172,7 @@ def _files(state: State) -> Iterator[Line]:
 
 
 def _cautions(state: State) -> Iterator[Line]:
-    setup, said = state.setup, list(state.warnings)
+    setup, said = state.setup, warnings(state)
     strays: dict[str, list[str]] = {}
     for seat, path in dict.fromkeys(state.undone):
         strays.setdefault(seat, []).append(path)

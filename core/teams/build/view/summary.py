@@ -22,6 +22,12 @@ def merge_commands(state: State) -> list[str]:
     return [f"git merge {shlex.quote(branch.name)}" for branch in built] if state.phase in ("beads", "done") else []
 
 
+def warnings(state: State) -> list[str]:
+    landed = (change for change in state.changes.values() if change.commit and change.diff and not change.mends)
+    idle = [change.task.id for change in landed if change.diff and not change.diff.files]
+    return [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+
+
 def criteria(state: State) -> list[Json]:
     """`checked` if each of its tasks passed a check that Plenum ran; `claimed` if one rests on a teammate's word."""
     if not (plan := state.plan):
@@ -58,7 +64,7 @@ def summary(state: State) -> Json:
         "waiting": asks,
         "undone": [{"seat": seat, "path": path} for seat, path in state.undone],
         "beads": [{"id": id, "closed": not why, "error": why} for id, why in state.beads.items()],
-        "warnings": state.warnings,
+        "warnings": warnings(state),
         "merge": merge_commands(state),
     }
 

@@ -64,6 +64,19 @@ def test_a_failed_task_blocks_only_what_depends_on_it(claude, plenum):
     assert "It needs task 1" in plenum("show", result.json["run"]).out.partition("Unfinished")[2]
 
 
+def test_after_an_outage_a_finished_run_takes_its_failed_tasks_up_with_their_work(claude, plenum):
+    project(task(1, "backend"), task(2, "frontend", depends_on=[1]), config={"commands": {"test": "true"}})
+    claude.answer = scripted({1: [write("server/half.py"), Fail(400, "Your credit balance is too low.")]})
+    id, moved = build(plenum).json["run"], build(plenum).json
+    git(".", "branch", "-D", moved["branch"])
+    assert "has changed since" in plenum("say", moved["run"], "/retry").err
+    claude.answer = scripted({2: [write("web/new")]})
+    plenum("say", id, "/retry")
+    result = plenum("resume", id, "--json")
+    assert (result.code, changes(result.json["branch"])) == (0, {"server/half.py": "A", "web/new": "A"})
+    assert result.json["branches"][0]["tests"]["passed"] and not b.worktrees()
+
+
 def test_the_lowest_free_task_is_claimed_once_by_whoever_may_write_its_files(claude, plenum):
     project(task(10, None, files=["web/a"]), task(2, None, files=["web/b"]), task(3, None), task(4, None))
     result = build(plenum).json

@@ -52,7 +52,8 @@ def test_a_teammate_may_not_go_idle_until_the_projects_gate_passes(claude, plenu
     project(config={"gates": {"teammate_idle": "test -f server/notes.md"}})
     claude.answer = scripted({"idle:backend:1": [write("server/notes.md")]})
     result = build(plenum).json
-    assert changes(result["branch"]) == {"server/notes.md": "A"} and not result["warnings"]
+    assert changes(result["branch"]) == {"server/notes.md": "A"}
+    assert result["warnings"] == ["These tasks were handed in with no change: 1."]
 
 
 def test_conflict_markers_in_work_that_is_left_behind_are_reported(claude, plenum):
@@ -88,10 +89,10 @@ def test_one_lint_pass_fixes_what_it_can_and_owners_fix_only_what_is_new(claude,
     project(config=config, files=b.FILES | {"server/store.py": "print(old)\n", "web/theirs.py": "import os\n"})
     mend = ("edit_file", {"path": "server/store.py", "old": "print(new)", "new": "print(1)"})
     first = write("server/store.py", "import sys\nprint(new)\nprint(old)\n")
-    claude.answer = scripted({1: [first], "lint:backend": [mend]})
+    claude.answer = scripted({1: [first], "lint:backend:1": [mend]})
     result = build(plenum).json
     branch = result["branch"]
-    assert "`new`" in told(claude, "lint:backend") and "`old`" not in told(claude, "lint:backend")
+    assert "`new`" in told(claude, "lint:backend:1") and "`old`" not in told(claude, "lint:backend:1")
     assert b.subjects(branch) == ["Build part number 1", "Lint the team's changes"]
     assert changes(branch) == {"server/store.py": "M"} and shown(branch, "server/store.py") == "print(1)\nprint(old)"
     assert (result["branches"][0]["lint"]["new"], result["branches"][0]["lint"]["old"]) == ([], 1)
