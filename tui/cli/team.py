@@ -43,8 +43,8 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
     """
     from plenum.core.errors import BadInput
     from plenum.core.teams.opening import TeamFlags, choose, open_team
-    from plenum.core.teams.routing.opening import open_route
-    from plenum.tui.cli.driving import has_screen, open_runs, start
+    from plenum.core.teams.routing.opening import open_route, with_prices
+    from plenum.tui.cli.driving import flags_of, has_screen, open_runs, start
 
     flags = TeamFlags(**given, auto=options.auto or options.as_json or not has_screen())
     choice = None if flags.template is None else choose(flags.template)
@@ -60,7 +60,8 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
     asked = _request(request, reviewed=bool(choice and choice.does == "review")) if request else None
     runs = open_runs()
     if asked and (flags.dry_run or not choice):
-        return start(runs, open_route(asked, runs.settings, flags, choice), options)
+        route = open_route(asked, runs.settings, flags, choice)
+        return start(runs, with_prices(route, runs.preview(route, flags_of(options)), runs.models), options)
     opening = open_team(asked, runs.settings, flags, choice)
     if flags.dry_run:
         return _rehearse(runs, opening, options)

@@ -1,18 +1,16 @@
 """Routing's dealings with the world, and the run that it leads into."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Act, Chore, Opening
 from plenum.core.errors import CannotRun
-from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Json
-from plenum.core.settings.load import load_settings
 from plenum.core.teams.crew.commands import interpret
 from plenum.core.teams.opening import TeamFlags, open_team
-from plenum.core.teams.routing.workflow import PRICES, Routing
+from plenum.core.teams.routing.workflow import Routing
 from plenum.core.tools import chores
 
 if TYPE_CHECKING:
@@ -29,10 +27,7 @@ class RoutingKind:
         return interpret(_routing(run).crew, command, text)
 
     async def perform(self, run: Run, chore: Chore) -> Json:
-        if chore.name != PRICES:
-            return await chores.perform(run.started.directory, chore)
-        catalog = Catalog(load_settings())
-        return {model: asdict(price) for model in chore.arguments["models"] if (price := catalog.price(model))}
+        return await chores.perform(run.started.directory, chore)
 
     def place(self, run: Run, name: str) -> Path:
         raise CannotRun(f'Routing writes no "{name}". Upgrade Plenum to go on with this run.')

@@ -1,9 +1,11 @@
 """The start of a run that routes a request."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Opening
 from plenum.core.evidence import Source
+from plenum.core.models.protocol import Models
 from plenum.core.settings.model import Settings
 from plenum.core.teams.build.opening import BUILDER, USUAL_PROFILE
 from plenum.core.teams.opening import TeamFlags, libraries, outside_a_repository, root
@@ -40,3 +42,10 @@ def open_route(request: Source, settings: Settings, flags: TeamFlags, chosen: Ch
     models = {role.seat: role.model for role in roles}
     notices = [*library.profiles.notices, *outside_a_repository()]
     return Opening("route", title_of(request), setup.model_dump(mode="json"), models, notices)
+
+
+def with_prices(opening: Opening, preview: Run, models: Models) -> Opening:
+    """Adds the prices of the models that the run starts with, and of those that `/model` is likely to name."""
+    names = {*map(preview.model_of, opening.roles), *map(models.resolve, ("haiku", "sonnet", "opus"))}
+    prices = {name: asdict(price) for name in sorted(names) if (price := models.price(name))}
+    return replace(opening, setup=opening.setup | {"prices": prices})

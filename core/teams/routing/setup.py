@@ -1,7 +1,9 @@
 """All that routing starts from."""
 
+from pydantic import Field
+
 from plenum.core.evidence import Source
-from plenum.core.models.protocol import Frozen, Json
+from plenum.core.models.protocol import Frozen, Json, Price
 from plenum.core.teams.roles import Role
 from plenum.core.teams.routing.tree import Choice
 from plenum.core.teams.templates.model import Template
@@ -20,4 +22,6 @@ class Setup(Frozen):
     """Those that the route may be, for its estimate."""
     reasons: dict[str, str]
     """For each seat that the route may have: why its model suits it."""
+    prices: dict[str, Price] = Field(default_factory=dict)
+    """By model, for the estimate."""
     prompt: str = ""

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from plenum.core.board import METER, OUTCOME, Bar, Board, Line, Meter, Node, Offer, Sheet, Span, heading, line
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Chore, Command, Document, Outcome, Step
+from plenum.core.engine.workflow import Command, Document, Outcome, Step
 from plenum.core.graph import critical_path, topological_order
-from plenum.core.journal.events import ChoreDone, Entry
-from plenum.core.models.protocol import Json, Price
+from plenum.core.journal.events import Entry
+from plenum.core.models.protocol import Json
 from plenum.core.plain import one_line
 from plenum.core.prompts import Templates
 from plenum.core.teams.build.opening import USUAL_TEMPLATE
@@ -23,7 +23,6 @@ from plenum.core.teams.routing.tree import TEAM_NEEDS, decide
 from plenum.core.tools.conversation import Allowance
 
 PROMPTS = Templates(Path(__file__).parent / "prompts")
-PRICES = "prices"
 START = "start"
 _TASK = "facts"
 
@@ -35,32 +34,26 @@ class Routing:
         self.facts: Facts | None = None
         self.choice = setup.chosen
         self._run = run
-        self._prices: dict[str, Price] | None = None
         if not setup.chosen:
             brief = PROMPTS.render("facts", request=setup.request, extra=setup.prompt)
             self.crew.add(Task(_TASK, "Size up the request", brief, LEAD, finish=FIELDS, vital=True))
 
     def apply(self, entry: Entry) -> None:
         self.crew.apply(entry)
-        if isinstance(entry.event, ChoreDone) and entry.event.key == PRICES:
-            self._prices = {model: Price(**price) for model, price in entry.event.result.items()}
         if not self.choice and (job := self.crew.jobs[_TASK]).state == "done" and job.result:
             self.facts = read_facts(job.result)
             self.choice = decide(self.facts)
 
     def next(self) -> Step | None:
         work = self.crew.work()
-        if self.choice and self._prices is None:
-            models = sorted({self._run.model_of(seat) for seat in self.setup.reasons})
-            work.append(Chore(PRICES, None, "pricing the route", PRICES, {"models": models}))
-        return Step("route", "Route", work, unasked=bool(self.choice)) if work else None
+        return Step("route", "Route", work) if work else None
 
     @property
     def announcement(self) -> Announcement | None:
-        if not self.choice or self._prices is None:
+        if not self.choice:
             return None
         template = self.setup.templates[self.choice.template or USUAL_TEMPLATE]
-        return announce(self._run, self.choice, template, self.facts, self.setup.reasons, self._prices.get)
+        return announce(self._run, self.choice, template, self.facts, self.setup.reasons, self.setup.prices.get)
 
     def outcome(self) -> Outcome | None:
         if self.announcement:
