@@ -1,0 +1,106 @@
+"""For each workflow: what to run, how healthy seats answer, and a recount of its result from the journal alone."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from tests.support import builds, gates, reviews, table
+from tests.support.repository import git
+
+
+def of_type(events, kind):
+    return [event for event in events if event["type"] == kind]
+
+
+class Debate:
+    def __init__(self, dice):
+        self.seats = ["security", "performance", "simplicity", "cost"][: dice.randint(3, 4)]
+        self.answer = table.voting(**{seat: dice.choice(["ABC", "ABC", "BAC"]) for seat in self.seats})
+        Path("framing.md").write_text(table.FRAMING, encoding="utf-8")
+        self.command = ["debate", "framing.md", "--perspectives", ",".join(self.seats)]
+
+    def check(self, result, events):
+        turns = of_type(events, "turn_finished")
+        firsts = Counter({t["seat"]: t["reply"]["ranking"][0] for t in turns if t["reply"].get("ranking")}.values())
+        option, support = next(iter(firsts.most_common()), (None, 0))
+        decided = 3 * support >= 2 * len(self.seats)
+        quorum = 3 * firsts.total() >= 2 * len(self.seats)
+        assert result["status"] == ("decided" if decided else "no_consensus" if quorum else "no_quorum")
+        assert result["recommendation"] == (option if decided else None)
+        (record,) = (path for path in Path("decisions").iterdir() if path.suffix == ".md")
+        text = record.read_text(encoding="utf-8")
+        assert ("**Recommended:" in text) == decided and "### Models and cost" in text
+
+
+class Gate:
+    def __init__(self, dice):
+        self.flawed = dice.random() < 0.4
+        self.command = ["gate", str(gates.plan_file()), "--profile", dice.choice(["fast", "light"])]
+
+    def answer(self, call):
+        claims = call.schema["properties"].get("claims", {}).get("properties", {})
+        planted = {"claims": {next(iter(claims)): gates.fails("blocker")}} if claims and self.flawed else None
+        return gates.content(call.schema, planted)
+
+    def check(self, result, events):
+        turns = of_type(events, "turn_finished")
+        blocker = any('"blocker"' in json.dumps(turn["reply"]) for turn in turns if turn["seat"] == "plan-evaluator")
+        lanes = {
+            "hypothesis-validator",
+            "plan-evaluator",
+            "plan-adversary",
+            "sprint-contract-auditor",
+            "review-integrator",
+        }
+        whole = not of_type(events, "turn_failed") and lanes <= {turn["seat"] for turn in turns}
+        assert (result["decision"] == "pass") == result["approvable"] == (whole and not (self.flawed and blocker))
+
+
+class Review:
+    def __init__(self, dice):
+        reviews.feature()
+        self.answer = reviews.reviewing(security=dice.choice([[], [reviews.INVENTED], [reviews.INJECTION]]))
+        self.command = ["review", "--audit"]
+
+    def check(self, result, events):
+        handed_in = [
+            (turn["seat"], part["input"]["findings"])
+            for turn in of_type(events, "turn_finished")
+            for part in turn["reply"].get("parts", [])
+            if "findings" in part.get("input", {})
+        ]
+        true = any(finding["quote"] == reviews.INJECTION["quote"] for _, found in handed_in for finding in found)
+        assert len(result["findings"]) == true
+        if result["status"] == "clean":
+            looks = Counter(seat for seat, _ in handed_in)
+            assert not true and len(looks) == 3 and min(looks.values()) >= 2
+            assert [each["clean"] for each in result["passes"][-2:]] == [True, True]
+
+
+class Build:
+    FILES = {"1": "server/one.py", "2": "web/two.txt", "3": "server/three.py"}  # noqa: RUF012
+
+    def __init__(self, dice):
+        builds.project(
+            builds.task(1, "backend"), builds.task(2, "frontend"), builds.task(3, "backend", depends_on=[1, 2])
+        )
+        self.head = git(".", "rev-parse", "HEAD")
+        self.command = ["team", "--plan", "plan.yaml", "--skip-gate", "--trust"]
+
+    def answer(self, call):
+        """It writes until it is told that it has, so a reply lost to a fault does not put it out of step."""
+        wrote = any(block.get("name") == "write_file" for block in call.blocks)
+        path = self.FILES.get(builds.task_of(call))
+        return builds.Use(builds.write(path)) if path and not wrote and "write_file" in call.tools else None
+
+    def check(self, result, events):
+        done = [task["id"] for task in result["tasks"] if task["status"] == "done"]
+        assert (result["status"] == "built") == (len(done) == 3)
+        if done:
+            assert builds.changes(result["branch"]) == {self.FILES[str(id)]: "A" for id in done}
+            assert len(builds.subjects(result["branch"])) == len(done)
+        assert git(".", "rev-parse", "HEAD") == self.head and git(".", "status", "--porcelain") == ""
+        assert result["status"] == "needs_person" or builds.worktrees() == []
+
+
+SCENARIOS = (Debate, Gate, Review, Build)
