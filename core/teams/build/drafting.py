@@ -6,6 +6,7 @@ from plenum.core.errors import BadInput
 from plenum.core.gate.plan import Plan, Task, check_plan, scope_problem
 from plenum.core.gate.plan.ownership import is_pattern
 from plenum.core.globs import Reservations, literal, normal_path
+from plenum.core.graph import find_cycle
 from plenum.core.models.protocol import Json
 from plenum.core.shapes import Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.teams.build.errands import Errand, chore
@@ -48,6 +49,8 @@ def draft(state: State, title: str) -> Errand[Plan | None]:
         if not problems and not state.setup.beads:
             problems = [f"Task {id}: {why}" for id, why in (yield from refused_at_creation(state, plan)).items()]
         if not problems:
+            if _has_cycle(job.result["tasks"]):
+                state.warnings.append("The lead's tasks were a cycle, so each now waits only for earlier ones.")
             state.crew.accept(DRAFT)
             return plan
         state.crew.refuse(DRAFT, "\n".join(problems[:10]))
@@ -78,7 +81,7 @@ def _shape(setup: Setup) -> dict[str, Shape | None]:
                 "title": Words("One piece of work, in a sentence that starts with a verb.", 100),
                 "description": Words("What its owner needs to know, such as the interfaces to keep to.", 1_200, False),
                 **shared,
-                "depends_on": Items(Number("A task's place in this list, from 1."), 10),
+                "depends_on": Items(Number("An earlier task's place in this list, from 1."), 10),
                 "done_when": Maybe(Words("What can be observed once it is done.", 300)),
             }
         )
@@ -106,10 +109,15 @@ def _plan(setup: Setup, title: str, given: Json) -> Plan:
 
 
 def _tasks(given: list[Json]) -> list[Json]:
-    return [
-        task | {"id": number, "depends_on": [other for other in task["depends_on"] if other != number]}
-        for number, task in enumerate(given, 1)
-    ]
+    """They were asked for in an order that can be built, so that order settles a cycle."""
+    graph = {number: task["depends_on"] for number, task in enumerate(given, 1)}
+    if _has_cycle(given):
+        graph = {number: [other for other in after if other < number] for number, after in graph.items()}
+    return [task | {"id": number, "depends_on": graph[number]} for number, task in enumerate(given, 1)]
+
+
+def _has_cycle(given: list[Json]) -> bool:
+    return bool(find_cycle({number: task.get("depends_on", ()) for number, task in enumerate(given, 1)}))
 
 
 def _bead_tasks(setup: Setup, given: list[Json], first: str) -> list[Json]:

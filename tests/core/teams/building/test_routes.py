@@ -12,7 +12,8 @@ from plenum.core.teams.build.opening import BuildFlags, open_build
 from plenum.tui.cli.driving import settle
 from tests.support import builds as b
 from tests.support.builds import changes, project, scripted, statuses, told, write
-from tests.support.service import Fail
+from tests.support.reviews import handed_in
+from tests.support.service import Fail, Use, fill
 
 WORK = {1: [write("server/new.py")], 2: [write("web/new.txt")]}
 BOTH = {"server/new.py": "A", "web/new.txt": "A"}
@@ -47,6 +48,27 @@ def test_the_leads_draft_passes_the_same_checks_as_a_plan(claude, plenum):
     assert all(words in told(claude, "draft") for words in ("would both own", "under 10 characters", "no task has"))
     models = {b.task_of(call): call.model.split("-")[1] for call in claude.calls}
     assert models == {"draft": "opus", "1": "haiku", "2": "sonnet"}
+
+
+def test_a_cycle_in_the_draft_is_settled_by_its_order_and_reported(claude):
+    project()
+    draft = drafted(depends_on=[1])
+    draft[1]["tasks"][0]["depends_on"] = [2]
+    claude.answer = scripted({"draft": [draft]} | WORK)
+    result = routed("team")
+    assert "were a cycle" in result["warnings"][0]
+    assert b.subjects(result["branch"]) == ["Build the server's part", "Build the page"]
+
+
+def test_a_request_is_routed_and_then_built(claude, plenum):
+    project()
+
+    def facts(call):
+        return Use(("finish_task", fill(handed_in(call)) | {"must_edit": True}))
+
+    claude.answer = scripted({1: WORK[1]}, facts)
+    result = plenum("team", "Add the server's part", "--json").json
+    assert (result["route"], changes(result["branch"])) == ("single", {"server/new.py": "A"})
 
 
 def test_every_task_of_a_migration_waits_for_approval(claude, plenum):
