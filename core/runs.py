@@ -118,7 +118,13 @@ class Runs:
         return self._drive(self.store.create(started, [*inherited, whatif]), meeting=False)
 
     def _unstarted(self, opening: Opening) -> Run:
-        started = Started(kind=opening.kind, title=opening.title, setup=opening.setup, directory=str(Path.cwd()))
+        started = Started(
+            kind=opening.kind,
+            title=opening.title,
+            setup=opening.setup,
+            labels=opening.labels,
+            directory=str(Path.cwd()),
+        )
         return Run("", kind_named(opening.kind), [Entry(1, datetime.now().astimezone(), started)])
 
     def _drive(self, id: str, meeting: bool, *events: Event) -> Engine:

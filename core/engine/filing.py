@@ -10,11 +10,14 @@ from pathlib import Path
 from plenum.core.engine.journaled import Journaled
 from plenum.core.engine.workflow import Document
 from plenum.core.errors import CannotRun
-from plenum.core.journal.events import Filed
+from plenum.core.journal.events import Filed, Unfiled
 
 
 def file_documents(journal: Journaled) -> None:
-    for document in journal.run.workflow.documents():
+    documents = journal.run.workflow.documents()
+    for name in sorted(journal.run.doubted - {document.name for document in documents}):
+        _withdraw(journal, name)
+    for document in documents:
         try:
             _file(journal, document)
         except OSError as error:
@@ -22,6 +25,16 @@ def file_documents(journal: Journaled) -> None:
                 f"The {document.name} could not be written to {error.filename or 'its folder'}: {error.strerror}. "
                 "The run is kept. Mend that, then resume."
             ) from error
+
+
+def _withdraw(journal: Journaled, name: str) -> None:
+    """A file must not go on saying what was undone. One that somebody has edited is theirs, and stays."""
+    earlier = journal.run.filings[name]
+    path = Path(earlier[-1].path)
+    with contextlib.suppress(OSError):
+        if _digest(path.read_bytes()) in {filed.digest for filed in earlier}:
+            path.unlink()
+    journal.record(Unfiled(name=name))
 
 
 def _file(journal: Journaled, document: Document) -> None:

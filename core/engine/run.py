@@ -45,6 +45,8 @@ class Run:
         self.held: dict[str, e.TurnFinished | e.TurnFailed] = {}
         self.prepared: defaultdict[str, list[e.Spent]] = defaultdict(list)
         self.filings: defaultdict[str, list[e.Filed]] = defaultdict(list)
+        self.doubted: set[str] = set()
+        """The documents that were written after the point to which an undo went back."""
         self.halt: e.Halted | None = None
         self._models: dict[str, str] = {}
         self._workflow: Workflow | None = None
@@ -96,7 +98,7 @@ class Run:
         usage = self.spend.summary() | {"discarded": self.discarded.summary()}
         head = {"run": self.id, "kind": self.started.kind, "title": self.started.title, "status": self.status}
         tail = {"usage": usage, "halted": self.halt and self.halt.message, "forked_from": self.started.forked_from}
-        return head | self.workflow.summary() | tail
+        return head | self.started.labels | self.workflow.summary() | tail
 
     def apply(self, entry: e.Entry) -> None:
         self.last_seq = entry.seq
@@ -142,6 +144,9 @@ class Run:
                 self.filings[event.name].append(event)
                 if event.written and self.halt and self.workflow.next() is None:
                     self.halt = None
+            case e.Unfiled():
+                self.filings.pop(event.name, None)
+                self.doubted.discard(event.name)
             case e.Halted():
                 self.halt = event
             case e.Started() | e.ChoreDone():
@@ -155,6 +160,8 @@ class Run:
 
     def _undo(self, undone: e.Undone) -> None:
         self.waiting.pop(undone.typed or 0, None)
+        later = (entry.event for entry in self.standing if entry.seq > undone.since)
+        self.doubted |= {event.name for event in later if isinstance(event, e.Filed) and event.name in self.filings}
         self.standing = [
             entry
             for entry in self.standing

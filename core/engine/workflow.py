@@ -37,6 +37,8 @@ class Opening:
     roles: Mapping[str, str] = field(default_factory=dict)
     """The model that suits each seat. It applies when nobody chose one and Claude is the default."""
     notices: Sequence[str] = ()
+    labels: Json = field(default_factory=dict)
+    """Fields for the run's JSON that its workflow does not know, such as the route that led to it."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ class Started(Frozen):
     """All that the workflow starts from, files included: a run never reads its inputs twice."""
     directory: str
     """Where it was started. Its documents go there, wherever it is resumed."""
+    labels: Json = Field(default_factory=dict)
     forked_from: str | None = None
     follows: str | None = None
     """The run and the moment that this one is the sequel of, so that it is started only once."""
@@ -145,6 +146,13 @@ class Filed(Frozen):
     written: bool
 
 
+class Unfiled(Frozen):
+    """An undo took back all that a document said, so its file was removed."""
+
+    type: Literal["unfiled"] = "unfiled"
+    name: str
+
+
 class Halted(Frozen):
     """Why the run cannot go on by itself. The next step clears it."""
 
@@ -156,7 +164,9 @@ class Halted(Frozen):
 Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted
 """What workflows see, and what undo takes back."""
 
-Event = Progress | Started | Configured | Typed | Returned | Undone | Spent | Held | Discarded | Filed | Halted
+Event = (
+    Progress | Started | Configured | Typed | Returned | Undone | Spent | Held | Discarded | Filed | Unfiled | Halted
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -175,6 +175,18 @@ async def test_overruling_needs_a_reason_and_undo_takes_the_record_back():
     assert "status: proposed" in record(engine) and "Deferred by chair. Waiting for the quote" in record(engine)
 
 
+async def test_undoing_the_synthesis_removes_the_record_unless_somebody_edited_it():
+    _, engine = seated()
+    await step(engine, 5)
+    path = Path(engine.run.summary()["record"])
+    await say(engine, "/undo")
+    assert not path.exists() and engine.run.summary()["record"] is None
+    await step(engine)
+    path.write_text("My own notes", encoding="utf-8")
+    await say(engine, "/undo")
+    assert path.read_text(encoding="utf-8") == "My own notes"
+
+
 async def test_a_what_if_goes_on_from_an_earlier_moment_and_leaves_the_original():
     runs, engine = seated(lambda call: {"ranking": ["C"]} if "traffic triples" in call.text else None)
     await step(engine, 5)
