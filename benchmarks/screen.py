@@ -5,6 +5,7 @@ import contextlib
 import fcntl
 import os
 import pty
+import random
 import re
 import select
 import statistics
@@ -240,9 +241,10 @@ def _until_quiet(screen: Terminal) -> None:
 
 def _key_to_paint(screen: Terminal) -> float:
     screen.wait_for("Tell every seat", after="/fact ")
-    times = []
+    # Even gaps would fall into step with the frames, and time one moment of each.
+    times, gaps = [], random.Random(0)
     for letter in LETTERS:
-        screen.watch(0.037)
+        screen.watch(gaps.uniform(0.01, 0.09))
         times.append(screen.wait_for(letter, after=letter))
     screen.wait_for("Step in", after="\x15\r")
     return statistics.quantiles(times, n=20)[-1]
