@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-COMPILE_REST_AFTER = 0.3
+PREPARE_AFTER = 0.3
+"""Seconds, by when the requests of the step at hand have gone out."""
 
 
 class Templates:
@@ -19,13 +20,25 @@ class Templates:
         self,
         folder: Path,
         filters: Mapping[str, Callable[..., Any]] | None = None,
-        html: bool = False,
-        eager: bool = False,
+        html: bool = False
     ) -> None:
-        self._folder, self._filters, self._html, self._eager = folder, filters or {}, html, eager
+        self._folder, self._filters, self._html = folder, filters or {}, html
+        self._prepared = False
 
     def render(self, name: str, /, **values: Any) -> str:
         return self._environment.get_template(f"{name}.j2").render(**values).strip()
+
+    def prepare(self, *names: str) -> None:
+        """Compile these templates, or all, in the background. Done on first use, it would delay a step."""
+
+        def compile_them() -> None:
+            for name in [f"{name}.j2" for name in names] or self._environment.list_templates(extensions=["j2"]):
+                self._environment.get_template(name)
+
+        if not self._prepared:
+            self._prepared, ahead = True, threading.Timer(PREPARE_AFTER, compile_them)
+            ahead.daemon = True
+            ahead.start()
 
     @cached_property
     def _environment(self) -> "Environment":
@@ -41,14 +54,4 @@ class Templates:
             auto_reload=False,
         )
         environment.filters.update(self._filters)
-        # Compiling is slow enough to delay a step, so the rest is compiled while the first step waits for its models.
-        if self._eager:
-            ahead = threading.Timer(COMPILE_REST_AFTER, _compile_all, [environment])
-            ahead.daemon = True
-            ahead.start()
         return environment
-
-
-def _compile_all(environment: "Environment") -> None:
-    for name in environment.list_templates(extensions=["j2"]):
-        environment.get_template(name)

@@ -84,11 +84,11 @@ class Runs:
             chosen: dict[str, str] = {}
             for configured in (entry.event for entry in run.standing if isinstance(entry.event, Configured)):
                 chosen = configured.chosen if EVERY_SEAT in configured.chosen else chosen | configured.chosen
-            budget, tokens = run.caps.budget, run.caps.max_tokens
+            left = _caps_left(run)
             flags = Flags(
                 [model if seat == EVERY_SEAT else f"{seat}={model}" for seat, model in chosen.items() if seat in seats],
-                None if budget is None else max(0.0, budget - run.spend.known_cost),
-                None if tokens is None else max(0, tokens - run.spend.usage.total),
+                left.budget,
+                left.max_tokens,
                 meeting,
             )
             return self.start(opening, flags, follows)
@@ -114,6 +114,7 @@ class Runs:
         title = one_line(f"{run.started.title}: what if {fact}")
         started = run.started.model_copy(update={"title": title, "forked_from": run.id, "follows": None})
         inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
+        inherited.append(_caps_left(self.read(run.id)))
         whatif = Acted(by=person_name(self.settings), act=act.data, summary=act.summary)
         return self._drive(self.store.create(started, [*inherited, whatif]), meeting=False)
 
@@ -145,3 +146,11 @@ class Runs:
             else:
                 models[lines.known_seat(seat, run.workflow.seats())] = self.models.resolve(model)
         return Configured(models=models, chosen=models, budget=flags.budget, max_tokens=flags.max_tokens)
+
+
+def _caps_left(run: Run) -> Configured:
+    budget, tokens = run.caps.budget, run.caps.max_tokens
+    return Configured(
+        budget=None if budget is None else max(0.0, budget - run.spend.known_cost),
+        max_tokens=None if tokens is None else max(0, tokens - run.spend.usage.total),
+    )

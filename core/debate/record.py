@@ -16,6 +16,7 @@ from plenum.core.plain import one_line
 from plenum.core.prompts import Templates
 
 NAME = "record"
+TEMPLATE = "record.md"
 FORMAT_VERSION = 1
 REVIEW_AFTER = timedelta(days=182)
 
@@ -33,7 +34,7 @@ def render(state: State, run: Run, verdict: Verdict) -> str:
     chosen = decision.option if decision and decision.option else verdict.option
     day = (decision.at if decision else run.started_at).date()
     text = TEMPLATES.render(
-        "record.md",
+        TEMPLATE,
         version=FORMAT_VERSION,
         state=state,
         run=run,

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from plenum.core.debate import record
 from plenum.core.debate.agenda import Stage
 from plenum.core.debate.reading import Readings
 from plenum.core.debate.replies import SPOKEN, shape_of
@@ -18,7 +19,7 @@ from plenum.core.plain import one_line
 from plenum.core.prompts import Templates
 from plenum.core.shapes import parse_reply, reply_cap
 
-PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)}, eager=True)
+PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)})
 REPLY_CAP = 8_000
 GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
 """Tokens that the minutes grow by, for a large model and for a small one."""
@@ -48,6 +49,9 @@ class Turns:
     def _request(self, stage: Stage, seat: str, capacity: Capacity) -> Request:
         """What all seats share comes first, then what this seat has been sent before, then the task."""
         state = self._state
+        PROMPTS.prepare()
+        if stage.task == "synthesis":
+            record.TEMPLATES.prepare(record.TEMPLATE)
         shared = PROMPTS.render("table", state=state, small=capacity.small)
         role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
         read = filter(None, [self._readings.carried(seat, capacity)])

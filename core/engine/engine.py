@@ -118,13 +118,15 @@ class Engine:
         self._rouse()
         return done
 
-    async def serve(self) -> None:
-        """Drive the run until cancelled."""
-        warming = asyncio.create_task(self._warm())
+    async def serve(self, breath: float = 0.0) -> None:
+        """Drive the run until cancelled. After a change, looking ahead waits `breath` seconds, for a screen to paint."""
+        warming, moments = asyncio.create_task(self._warm()), len(self.run.timeline)
         try:
             while True:
                 self._wake.clear()
                 await self.settle()
+                if breath and self.meeting and moments != (moments := len(self.run.timeline)):
+                    await asyncio.sleep(breath)
                 with self._halting():
                     await self._floor.look_ahead(start=self.meeting and not self._resting)
                 await self._wake.wait()

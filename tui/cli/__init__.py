@@ -1,5 +1,6 @@
 """The `plenum` command. A command's module imports what it needs when it runs, so that `--help` stays quick."""
 
+import gc
 import io
 import json
 import os
@@ -75,6 +76,8 @@ def plenum(context: click.Context) -> int:
 
 
 def main() -> None:
+    # Start-up makes many objects and frees few; at the default, collecting them again and again takes a tenth of it.
+    gc.set_threshold(30_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

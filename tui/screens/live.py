@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -58,7 +59,7 @@ class LiveRoom(Room):
         self.set_interval(FRAME, self.frame)
         self.set_interval(1, lambda: self._draft.keep(self.prompt.value))
         # Opening the models competes for the interpreter, so it waits until the room is on screen.
-        self.call_after_refresh(self.run_worker, self.engine.serve)
+        self.call_after_refresh(self.run_worker, partial(self.engine.serve, breath=2 * FRAME))
 
     async def on_unmount(self) -> None:
         self._draft.keep(self.prompt.value)
