@@ -13,6 +13,8 @@ AHEAD = {"preparing": "◐ preparing the next step", "ready": "✓ next step rea
 
 
 def holdups(engine: Engine) -> Iterator[Line]:
+    if len(engine.run.timeline) == 1:
+        yield from (line(Span(notice, "warn"), hang=2) for notice in engine.notices)
     for text, why in engine.returned:
         yield line(Span(f"✗ {one_line(text)}: ", "bad"), why, hang=2)
     if engine.halt:
