@@ -17,10 +17,7 @@ class Templates:
     """The Jinja files of one folder. Values are inserted as they are, or escaped for HTML, and are never run as templates."""
 
     def __init__(
-        self,
-        folder: Path,
-        filters: Mapping[str, Callable[..., Any]] | None = None,
-        html: bool = False
+        self, folder: Path, filters: Mapping[str, Callable[..., Any]] | None = None, html: bool = False
     ) -> None:
         self._folder, self._filters, self._html = folder, filters or {}, html
         self._prepared = False

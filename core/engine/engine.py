@@ -119,7 +119,7 @@ class Engine:
         return done
 
     async def serve(self, breath: float = 0.0) -> None:
-        """Drive the run until cancelled. After a change, looking ahead waits `breath` seconds, for a screen to paint."""
+        """Drive the run until cancelled. After a change, look-ahead waits `breath` seconds for a screen to paint."""
         warming, moments = asyncio.create_task(self._warm()), len(self.run.timeline)
         try:
             while True:
