@@ -16,7 +16,6 @@ from plenum.core.gate.decision import conditions, standing_blocks, unmet
 from plenum.core.gate.plan import Plan, plan_hash, read_plan_file
 from plenum.core.gate.workflow import Gate
 from plenum.core.journal.store import Store
-from plenum.core.kinds import kind_named
 from plenum.core.plain import one_line
 from plenum.core.settings.places import data_folder
 
@@ -61,10 +60,12 @@ def standing(plan: Plan, besides: str | None = None) -> Standing:
 
 def _gates(plan: Plan) -> Iterator[tuple[str, Gate]]:
     """Newest first. A gate bears its plan's title, which no revision may change, so no other journal is read."""
+    from plenum.core.gate.kind import KIND  # It imports this module, to refuse an approval.
+
     with closing(Store(data_folder())) as store:
         for listing in store.listings():
             if (listing.kind, listing.title) == ("gate", one_line(plan.title)):
-                yield listing.run, gate_of(Run(listing.run, kind_named("gate"), store.entries(listing.run)))
+                yield listing.run, gate_of(Run(listing.run, KIND, store.entries(listing.run)))
 
 
 def gate_of(run: Run) -> Gate:

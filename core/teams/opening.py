@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from plenum.core.engine.workflow import Opening
-from plenum.core.errors import BadInput, suggestion
+from plenum.core.errors import BadInput
 from plenum.core.evidence import Source
 from plenum.core.names import seat_name
 from plenum.core.settings.model import Settings
@@ -15,7 +15,7 @@ from plenum.core.teams.request import TYPED, title_of
 from plenum.core.teams.routing.facts import Facts
 from plenum.core.teams.routing.tree import Choice, Does, named_choice
 from plenum.core.teams.templates.library import Library
-from plenum.core.teams.templates.model import Template
+from plenum.core.teams.templates.model import DebateTemplate
 from plenum.core.tools.tree import readable_root
 
 
@@ -32,21 +32,12 @@ class TeamFlags:
     auto: bool = False
 
 
-def libraries() -> dict[Does, Library]:
-    """The templates of each sort of team. Where two share a name, the first has it."""
-    from plenum.core.teams.build.templates import BuildLibrary
-    from plenum.core.teams.review.templates import ReviewTemplates
-
-    project = project_folder()
-    return {"read": Library(project), "review": ReviewTemplates(project), "build": BuildLibrary(project)}
+_DOES: dict[str, Does] = {"stages": "read", "debate": "read", "review": "review", "build": "build"}
 
 
 def choose(typed: str) -> Choice:
     """What `--template` names."""
-    sorts = {name: does for does, library in reversed(libraries().items()) for name in library.names()}
-    if (name := seat_name(typed)) not in sorts:
-        raise BadInput(f'There is no template "{typed[:60]}". {suggestion(typed, sorted(sorts))}')
-    return named_choice(name, sorts[name])
+    return named_choice(seat_name(typed), _DOES[Library(project_folder()).get(typed).runs])
 
 
 def open_team(
@@ -54,7 +45,15 @@ def open_team(
 ) -> Opening:
     """The run that does the work. With no `choice`, it builds a plan or beads."""
     if choice is None or choice.does == "build":
-        return _open_build(request, settings, flags, choice, facts)
+        opening = _open_build(request, settings, flags, choice, facts)
+    else:
+        opening = _open_reading(request, settings, choice, facts)
+    # A debate and a review know nothing of routes, and scripts read the same fields of every team.
+    labels = choice.model_dump(mode="json", include={"route", "template", "reason"}) if choice else {}
+    return replace(opening, labels={**labels, "branch": None, "tasks": []})
+
+
+def _open_reading(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Opening:
     if choice.does == "review":
         from plenum.core.teams.review.opening import ReviewFlags, open_review
 
@@ -66,6 +65,8 @@ def open_team(
     template = library.get(choice.template)
     if template.runs == "debate":
         return _open_council(request, settings, library, template)
+    if template.runs != "stages":
+        raise BadInput(f"The template {choice.template} has changed since this request was routed. Ask again.")
     roles = library.roles(template, settings)
     divided = facts.subtasks if facts and template.stages[0].does == "split" else ()
     setup = Setup(
@@ -125,7 +126,7 @@ def _open_build(
     )
 
 
-def _open_council(request: Source, settings: Settings, library: Library, template: Template) -> Opening:
+def _open_council(request: Source, settings: Settings, library: Library, template: DebateTemplate) -> Opening:
     from plenum.core.debate.framing.read import parse_framing
     from plenum.core.debate.opening import DebateFlags, open_debate
     from plenum.core.debate.setup import Seat

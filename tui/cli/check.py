@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=click.Path(readable=False))
 @json_option
 def check_command(file: str, as_json: bool) -> int:
-    """Show what a framing, record, plan, profile or reservations file was read as. No model is called."""
+    """Show what a framing, record, plan, profile, template or reservations file was read as. No model is called."""
     from plenum.tui.cli.check_plans import checker_for
 
     checker = checker_for(file)

@@ -1,4 +1,4 @@
-"""`plenum check` of a plan, a profile or a reservations file."""
+"""`plenum check` of a plan, a profile, a template or a reservations file."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from plenum.tui.cli.printing import print_json, remark
 _PLAN_KEYS = {"tasks", "owners", "acceptance", "hypothesis", "out_of_scope"}
 _FRAMING_KEYS = {"question", "options", "criteria", "perspectives", "context", "constraints"}
 _PROFILE_KEYS = {"role", "prompt_fragment", "file_ownership"}
+_TEMPLATE_KEYS = {"teammates", "stages", "runs"}
 _KEY = re.compile(r"""^([ \t]*)["']?([\w-]+)["']?[ \t]*:""", re.MULTILINE)
 
 
@@ -31,6 +32,8 @@ def checker_for(file: str) -> Callable[[Path, bool], int] | None:
     keys = {key.lower() for indent, key in found if len(indent) == outermost}
     if path.stem.lower().startswith("reservations") and "tasks" not in keys:
         return check_reservations
+    if keys & _TEMPLATE_KEYS or path.absolute().parts[-3:-1] == (".plenum", "templates"):
+        return check_template
     if "tasks" in keys or not keys & _FRAMING_KEYS:
         if keys & _PLAN_KEYS or (keys and path.stem.lower() == "plan"):
             return check_plan
@@ -86,6 +89,28 @@ def check_profile(path: Path, as_json: bool) -> int:
         print_json({"kind": "profile", **fields, "prompt": profile.prompt(), "warnings": warnings})
     else:
         _print(f"Profile: {profile.role}", f"  Model  {profile.model or 'chosen by the run'}", "", profile.prompt())
+    for warning in warnings:
+        remark(warning)
+    return 0
+
+
+def check_template(path: Path, as_json: bool) -> int:
+    from plenum.core.settings.load import load_settings
+    from plenum.core.settings.places import project_folder
+    from plenum.core.teams.templates.library import Library
+
+    library, settings = Library(project_folder()), load_settings()
+    template = library.read(path)
+    roles = {role.seat: role for role in library.roles(template, settings)}
+    warnings = library.profiles.notices
+    if as_json:
+        roster = [{"seat": seat, "model": role.model, "reason": role.reason} for seat, role in roles.items()]
+        print_json({"kind": "template", **template.model_dump(mode="json"), "roster": roster, "warnings": warnings})
+    else:
+        seats = (f"  {seat}: {role.profile.role}, on {role.model} ({role.reason})" for seat, role in roles.items())
+        stages = enumerate(template.stages if template.runs == "stages" else (), 1)
+        steps = (f"  {number}. {one_line(stage.title)} ({stage.does})" for number, stage in stages)
+        _print(f"Template: {template.name}, runs {template.runs}", *seats, *steps)
     for warning in warnings:
         remark(warning)
     return 0

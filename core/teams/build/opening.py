@@ -23,13 +23,13 @@ from plenum.core.teams.build.commands.permission import allows
 from plenum.core.teams.build.commands.sandbox import find_sandbox
 from plenum.core.teams.build.roster import warnings
 from plenum.core.teams.build.setup import SINGLE, TEAM, Setup
-from plenum.core.teams.build.templates import BuildLibrary, BuildTemplate
 from plenum.core.teams.build.workspace.removal import worktrees_folder
 from plenum.core.teams.build.workspace.repository import find_origin
 from plenum.core.teams.crew.model import LEAD, PERSON
 from plenum.core.teams.request import TYPED, title_of
 from plenum.core.teams.roles import Role, cast
-from plenum.core.teams.templates.model import MOST_TEAMMATES
+from plenum.core.teams.templates.library import Library
+from plenum.core.teams.templates.model import MOST_TEAMMATES, BuildTemplate
 
 BUILDER = "builder"
 USUAL_TEMPLATE, USUAL_PROFILE = "implementation", "module-owner"
@@ -54,8 +54,8 @@ def open_build(request: str | None, settings: Settings, flags: BuildFlags, facts
         raise CannotRun("A team that writes code needs a POSIX shell. On Windows, run Plenum under WSL.")
     plan, approval = _approved_plan(Path(flags.plan), flags.skip_gate) if flags.plan is not None else (None, None)
     origin, project = find_origin(Path.cwd()), project_folder()
-    library, route = BuildLibrary(project), flags.route or TEAM
-    template = library.get(flags.template or USUAL_TEMPLATE)
+    library, route = Library(project), flags.route or TEAM
+    template = library.of_sort(flags.template or USUAL_TEMPLATE, BuildTemplate)
     beads = ready_beads(Path(origin.root)) if flags.beads else []
     if len(beads) > MAX_TASKS:
         raise BadInput(f"{len(beads):,} beads are ready, and the limit is {MAX_TASKS}. Defer some with bd defer.")
@@ -135,7 +135,7 @@ def _alone(title: str, request: str) -> Plan:
     return Plan(title=title, owners={BUILDER: ("**",)}, tasks=(task,))
 
 
-def _cast(plan: Plan | None, template: BuildTemplate, library: BuildLibrary, settings: Settings) -> list[Role]:
+def _cast(plan: Plan | None, template: BuildTemplate, library: Library, settings: Settings) -> list[Role]:
     """A plan's owner takes the template's seat or the profile of its name, if there is one."""
     named = {role.seat: role for role in library.roles(template, settings)}
     if not plan:

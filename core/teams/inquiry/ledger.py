@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plenum.core.models.protocol import Json
-from plenum.core.teams.templates.model import Template
+from plenum.core.teams.templates.model import StagesTemplate
 
 Standing = Literal["stands", "open", "falls"]
 _RANK: tuple[Standing, ...] = ("stands", "open", "falls")
@@ -46,7 +46,7 @@ class Claim:
 
 @dataclass
 class Ledger:
-    template: Template
+    template: StagesTemplate
     claims: dict[str, Claim] = field(default_factory=dict)
     loose: list[Point] = field(default_factory=list)
     """Challenges that name no claim."""

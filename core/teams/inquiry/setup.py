@@ -3,7 +3,7 @@
 from plenum.core.evidence import Source
 from plenum.core.models.protocol import Frozen
 from plenum.core.teams.roles import Role
-from plenum.core.teams.templates.model import Template
+from plenum.core.teams.templates.model import StagesTemplate
 
 MOST_PARTS = 12
 
@@ -21,7 +21,7 @@ class Setup(Frozen):
     request: Source
     root: str
     """The repository, from the run's directory."""
-    template: Template
+    template: StagesTemplate
     roles: tuple[Role, ...]
     route: str
     reason: str

@@ -7,13 +7,15 @@ from pathlib import Path
 from plenum.core.engine.workflow import Opening
 from plenum.core.plain import one_line
 from plenum.core.settings.model import Settings
+from plenum.core.settings.places import project_folder
 from plenum.core.teams.review.change.capture import capture
 from plenum.core.teams.review.change.target import find_target
 from plenum.core.teams.review.change.version import VersionTree
 from plenum.core.teams.review.dismissals import load_dismissals
 from plenum.core.teams.review.locating import Locator
 from plenum.core.teams.review.setup import Setup
-from plenum.core.teams.review.templates import ReviewTemplates
+from plenum.core.teams.templates.library import Library
+from plenum.core.teams.templates.model import ReviewTemplate
 
 _MOST_NAMED = 10
 
@@ -28,8 +30,8 @@ class ReviewFlags:
 def open_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = ReviewFlags()) -> Opening:
     """`what` is nothing; or a revision, `A..B` or `--staged`, with paths to keep to; or paths to review whole."""
     target = find_target(what, Path.cwd())
-    library = ReviewTemplates(target.root)
-    reviewers = library.roles(library.get(flags.template or "review"), settings)
+    library = Library(project_folder())
+    reviewers = library.roles(library.of_sort(flags.template or "review", ReviewTemplate), settings)
     change = capture(target)
     locator = Locator(change, VersionTree(change.version).text_or_none)
     followed = ((each, locator.follow(each.place)) for each in load_dismissals(target.root))

@@ -26,10 +26,10 @@ def load(choice: Choice, template: Template, facts: Facts | None) -> Load:
     count, seats = len(facts.subtasks) if facts else 0, [each.seat for each in template.teammates]
     if (choice.does, choice.route) == ("build", "single"):
         return [(BUILDER, CALLS_TO_BUILD * max(count, 1))]
-    if choice.does == "build":
+    if template.runs == "build":
         builders = islice(cycle(seats), count or min(USUAL_WIDTH, len(seats)))
         return [(LEAD, CALLS_TO_PLAN), *((seat, CALLS_TO_BUILD) for seat in builders)]
-    if choice.does == "review":
+    if template.runs == "review":
         return [*((seat, CALLS_TO_REVIEW) for seat in seats), (LEAD, CALLS["rule"])]
     if template.runs == "debate":
         return [(seat, CALLS_TO_DEBATE) for seat in (*seats, FACILITATOR)]

@@ -7,24 +7,21 @@ from plenum.core.engine.workflow import Opening
 from plenum.core.evidence import Source
 from plenum.core.models.protocol import Models
 from plenum.core.settings.model import Settings
+from plenum.core.settings.places import project_folder
 from plenum.core.teams.build.opening import BUILDER, USUAL_PROFILE
-from plenum.core.teams.opening import TeamFlags, libraries, outside_a_repository, root
+from plenum.core.teams.opening import TeamFlags, outside_a_repository, root
 from plenum.core.teams.request import title_of
 from plenum.core.teams.roles import cast
 from plenum.core.teams.routing.setup import Setup
-from plenum.core.teams.routing.tree import Choice, Does
+from plenum.core.teams.routing.tree import Choice
+from plenum.core.teams.templates.library import Library
 
-ROUTED_TO: dict[str, Does] = {
-    **dict.fromkeys(("single", "subagents", "research", "investigation"), "read"),
-    "review": "review",
-    **dict.fromkeys(("implementation", "cross-layer", "migration"), "build"),
-}
+ROUTED_TO = ("single", "subagents", "research", "investigation", "review", "implementation", "cross-layer", "migration")
 
 
 def open_route(request: Source, settings: Settings, flags: TeamFlags, chosen: Choice | None = None) -> Opening:
-    shelves = libraries()
-    library, sorts = shelves["read"], {chosen.template or "": chosen.does} if chosen else ROUTED_TO
-    templates = {name: shelves[does].get(name) for name, does in sorts.items()}
+    library = Library(project_folder())
+    templates = {name: library.get(name) for name in ([chosen.template or ""] if chosen else ROUTED_TO)}
     roles = [role for template in templates.values() for role in library.roles(template, settings)]
     roles.append(lead := library.lead(settings))
     if not chosen and (usual := library.profiles.get(USUAL_PROFILE)):

@@ -1,6 +1,6 @@
 """A template, as its YAML file has it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -42,13 +42,20 @@ class Statuses(Strict):
     open: str = "open"
 
 
-class Template(Strict):
+class Roster(Strict):
+    """What every sort of template has."""
+
     version: int = Field(default=1, ge=1, le=1)
     name: str = ""
     """The file's name if left out."""
     description: str = ""
-    runs: Literal["stages", "debate"] = "stages"
     teammates: tuple[Teammate, ...] = Field(min_length=1)
+
+
+class StagesTemplate(Roster):
+    """A team that reads."""
+
+    runs: Literal["stages"] = "stages"
     stages: tuple[Stage, ...] = Field(default=(), max_length=12)
     talks: bool = True
     claims: str = "findings"
@@ -60,3 +67,28 @@ class Template(Strict):
     """Best first. The last one is a no: the run exits with 3."""
     document: str | None = None
     """The heading of a text that the lead writes in full, such as a revised spec."""
+
+
+class DebateTemplate(Roster):
+    runs: Literal["debate"] = "debate"
+
+
+class ReviewTemplate(Roster):
+    runs: Literal["review"] = "review"
+
+
+class BuildTemplate(Roster):
+    runs: Literal["build"] = "build"
+    guidance: str = ""
+    """How the lead should share out the work."""
+    approval: bool = False
+    """Every task needs its owner's plan approved."""
+
+
+Template = Annotated[StagesTemplate | DebateTemplate | ReviewTemplate | BuildTemplate, Field(discriminator="runs")]
+SORTS: dict[str, type[Template]] = {
+    "stages": StagesTemplate,
+    "debate": DebateTemplate,
+    "review": ReviewTemplate,
+    "build": BuildTemplate,
+}

@@ -61,6 +61,10 @@ def test_the_projects_template_goes_over_the_users_and_that_over_the_stock_one()
         ("does: vote", "does: test", 10, "needs hypotheses"),
         ("claims: risks", "verdicts: [ship, wait]", 1, 'End with a "rule"'),
         ("claims: risks", "claim: risks", 1, "Did you mean claims?"),
+        ("claims: risks", "runs: reveiw", 1, "Did you mean review?"),
+        ("claims: risks", "runs: review", 8, '"stages" is for "runs: stages"'),
+        ("claims: risks", "runs: build\ntalks: false", 2, '"talks" is for "runs: stages"'),
+        ("claims: risks", "approval: true", 1, '"approval" is for "runs: build"'),
     ],
 )
 def test_a_faulty_template_is_refused_with_its_line(old, new, line, told):
@@ -68,3 +72,32 @@ def test_a_faulty_template_is_refused_with_its_line(old, new, line, told):
     with pytest.raises(BadInput) as refusal:
         Library(Path.cwd()).get("risks")
     assert told in refusal.value.problem and refusal.value.line == line
+
+
+def test_a_template_that_replaces_a_stock_one_keeps_its_sort(plenum):
+    repository(files={".plenum/templates/review.yaml": OWN})
+    done = plenum("review", "HEAD")
+    assert done.code == 2 and 'needs "runs: review"' in done.err
+    assert "so it is no review" in plenum("review", "HEAD", "--template", "migration").err
+
+
+def test_check_shows_how_a_template_was_read(plenum):
+    write(".", {FILE: OWN, "bad.yaml": OWN.replace("does: vote", "does: test")})
+    read = plenum("check", FILE, "--json").json
+    assert (read["kind"], read["runs"]) == ("template", "stages")
+    assert [(each["seat"], each["model"]) for each in read["roster"]] == [
+        ("licence-scout", "haiku"),
+        ("security", "opus"),
+    ]
+    assert "2. Vote (vote)" in plenum("check", FILE).out
+    assert "bad.yaml:10: " in plenum("check", "bad.yaml").err
+
+
+@pytest.mark.parametrize("template", ["single", "council", "code"])
+def test_every_team_gives_scripts_the_same_fields(claude, plenum, template):
+    repository()
+    write(".", {"new.py": "value = 1\n"})
+    begun = plenum("team", "Shall we keep it, or drop it?", "--template", template, "--steps", "1", "--json").json
+    for each in (begun, plenum("show", begun["run"], "--json").json):
+        assert (each["route"], each["branch"]) == ("single" if template == "single" else "team", None)
+        assert each["status"] and all({"id", "owner", "status"} <= task.keys() for task in each["tasks"])

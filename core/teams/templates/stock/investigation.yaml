@@ -1,5 +1,6 @@
 version: 1
 description: Three to five teammates, a hypothesis each, who try to disprove the others; ends with a ranking.
+runs: stages
 claims: hypotheses
 statuses: {stands: confirmed, falls: refuted, open: open}
 teammates:

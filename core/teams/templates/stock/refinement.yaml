@@ -1,5 +1,6 @@
 version: 1
 description: An analyst, a proposer and an advocate; ends with a revised spec and GO, GO WITH CAVEATS or REVISE.
+runs: stages
 claims: points
 statuses: {stands: accepted, falls: rejected, open: open}
 needs_quote: false

@@ -1,5 +1,6 @@
 version: 1
 description: Two investigators and a devil's advocate; ends with which evidence held, and why.
+runs: stages
 teammates:
   - seat: investigator-a
     profile: investigator

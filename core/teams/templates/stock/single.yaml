@@ -1,5 +1,6 @@
 version: 1
 description: One agent reads and answers.
+runs: stages
 talks: false
 teammates:
   - seat: reader

@@ -1,5 +1,6 @@
 version: 1
 description: Parallel readers with no messages; ends with one summary.
+runs: stages
 talks: false
 teammates:
   - {seat: reader-a, profile: reader}

@@ -83,8 +83,9 @@ def test_every_task_of_a_migration_waits_for_approval(claude, plenum):
 
 
 def test_a_project_can_add_a_template_with_no_code(claude, plenum):
-    own = "guidance: Keep it small.\nteammates: [{seat: ann, profile: migrator}, {seat: bo, profile: migrator}]"
-    project(files=b.FILES | {".plenum/templates/build/pair.yaml": own})
+    own = "runs: build\nguidance: Keep it small.\n"
+    own += "teammates: [{seat: ann, profile: migrator}, {seat: bo, profile: migrator}]"
+    project(files=b.FILES | {".plenum/templates/pair.yaml": own})
     claude.answer = scripted({"draft": [drafted("ann", "bo")]} | WORK)
     assert changes(plenum("team", "Add notes", "--template", "pair", "--json").json["branch"]) == BOTH
     assert "Keep it small." in told(claude, "draft")

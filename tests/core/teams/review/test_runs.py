@@ -54,9 +54,10 @@ def test_the_other_stock_templates_run_to_their_report(claude, plenum, template,
 
 
 def test_a_project_can_add_a_template_and_a_broken_one_names_its_line(claude, plenum):
-    write(feature(), {".plenum/reviews/money.yaml": "teammates:\n  - seat: money\n    profile: nobody\n"})
+    write(feature(), {".plenum/templates/money.yaml": "runs: review\nteammates:\n  - {seat: money, profile: no}\n"})
     assert "money.yaml:3: There is no profile" in plenum("review", "--template", "money").err
-    write(".", {".plenum/reviews/money.yaml": "teammates: [{seat: money, profile: code-reviewer, brief: Watch sums.}]"})
+    mended = "runs: review\nteammates: [{seat: money, profile: code-reviewer, brief: Watch sums.}]"
+    write(".", {".plenum/templates/money.yaml": mended})
     claude.answer = reviewing(money=[EMPTY])
     assert plenum("review", "HEAD", "--template", "money", "--json").json["findings"][0]["agreed"] == ["money"]
     assert "Watch sums." in claude.calls[0].text and not asked(claude, "refute")

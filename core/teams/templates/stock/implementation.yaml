@@ -1,5 +1,6 @@
 version: 1
 description: Two to four module owners; ends with a branch.
+runs: build
 guidance: >
   Divide the work by module among two to four owners. Keep the files that several of them need, such as shared types and
   manifests, for yourself, and make any change to those an early task of your own.

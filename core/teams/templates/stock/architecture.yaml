@@ -1,5 +1,6 @@
 version: 1
 description: Boundaries and interfaces, argued against a reviewer who wants less.
+runs: review
 teammates:
   - {seat: architecture, profile: architecture-reviewer}
   - {seat: code, profile: code-reviewer}
