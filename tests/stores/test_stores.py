@@ -1,0 +1,44 @@
+"""A store of every released format, with what `show --json` said of each run then. These files never change."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from plenum.core.journal.store import FORMAT_VERSION
+from plenum.core.settings.places import data_folder
+from tests.support.table import step_of
+
+HERE = Path(__file__).parent
+
+
+def within(old, new):
+    """`new` without the fields that `old` lacks, since fields may be added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(value, new[key]) for key, value in old.items() if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, old, new))
+    return new
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def stored(request):
+    data = gzip.decompress((HERE / f"format-{request.param}.db.gz").read_bytes())
+    (data_folder() / "runs.db").write_bytes(data)
+    lines = (HERE / f"format-{request.param}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def test_every_stored_run_opens_whole(plenum, stored):
+    assert {run["kind"] for run in stored} >= {"debate", "plan", "gate", "route", "team", "review", "build"}
+    assert [listing["run"] for listing in plenum("list", "--json").json] == [run["run"] for run in stored]
+    for run in stored:
+        assert within(run, plenum("show", run["run"], "--json").json) == run
+        assert plenum("export", run["run"], "--format", "html").code == 0
+
+
+def test_a_stored_debate_goes_on_from_where_it_was_paused(plenum, claude, stored):
+    (paused,) = (run for run in stored if (run["kind"], run["status"]) == ("debate", "paused"))
+    assert plenum("resume", paused["run"], "--steps", 1, "--json").json["usage"]["calls"] == 10
+    assert [step_of(call) for call in claude.calls] == ["respond"] * 3
