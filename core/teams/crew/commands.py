@@ -51,7 +51,7 @@ def interpret(crew: Crew, command: str, text: str) -> Act:
             raise BadInput(f"Task {job.task.id} is {job.state} already.")
         return Act({"act": "drop", "task": job.task.id}, f"dropped task {job.task.id}")
     seat = known_seat(rest.removeprefix("to "), seats)
-    if problem := crew.cannot_reassign(job.task.id, seat):
+    if problem := crew.tasks.cannot_reassign(job.task.id, seat):
         raise BadInput(problem)
     return Act({"act": "reassign", "task": job.task.id, "to": seat}, f"gave task {job.task.id} to {seat}")
 

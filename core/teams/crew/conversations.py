@@ -1,0 +1,62 @@
+"""Starts a teammate's conversation, for a task or for its mail: what it is told, and which tools it has."""
+
+from collections.abc import Sequence
+
+from plenum.core.teams.crew import tools
+from plenum.core.teams.crew.model import ENDED, LEAD, Job, Mate
+from plenum.core.teams.crew.post import PROMPTS, Post
+from plenum.core.teams.crew.tasks import TaskList
+from plenum.core.tools.conversation import Allowance, Conversation
+from plenum.core.tools.reading import READ_TOOLS
+from plenum.core.tools.spec import ToolSpec
+
+
+class Conversations:
+    def __init__(self, tasks: TaskList, post: Post, briefing: str) -> None:
+        self._tasks, self._post, self._briefing = tasks, post, briefing
+        self._shared = ""
+        self._opened = 0
+
+    def reseat(self) -> None:
+        """The text that all share names the seats."""
+        self._shared = ""
+
+    def open(self, job: Job) -> None:
+        mate, task = self._tasks.mates[job.seat or ""], job.task
+        earlier = [each for each in self._tasks.in_state("done") if each.seat == mate.seat][-5:]
+        brief = task.brief if isinstance(task.brief, str) else task.brief()
+        opening = PROMPTS.render("task", task=task, brief=brief, earlier=earlier, handed_over=job.handed_over)
+        offered = [*mate.member.tools, tools.finish_task(task.finish), *([] if mate.seat == LEAD else [tools.ESCALATE])]
+        job.state = "working"
+        job.conversation = self._converse(mate, opening, offered, mate.member.allowance, task.talks, task.vital)
+
+    def wake(self, mate: Mate) -> None:
+        unfinished = [job for job in self._tasks.jobs.values() if job.state not in ENDED] if mate.seat == LEAD else []
+        text, finish = PROMPTS.render("woken", jobs=unfinished[:50]), tools.finish_task({})
+        mate.wakings += 1
+        if mate.rested:
+            mate.answering, mate.rested.vital = mate.rested, False
+            barred = dict.fromkeys(tool.name for tool in (*mate.member.tools, tools.ESCALATE))
+            mate.rested.wake(text, {**barred, finish.name: finish.input}, listens=True)
+        else:
+            mate.answering = self._converse(mate, text, [finish], Allowance(turns=10), talks=True, vital=False)
+            mate.answering.listens = True
+
+    def _converse(
+        self, mate: Mate, opening: str, offered: Sequence[ToolSpec], allowance: Allowance, talks: bool, vital: bool
+    ) -> Conversation:
+        self._opened, mate.progress = self._opened + 1, mate.progress + 1
+        self._shared = self._shared or PROMPTS.render("team", seats=self._tasks.mates, briefing=self._briefing)
+        social = [tools.SEND_MESSAGE, *([tools.REASSIGN] if mate.seat == LEAD else [])]
+        return Conversation(
+            f"{mate.seat}/{self._opened}",
+            mate.seat,
+            [self._shared, f"Your name is {mate.seat}.\n\n{mate.member.profile.prompt()}"],
+            opening,
+            [*READ_TOOLS, *(social if talks and len(self._tasks.mates) > 1 else []), *offered],
+            mate.member.root,
+            allowance,
+            post=lambda: self._post.collect(mate),
+            show=mate.show,
+            vital=vital,
+        )

@@ -1,0 +1,58 @@
+"""Decides what a free teammate does next."""
+
+from plenum.core.board import Span, line
+from plenum.core.plain import one_line
+from plenum.core.teams.crew.conversations import Conversations
+from plenum.core.teams.crew.model import PERSON, Job, Mate
+from plenum.core.teams.crew.post import worded
+from plenum.core.teams.crew.tasks import TaskList
+
+MOST_WAKINGS = 12
+"""By other teammates. The person can always wake one."""
+
+
+class Dispatcher:
+    def __init__(self, tasks: TaskList, conversations: Conversations) -> None:
+        self._tasks, self._conversations = tasks, conversations
+
+    def give_work(self) -> bool:
+        """Give one free teammate something to do: a task that was put aside, a new one, or its mail."""
+        free = [mate for mate in self._tasks.mates.values() if not (mate.job or mate.answering)]
+        ready = self._tasks.unblocked()
+        for mate in free:
+            parked = [job for job in self._tasks.in_state("escalated", "stuck") if job.seat == mate.seat]
+            if job := next((job for job in parked if job.advice), None):
+                self._go_on_with(mate, job)
+                return True
+            mine = (
+                job
+                for job in ready
+                if job.seat == mate.seat or (not job.seat and mate.seat in self._tasks.able(job.task))
+            )
+            if not (mate.stopped or (parked and mate.member.one_at_a_time)) and (job := next(mine, None)):
+                self._claim(mate, job)
+                return True
+        for mate in free:
+            senders = {letter.sender for letter in mate.mailbox if letter.wakes}
+            if PERSON in senders or (senders and not mate.stopped and mate.wakings < MOST_WAKINGS):
+                self._conversations.wake(mate)
+                return True
+        return False
+
+    def _claim(self, mate: Mate, job: Job) -> None:
+        mate.job, mate.absent = job, None
+        job.seat, job.state, job.claims, job.why = mate.seat, "claimed", job.claims + 1, ""
+        title, id = Span(f"▸ {one_line(job.task.title)}", "strong"), Span(f"  task {job.task.id}", "dim")
+        mate.show(line(title, id, ref=f"task:{job.task.id}", hang=2))
+        if not job.task.prepared:
+            self._conversations.open(job)
+
+    def _go_on_with(self, mate: Mate, job: Job) -> None:
+        advice, job.advice = "\n\n".join(map(worded, job.advice)), []
+        undisturbed = mate.member.one_at_a_time or not job.task.prepared
+        if job.conversation and job.conversation.state == "resting" and undisturbed:
+            mate.job, job.state, job.why = job, "working", ""
+            job.conversation.wake(advice)
+        else:
+            self._tasks.requeue(job, mate.seat)
+            job.handed_over += f"\n\n{advice}"
