@@ -10,7 +10,7 @@ from plenum.core.gate.approvals import gate_of, obstacles
 from plenum.core.gate.documents import REVISED
 from plenum.core.gate.workflow import Gate
 from plenum.core.models.protocol import Json
-from plenum.core.settings.places import lies_in
+from plenum.core.settings.places import lies_in, project_folder
 
 
 class GateKind:
@@ -39,6 +39,7 @@ class GateKind:
             plan = directory / gate_of(run).state.setup.file
             folder = plan.parent if lies_in(plan.parent, directory) else directory
             return folder / f"{plan.stem.removesuffix('-revised')}-revised.yaml"
+        directory = project_folder(directory)
         path = directory / ".plenum" / "gates" / f"plan-{run.id}" / name
         if not lies_in(path, directory):
             raise CannotRun(f"{directory / '.plenum'} leads out of the project by a link. Make it a plain folder.")

@@ -215,6 +215,12 @@ class Conversation:
             raise Unfit(f"{tool.name} cannot be used now.")
         return Call(key, tool, shape.read(call.input), self, call, tool.held)
 
+    def _intent(self, call: ToolCall) -> str:
+        try:
+            return _doing(self._checked(call, 0, ""))
+        except Unfit:
+            return f"calling {call.name}"
+
     def _record(self, call: ToolCall, doing: str, text: str, error: bool, note: str = "", quiet: bool = False) -> None:
         self._results[call.id] = ToolResult(id=call.id, text=clipped(text, LONGEST_RESULT + 5_000), error=error)
         outcome = one_line(text[:300]) if error else note
@@ -279,7 +285,7 @@ class Conversation:
 
         def read(reply: Reply) -> Json:
             parts = _storable([part.model_dump() for part in reply.parts])
-            headline = one_line(", ".join(dict.fromkeys(call.name for call in reply.calls))[:200])
+            headline = one_line(", ".join(dict.fromkeys(map(self._intent, reply.calls)))[:200]) or "no tool call"
             return {"parts": parts, "headline": headline, "context": seen[-1].context_tokens, "small": seen[-1].small}
 
         if handing_over:

@@ -1,6 +1,7 @@
 """The files that a seat may read: those of one folder, less what git ignores, git's own and secrets."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -12,11 +13,17 @@ from plenum.core.reading.text import MEGABYTE, NotText, decode, missing_file_hin
 
 MOST_READ = 8 * MEGABYTE
 REPORTS = ".plenum/reports/"
+_OWN_OUTPUT = re.compile(r"(?:.*/)?\.plenum/(?:reports|gates|dismissals)/.*\.(?:md|yaml|diff)", re.DOTALL)
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
 
 
 class Refused(Exception):
     """A tool call cannot be carried out. The message, with the reason, is its result."""
+
+
+def is_own_output(path: str) -> bool:
+    """A report, a gate's file or a list of dismissals, by its path from the root."""
+    return bool(_OWN_OUTPUT.fullmatch(path))
 
 
 def repository_root(folder: Path) -> Path:
@@ -115,7 +122,7 @@ class Tree:
         else:
             names = {path.relative_to(self.root).as_posix() for path in files_in(self.root, lambda *_: None)}
         # An old report holds quotes that were never found, and must not become the place where they are.
-        names = {name for name in names if not name.startswith(REPORTS)}
+        names = {name for name in names if not is_own_output(name)}
         # A link that stays inside adds nothing: its target is listed, and judged, under its own name.
         real = {folder: os.path.realpath(self.root / folder) for folder in {name.rpartition("/")[0] for name in names}}
         unlinked = {folder for folder, path in real.items() if path == str(self.root / folder)}

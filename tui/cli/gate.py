@@ -1,5 +1,6 @@
 """`plenum gate` and `plenum approve`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ def approve_command(run: str, as_json: bool) -> int:
       plenum approve a3f
     """
     from plenum.core.gate.approvals import gate_of, obstacles
+    from plenum.core.gate.view.marks import how_to_build
     from plenum.core.plain import printable
     from plenum.tui.cli.driving import open_runs, settle
     from plenum.tui.cli.printing import print_json, remark
@@ -66,5 +68,6 @@ def approve_command(run: str, as_json: bool) -> int:
     elif not unmet:
         given = ["Conditions for the team:", *summary["conditions"]] if summary["conditions"] else []
         lines = [f"Approved by {summary['approved_by']}: {read.started.title}", "\n- ".join(given)]
-        print(printable("\n".join([*filter(None, lines), f"Build it with: plenum team --plan {summary['plan']}"])))
+        plan = os.path.relpath(Path(read.started.directory, summary["plan"]))
+        print(printable("\n".join([*filter(None, lines), how_to_build(plan)])))
     return REFUSED if unmet else 0

@@ -7,7 +7,7 @@ from plenum.core.gate import decision
 from plenum.core.gate.claims import SEVERITIES, Claim
 from plenum.core.gate.plan.checklist import inspected
 from plenum.core.gate.state import Revision, State
-from plenum.core.gate.view.marks import GLYPHS, TONES, verdict
+from plenum.core.gate.view.marks import GLYPHS, TONES, how_to_build, verdict
 from plenum.core.gate.view.panes import panes
 from plenum.core.graph import topological_order
 from plenum.core.plain import counted, one_line
@@ -51,7 +51,7 @@ def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
         return line(verdict(state), f"  {text}", ref=OUTCOME)
 
     if state.approved_by:
-        return notice(f"Build it with: plenum team --plan {file}"), Offer("Build it", "build", sequel=True)
+        return notice(how_to_build(file)), Offer("Build it", "build", sequel=True)
     if blockers := decision.blocking(state):
         more = f" (and {len(blockers) - 1} more)" if blockers[1:] else ""
         return notice(f"{decision.stated(blockers[0])}{more}"), Offer("Revise", "revise")

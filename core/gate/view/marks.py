@@ -1,5 +1,7 @@
 """How claims and decisions are marked. Each mark has a glyph or a word, since colour is never the only signal."""
 
+import shlex
+
 from plenum.core.board import Line, Span, Tone, line
 from plenum.core.gate.claims import Claim, Post, Severity
 from plenum.core.gate.decision import WORDS, Policy, charge, decide, finished
@@ -46,6 +48,10 @@ def stance(post: Post) -> Span:
     if post.severity:
         return Span("sees no defect" if post.severity == "none" else f"grades it {post.severity}", TONES[post.severity])
     return Span("concedes", "good") if post.concedes else Span("disputes", "warn")
+
+
+def how_to_build(file: str) -> str:
+    return f"Build it with: plenum team --plan {shlex.quote(file)}"
 
 
 def verdict(state: State) -> Span:

@@ -8,7 +8,7 @@ from plenum.core.gate.claims import Claim
 from plenum.core.gate.plan import Task
 from plenum.core.gate.plan.checklist import CHECKS, Check
 from plenum.core.gate.state import Revision, State
-from plenum.core.gate.view.marks import claim_line, grade, quote_lines, stance, status, verdict
+from plenum.core.gate.view.marks import claim_line, grade, how_to_build, quote_lines, stance, status, verdict
 from plenum.core.gate.view.panes import revision_lines, said, seat_of
 
 
@@ -72,7 +72,7 @@ def _outcome(state: State, file: str, run: str) -> Iterator[Line]:
     if not unmet:
         yield from _section("Conditions for the team", _bullets(decision.conditions(state)))
         yield Line()
-        yield line(f"Build it with: plenum team --plan {file}" if state.approved_by else f"Next: plenum approve {run}")
+        yield line(how_to_build(file) if state.approved_by else f"Next: plenum approve {run}")
 
 
 def _coverage(state: State) -> Iterator[Line | Table]:

@@ -107,11 +107,6 @@ class Crew:
                     self._take_chore(mate, mate.job, event)
         self.settle()
 
-    def begin(self, id: str) -> None:
-        """Start a `claimed` task."""
-        self._conversations.open(self.jobs[id])
-        self.settle()
-
     def accept(self, id: str) -> None:
         """A `submitted` task is done."""
         self.tasks.accept(self.jobs[id])

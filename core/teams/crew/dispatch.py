@@ -29,7 +29,7 @@ class Dispatcher:
                 for job in ready
                 if job.seat == mate.seat or (not job.seat and mate.seat in self._tasks.able(job.task))
             )
-            if not (mate.stopped or (parked and mate.member.one_at_a_time)) and (job := next(mine, None)):
+            if not mate.stopped and (job := next(mine, None)):
                 self._claim(mate, job)
                 return True
         for mate in free:
@@ -41,16 +41,14 @@ class Dispatcher:
 
     def _claim(self, mate: Mate, job: Job) -> None:
         mate.job, mate.absent = job, None
-        job.seat, job.state, job.claims, job.why = mate.seat, "claimed", job.claims + 1, ""
+        job.seat, job.claims, job.why = mate.seat, job.claims + 1, ""
         title, id = Span(f"▸ {one_line(job.task.title)}", "strong"), Span(f"  task {job.task.id}", "dim")
         mate.show(line(title, id, ref=f"task:{job.task.id}", hang=2))
-        if not job.task.prepared:
-            self._conversations.open(job)
+        self._conversations.open(job)
 
     def _go_on_with(self, mate: Mate, job: Job) -> None:
         advice, job.advice = "\n\n".join(map(worded, job.advice)), []
-        undisturbed = mate.member.one_at_a_time or not job.task.prepared
-        if job.conversation and job.conversation.state == "resting" and undisturbed:
+        if job.conversation and job.conversation.state == "resting":
             mate.job, job.state, job.why = job, "working", ""
             job.conversation.wake(advice)
         else:

@@ -25,8 +25,6 @@ class Member:
     tools: Sequence[ToolSpec] = ()
     """Beyond reading, messages, `escalate` and `finish_task`. It has them only while it works on a task."""
     allowance: Allowance = field(default_factory=Allowance)
-    one_at_a_time: bool = False
-    """It takes no other task while one of its own is escalated or stuck, as when its folder holds half that work."""
     reason: str = ""
     """Why it has its model. Its pane starts with this."""
 
@@ -47,8 +45,6 @@ class Task:
     """Who may claim it or be reassigned it. With None: any teammate, or the lead alone if it is the lead's."""
     judged: bool = False
     """A result makes it `submitted`, until the workflow calls `accept`, `refuse` or `fail`."""
-    prepared: bool = False
-    """A claim makes it `claimed`, until the workflow has got things ready and calls `begin`."""
     tolerant: bool = False
     """It starts once all that it comes after has ended, even in failure."""
     talks: bool = True
@@ -57,9 +53,7 @@ class Task:
     """A failed model call halts the run, and `resume` repeats it. Otherwise it fails the task."""
 
 
-JobState = Literal[
-    "waiting", "claimed", "working", "checking", "submitted", "escalated", "stuck", "done", "failed", "blocked"
-]
+JobState = Literal["waiting", "working", "checking", "submitted", "escalated", "stuck", "done", "failed", "blocked"]
 """`checking`: its quotes are being looked up. `stuck`: it needs the person. `blocked`: it comes after a failure."""
 
 ENDED = ("done", "failed", "blocked")

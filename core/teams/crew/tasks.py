@@ -73,6 +73,6 @@ class TaskList:
 
     def strand(self) -> None:
         """What only stopped teammates could do waits for the person."""
-        for job in self.in_state("waiting", "claimed", "working", "checking"):
+        for job in self.in_state("waiting", "working", "checking"):
             if all(self.mates[seat].stopped for seat in ([job.seat] if job.seat else self.able(job.task))):
                 self.leave(job, "stuck", f"The person stopped {job.seat or 'all who could do it'}.")

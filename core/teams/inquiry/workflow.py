@@ -5,6 +5,7 @@ from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Command, Document, Outcome, Step
 from plenum.core.journal.events import Entry
 from plenum.core.models.protocol import Json
+from plenum.core.plain import one_line
 from plenum.core.teams.crew import view
 from plenum.core.teams.crew.commands import commands
 from plenum.core.teams.inquiry import board, report
@@ -17,14 +18,19 @@ class Inquiry:
     def __init__(self, run: Run) -> None:
         self.team = Team(Setup.model_validate(run.started.setup))
         self._run = run
+        self._step = len(self.team.rounds)
+        """The number of the round with which the step in hand began."""
 
     def apply(self, entry: Entry) -> None:
+        begun = len(self.team.rounds)
         self.team.apply(entry)
+        # A step's end would stop a teammate that is answering its mail, so then the step takes in the next stage.
+        if len(self.team.rounds) > begun and not any(mate.answering for mate in self.team.crew.mates.values()):
+            self._step = len(self.team.rounds)
 
     def next(self) -> Step | None:
-        """One step for the whole team: a step's end would stop a teammate that is answering its mail."""
-        work, label = self.team.crew.work(), self.team.setup.template.name.capitalize()
-        return Step("work", label, work, unasked=self.team.over) if work else None
+        work, label = self.team.crew.work(), self.team.rounds[self._step - 1].stage.title
+        return Step(f"stage-{self._step}", one_line(label), work, unasked=self.team.over) if work else None
 
     def outcome(self) -> Outcome | None:
         team = self.team

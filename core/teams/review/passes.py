@@ -60,7 +60,7 @@ class Passes:
 
     def active(self) -> list[Job]:
         """A task that needs the person holds nobody up: the review goes on, and says what it left out."""
-        busy = self.crew.in_state("waiting", "claimed", "working", "checking", "escalated")
+        busy = self.crew.in_state("waiting", "working", "checking", "escalated")
         return busy + [job for job in self.crew.in_state("stuck") if job.advice]
 
     def now(self) -> Share | None:

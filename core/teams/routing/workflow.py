@@ -91,6 +91,8 @@ class Routing:
             return view.sheet(self.crew, ref)
         if not (told := self.announcement):
             why = [job.why for job in self.crew.jobs.values() if job.why]
+            if why:
+                why.append(f'To ask the lead afresh: plenum say {self._run.id} "/retry". --template skips routing.')
             return Sheet(self._run.started.title, tuple(map(line, ["There is no route yet.", *why])))
         return Sheet(self._run.started.title, (*told.blocks(), *self._fact_lines()))
 

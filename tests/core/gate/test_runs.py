@@ -12,6 +12,7 @@ from plenum.core.gate.plan import parse_plan, plan_yaml, read_plan
 from plenum.core.runs import Runs
 from plenum.core.settings.model import Settings
 from tests.support.gates import SOUND, content, duty_of, fails, plan_file
+from tests.support.repository import write
 from tests.support.service import Say, Service
 
 PLAN = parse_plan(SOUND, "").plan
@@ -131,3 +132,19 @@ async def test_a_revision_is_written_beside_the_plan_and_only_it_is_approved(gat
     assert Path("plan.yaml").read_text(encoding="utf-8") == SOUND
     assert (standing(read_plan(revised)).status, standing(PLAN).status) == ("approved", "blocked")
     assert "plan-revised.yaml" in standing(PLAN).why
+
+
+def test_a_gate_run_in_a_subfolder_files_at_the_root_and_says_a_command_that_works(service, plenum, monkeypatch):
+    root = Path.cwd()
+    write(".", {".plenum/config.yaml": "", "docs/my plan.yaml": SOUND})
+    monkeypatch.chdir("docs")
+    run = plenum("gate", "my plan.yaml", "--profile", "fast", "--json").json["run"]
+    monkeypatch.chdir(root)
+    assert plenum("approve", run).out.endswith("plenum team --plan 'docs/my plan.yaml'\n")
+    assert Path(f".plenum/gates/plan-{run}/report.md").is_file() and not Path("docs/.plenum").exists()
+
+
+def test_undo_removes_the_file_of_its_lane(service, plenum):
+    run = plenum("gate", str(plan_file()), "--steps", "2", "--json").json["run"]
+    plenum("say", run, "/undo")
+    assert [file.name for file in Path(".plenum/gates").glob("*/round-1/*")] == ["01-hypothesis-validator.yaml"]

@@ -209,3 +209,13 @@ def test_the_board_and_its_sheets_can_be_drawn_after_every_event(claude, plenum)
         assert all(replay.workflow.sheet(ref, False) for ref in refs - {None})
     shown = [each.text for each in board.panes[0].lines]
     assert "· reading shop/prices.py  5 lines" in shown and "→ lead  Hi" in shown
+
+
+def test_each_stage_is_a_step_that_can_be_undone(claude, plenum):
+    claude.answer = scripted({("investigator-a", "Investigate"): [READ]})
+    paused = plenum("team", ASKED, "--template", "research", "--steps", "1", "--json")
+    assert (paused.code, paused.json["status"]) == (0, "paused") and "reading shop/prices.py" in paused.err
+    assert {seat_of(call) for call in claude.calls} == {"investigator-a", "investigator-b"}
+    assert plenum("resume", "--json").json["status"] == "done"
+    assert "Undone: Judge" in plenum("say", paused.json["run"], "/undo").err
+    assert not list(Path(".plenum/reports").iterdir())

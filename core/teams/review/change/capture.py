@@ -95,5 +95,6 @@ def _nothing(target: Target, skipped: Mapping[str, Unread]) -> str:
         return f"There is nothing to review in {target.what} but files that cannot be shown to a model: {listed}."
     if target.whole:
         return f"There is nothing to review in {target.what}: it holds no file that git does not ignore."
-    fix = "Stage some with git add." if target.side == "index" else "Name a commit, a range such as A..B, or paths."
-    return f"There is nothing to review: no changes in {target.what}. {fix}"
+    if target.side == "index":
+        return f"There is nothing to review in {target.what}. Stage a change with git add."
+    return f"There is nothing to review: no changes in {target.what}. Name a commit, a range such as A..B, or paths."

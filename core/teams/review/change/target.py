@@ -8,6 +8,7 @@ from typing import Literal
 
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.git import GitFailed, commit_of, git, git_line
+from plenum.core.tools.tree import is_own_output
 
 STAGED = "--staged"
 DISMISSALS = ".plenum/dismissals"
@@ -29,7 +30,7 @@ class Target:
     whole: bool = False
 
     def covers(self, path: str) -> bool:
-        if path.rpartition("/")[0] == DISMISSALS and path.endswith(".yaml"):
+        if is_own_output(path):
             return False
         return not self.paths or any(each in (".", path) or path.startswith(f"{each}/") for each in self.paths)
 

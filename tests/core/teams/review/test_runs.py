@@ -303,3 +303,10 @@ async def test_the_person_can_message_stop_and_reassign_while_reviewers_work(cla
     assert len(board.graph[-2].after) == 3 and review.sheet(METER, False) and review.sheet(OUTCOME, False)
     assert any(line.text.startswith("▸   9") for line in review.sheet("f1", False).blocks)
     assert not Path(".plenum").exists()
+
+
+def test_what_plenum_wrote_is_not_reviewed_but_what_is_hidden_beside_it_is(claude, plenum):
+    own = (".plenum/reports/why.md", ".plenum/gates/plan-1/round-1/01-plan-evaluator.yaml")
+    write(feature(), dict.fromkeys((*own, ".plenum/gates/hidden.py", ".plenum/config.yaml"), "# text\n"))
+    files = {each["file"] for each in plenum("review", "--json").json["files"]}
+    assert {file for file in files if file.startswith(".plenum")} == {".plenum/gates/hidden.py", ".plenum/config.yaml"}
