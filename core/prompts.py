@@ -14,7 +14,7 @@ PREPARE_AFTER = 0.3
 
 
 class Templates:
-    """The Jinja files of one folder. Values are inserted as they are, or escaped for HTML, and are never run as templates."""
+    """The Jinja files of one folder. Values are inserted as text, escaped for HTML if asked, and never run."""
 
     def __init__(
         self, folder: Path, filters: Mapping[str, Callable[..., Any]] | None = None, html: bool = False
