@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput
@@ -16,7 +17,7 @@ from plenum.core.teams.routing.facts import Facts
 from plenum.core.teams.routing.tree import Choice, Does, named_choice
 from plenum.core.teams.templates.library import Library
 from plenum.core.teams.templates.model import DebateTemplate
-from plenum.core.tools.tree import readable_root
+from plenum.core.tools.tree import Tree, readable_root
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,7 @@ def open_team(
 
 def _open_reading(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Opening:
     if choice.does == "review":
-        from plenum.core.teams.review.opening import ReviewFlags, open_review
-
-        opening = open_review(what := _reviewed(request), settings, ReviewFlags(template=choice.template))
-        unnamed = [f"The request names no revision or path, so this is the usual one: {opening.title}."]
-        return replace(opening, notices=[*(unnamed if request and not what else ()), *opening.notices])
+        return _open_review(request, settings, choice, facts)
     assert request and choice.template
     library = Library(project_folder())
     template = library.get(choice.template)
@@ -97,12 +94,39 @@ def outside_a_repository() -> list[str]:
     return [f"This is no git repository, so the team reads the folder {folder} as it is."]
 
 
-def _reviewed(request: Source | None) -> list[str]:
-    """A request that names paths or a range says what to review. Prose leaves that to the default."""
-    if not request or request.name != TYPED:
+def _open_review(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Opening:
+    """Prose goes to the reviewers, with the usual change. If there is none, they get the files that the lead named."""
+    from plenum.core.teams.review.opening import ReviewFlags, open_review
+
+    what = _reviewed(request) if request else []
+    if what or not request:
+        return open_review(what, settings, ReviewFlags(choice.template))
+    flags = ReviewFlags(choice.template, request=request.text)
+    try:
+        opening = open_review([], settings, flags)
+    except BadInput:
+        if not (files := _concerned(facts)):
+            raise
+        opening = open_review(files, settings, flags)
+    notice = f"The request names no revision or path, so this is what the team reads: {opening.title}."
+    return replace(opening, notices=[notice, *opening.notices])
+
+
+def _reviewed(request: Source) -> list[str]:
+    """A request that names paths or a range says what to review."""
+    if request.name != TYPED:
         return []
     words = [request.text] if os.path.lexists(request.text) else request.text.split()
     return words if len(words) == 1 or all(map(os.path.lexists, words)) else []
+
+
+def _concerned(facts: Facts | None) -> list[str]:
+    """Those of the lead's files that are there, from the current folder."""
+    if not facts:
+        return []
+    named = {*facts.blast_radius.get("files", ()), *(file for each in facts.subtasks for file in each.files)}
+    folder = root()
+    return [os.path.normpath(Path(folder, file)) for file in Tree(Path(folder)).files() if file in named]
 
 
 def _open_build(

@@ -8,9 +8,10 @@ import click
 from plenum.tui.cli.options import RunOptions, run_options
 
 if TYPE_CHECKING:
+    from plenum.core.engine.run import Run
     from plenum.core.engine.workflow import Opening
     from plenum.core.evidence import Source
-    from plenum.core.runs import Runs
+    from plenum.core.teams.routing.announcement import Announcement
 
 
 @click.command("team", short_help="Have one agent or a team research, investigate or build.")
@@ -43,6 +44,7 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
     """
     from plenum.core.errors import BadInput
     from plenum.core.teams.opening import TeamFlags, choose, open_team
+    from plenum.core.teams.routing.announcement import announce_unrouted
     from plenum.core.teams.routing.opening import open_route, with_prices
     from plenum.tui.cli.driving import flags_of, has_screen, open_runs, start
 
@@ -63,12 +65,10 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
         route = open_route(asked, runs.settings, flags, choice)
         return start(runs, with_prices(route, runs.preview(route, flags_of(options)), runs.models), options)
     opening = open_team(asked, runs.settings, flags, choice)
-    if flags.dry_run:
-        return _rehearse(runs, opening, options)
-    if asked and choice:
-        told = _announced(runs, open_route(asked, runs.settings, flags, choice), opening, options)
-        opening = replace(opening, notices=[*told, *opening.notices])
-    return start(runs, opening, options)
+    run = runs.preview(opening, flags_of(options))
+    told = announce_unrouted(run, choice, runs.settings, runs.models.price)
+    opening = replace(opening, notices=[*told.sentences(), *opening.notices])
+    return _rehearse(run, opening, told, options) if flags.dry_run else start(runs, opening, options)
 
 
 def _request(words: tuple[str, ...], reviewed: bool) -> "Source":
@@ -82,27 +82,15 @@ def _request(words: tuple[str, ...], reviewed: bool) -> "Source":
     return checked(Source(name="stdin", text=read_stdin())) if words == ("-",) else read_request(" ".join(words))
 
 
-def _announced(runs: "Runs", route: "Opening", opening: "Opening", options: RunOptions) -> list[str]:
-    from plenum.core.teams.routing.announcement import announce
-    from plenum.core.teams.routing.setup import Setup
-    from plenum.tui.cli.driving import flags_of
-
-    setup, run = Setup.model_validate(route.setup), runs.preview(opening, flags_of(options))
-    assert setup.chosen
-    (template,) = setup.templates.values()
-    return announce(run, setup.chosen, template, None, setup.reasons, runs.models.price).sentences()
-
-
-def _rehearse(runs: "Runs", opening: "Opening", options: RunOptions) -> int:
+def _rehearse(run: "Run", opening: "Opening", told: "Announcement", options: RunOptions) -> int:
     """The run as it would start. Nothing is stored."""
-    from plenum.tui.cli.driving import flags_of, print_outcome
+    from plenum.tui.cli.driving import print_outcome
     from plenum.tui.cli.printing import print_json, remark
 
-    run = runs.preview(opening, flags_of(options))
     for notice in opening.notices:
         remark(notice)
     if options.as_json:
-        print_json(run.summary() | {"run": None, "status": "routed"})
+        print_json(told.summary() | run.summary() | {"run": None, "status": "routed"})
     else:
         print_outcome(run)
     return 0

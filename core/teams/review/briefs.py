@@ -16,7 +16,7 @@ _MOST_KNOWN = 40
 
 
 def briefing(setup: Setup) -> str:
-    return PROMPTS.render("briefing", change=setup.change, prompt=setup.prompt)
+    return PROMPTS.render("briefing", change=setup.change, request=setup.request, prompt=setup.prompt)
 
 
 def finding_brief(role: Role, pieces: Sequence[Piece], divided: bool, known: Sequence[Finding]) -> str:

@@ -25,6 +25,8 @@ class ReviewFlags:
     template: str | None = None
     """`review` if left out."""
     audit: bool = False
+    request: str = ""
+    """What the person asked of `plenum team`."""
 
 
 def open_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = ReviewFlags()) -> Opening:
@@ -41,6 +43,7 @@ def open_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = Re
         lead=library.lead(settings),
         audit=flags.audit,
         dismissals=tuple(each.model_copy(update={"place": place}) for each, place in followed if place),
+        request=flags.request,
         prompt=settings.prompt,
         check_in=settings.check_in,
     )

@@ -14,5 +14,6 @@ class Setup(Frozen):
     audit: bool = False
     dismissals: tuple[Dismissal, ...] = ()
     """Those of earlier runs, at the lines where their code is now."""
+    request: str = ""
     prompt: str = ""
     check_in: float = 300

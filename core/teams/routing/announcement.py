@@ -7,11 +7,17 @@ from plenum.core.board import Line, Span, Table, line
 from plenum.core.debate.estimate import Estimate
 from plenum.core.engine.run import Run
 from plenum.core.models.protocol import Json, Price
+from plenum.core.settings.model import Settings
+from plenum.core.settings.places import project_folder
+from plenum.core.teams.build.opening import USUAL_TEMPLATE
+from plenum.core.teams.build.setup import Setup as BuildSetup
 from plenum.core.teams.roles import why_model
-from plenum.core.teams.routing.estimate import estimate, load
-from plenum.core.teams.routing.facts import Facts
+from plenum.core.teams.routing.estimate import Load, estimate, load, load_of_plan
+from plenum.core.teams.routing.facts import Facts, Subtask
 from plenum.core.teams.routing.tree import Choice
-from plenum.core.teams.templates.model import Template
+from plenum.core.teams.templates.library import Library
+
+Prices = Callable[[str], Price | None]
 
 
 @dataclass(frozen=True)
@@ -42,16 +48,23 @@ class Announcement:
         }
 
 
-def announce(
-    run: Run,
-    choice: Choice,
-    template: Template,
-    facts: Facts | None,
-    reasons: Mapping[str, str],
-    price: Callable[[str], Price | None],
-) -> Announcement:
+def announce(run: Run, choice: Choice, tasks: Load, reasons: Mapping[str, str], price: Prices) -> Announcement:
     """`run` must know the model of every seat in `reasons`, which says why each suits its role."""
-    tasks = load(choice, template, facts)
     models = {seat: run.model_of(seat) for seat, _ in tasks}
     roster = [(seat, model, why_model(run, seat, reasons[seat])) for seat, model in models.items()]
     return Announcement(choice, roster, estimate(tasks, models, price))
+
+
+def announce_unrouted(run: Run, choice: Choice | None, settings: Settings, price: Prices) -> Announcement:
+    """Of a run that has not begun, and whose team was named: by `--template`, or by a plan or beads."""
+    library = Library(project_folder())
+    template = library.get((choice and choice.template) or USUAL_TEMPLATE)
+    if choice and choice.does != "build":
+        reasons = {role.seat: role.reason for role in (*library.roles(template, settings), library.lead(settings))}
+        return announce(run, choice, load(choice, template, None), reasons, price)
+    setup = BuildSetup.model_validate(run.started.setup)
+    reason = "The plan names the owners." if setup.plan else "The lead shares out the beads."
+    choice = choice or Choice(route="team", does="build", reason=reason)
+    beads = Facts(subtasks=tuple(Subtask(title=bead.title) for bead in setup.beads))
+    tasks = load_of_plan(setup.plan) if setup.plan else load(choice, template, beads)
+    return announce(run, choice, tasks, setup.reasons, price)

@@ -5,6 +5,7 @@ from itertools import cycle, islice
 
 from plenum.core.debate.estimate import Estimate
 from plenum.core.debate.setup import FACILITATOR
+from plenum.core.gate.plan import Plan
 from plenum.core.models.protocol import Price, Usage
 from plenum.core.teams.build.opening import BUILDER
 from plenum.core.teams.crew.model import LEAD
@@ -43,6 +44,11 @@ def load(choice: Choice, template: Template, facts: Facts | None) -> Load:
             takers = list(islice(cycle(seats), count))
         tasks += [(seat, CALLS[stage.does]) for seat in takers]
     return tasks
+
+
+def load_of_plan(plan: Plan) -> Load:
+    """A task with no owner is priced as the first owner's."""
+    return [(task.owner or next(iter(plan.owners)), CALLS_TO_BUILD) for task in plan.tasks]
 
 
 def estimate(tasks: Load, models: Mapping[str, str], price: Callable[[str], Price | None]) -> Estimate:

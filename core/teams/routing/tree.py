@@ -26,7 +26,8 @@ class Choice(Frozen):
     def name(self) -> str:
         if self.route != "team":
             return self.route.replace("-", " ")
-        return f"team ({', '.join(dict.fromkeys(filter(None, (self.pattern, self.template))))})"
+        details = ", ".join(dict.fromkeys(filter(None, (self.pattern, self.template))))
+        return f"team ({details})" if details else "team"
 
 
 def named_choice(template: str, does: Does) -> Choice:

@@ -17,6 +17,7 @@ from plenum.core.teams.crew.commands import commands
 from plenum.core.teams.crew.crew import Crew
 from plenum.core.teams.crew.model import LEAD, Member, Task
 from plenum.core.teams.routing.announcement import Announcement, announce
+from plenum.core.teams.routing.estimate import load
 from plenum.core.teams.routing.facts import AGAINST, FIELDS, SIGNALS, Facts, read_facts
 from plenum.core.teams.routing.setup import Setup
 from plenum.core.teams.routing.tree import TEAM_NEEDS, decide
@@ -53,7 +54,8 @@ class Routing:
         if not self.choice:
             return None
         template = self.setup.templates[self.choice.template or USUAL_TEMPLATE]
-        return announce(self._run, self.choice, template, self.facts, self.setup.reasons, self.setup.prices.get)
+        tasks = load(self.choice, template, self.facts)
+        return announce(self._run, self.choice, tasks, self.setup.reasons, self.setup.prices.get)
 
     def outcome(self) -> Outcome | None:
         if self.announcement:

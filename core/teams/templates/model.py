@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from plenum.core.settings.fields import Texts
 from plenum.core.settings.model import Strict
@@ -22,6 +22,11 @@ class Teammate(Strict):
     """Added to the profile's prompt."""
     work: Work | None = None
     model: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, given: object) -> object:
+        return {"seat": given} if isinstance(given, str) else given
 
 
 class Stage(Strict):

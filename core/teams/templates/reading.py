@@ -1,6 +1,6 @@
 """A template's file, read as its sort and checked."""
 
-from plenum.core.debate.setup import FACILITATOR
+from plenum.core.debate.setup import ADVOCATE, FACILITATOR
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.names import seat_name
 from plenum.core.profiles import Profiles
@@ -46,9 +46,10 @@ def _check_teammates(template: Template, document: Document, profiles: Profiles,
         raise BadInput(problem, document.name, document.line("teammates", MOST_TEAMMATES))
     if template.runs == "debate" and len(seats) < 2:
         raise BadInput("A debate needs two teammates or more. Add one.", document.name, document.line("teammates"))
+    reserved = (*_RESERVED, ADVOCATE) if template.runs == "debate" else _RESERVED
     for at, each in enumerate(template.teammates):
         seat, wanted = each.seat, each.profile or each.seat
-        if not 0 < len(seat.encode()) <= LONGEST_SEAT or seat.isdigit() or seat in (*_RESERVED, *seats[:at]):
+        if not 0 < len(seat.encode()) <= LONGEST_SEAT or seat.isdigit() or seat in (*reserved, *seats[:at]):
             key, problem = "seat", f'"{seat[:LONGEST_SEAT]}" is taken or cannot name a seat. Choose another name.'
         elif not profiles.get(wanted):
             key, problem = "profile", f'There is no profile "{wanted[:60]}". {suggestion(wanted, profiles.names())}'

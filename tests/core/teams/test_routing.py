@@ -141,3 +141,23 @@ def test_a_team_is_not_let_loose_on_the_home_folder(claude, plenum, monkeypatch)
     monkeypatch.setenv("HOME", str(Path.cwd()))
     done = plenum("team", "Why?")
     assert done.code == 2 and "all of your files" in done.err
+
+
+def test_a_routed_review_with_no_change_reads_the_leads_files_and_hears_the_request(claude, plenum):
+    subtasks = [each | {"files": ["shop/prices.py", "gone.py", "../outside.py"]} for each in THREE]
+    lead_reports(claude, "must_talk", "multi_angle_review", subtasks=subtasks)
+    done = plenum("team", "Review our pricing for rounding", "--json").json
+    assert (done["route"], [each["file"] for each in done["files"]]) == ("team", ["shop/prices.py"])
+    assert all("Review our pricing for rounding" in call.text for call in claude.calls)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "calls"), [("--template code", 18), ("--plan plan.yaml --skip-gate", 24)], ids=["review", "plan"]
+)
+def test_a_team_that_needs_no_request_is_announced_with_its_cost(claude, plenum, arguments, calls):
+    repository()
+    plan = "title: Coupons\ntasks: [{id: 1, title: Add the coupon}, {id: 2, title: Test the coupon}]"
+    Path("plan.yaml").write_text(plan, encoding="utf-8")
+    done = plenum("team", *arguments.split(), "--dry-run", "--json")
+    assert (done.json["estimate"]["calls"], claude.calls) == (calls, []) and "Route: team" in done.err
+    assert done.json["estimate"]["cost_usd"] > 0 and done.json["roster"]

@@ -81,6 +81,11 @@ def test_a_template_that_replaces_a_stock_one_keeps_its_sort(plenum):
     assert "so it is no review" in plenum("review", "HEAD", "--template", "migration").err
 
 
+def test_a_teammate_may_be_just_a_name():
+    write(".", {FILE: "runs: debate\nteammates: [Security, cost]"})
+    assert [each.seat for each in Library(Path.cwd()).get("risks").teammates] == ["security", "cost"]
+
+
 def test_check_shows_how_a_template_was_read(plenum):
     write(".", {FILE: OWN, "bad.yaml": OWN.replace("does: vote", "does: test")})
     read = plenum("check", FILE, "--json").json
