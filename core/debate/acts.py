@@ -83,7 +83,7 @@ def _seat(state: State, name: str, brief: str) -> None:
     state.last_turn.pop(name, None)
     if name not in state.convened:
         state.convened.append(name)
-    if not any(stage.task == "positions" and not stage.seats and stage.awaits(name) for stage in state.agenda.pending):
+    if not state.agenda.owes("positions", name):
         _vote_blind(state, (name,))
 
 
@@ -95,8 +95,10 @@ def _vote_blind(state: State, seats: tuple[str, ...]) -> None:
 
 def _retry(state: State, seats: list[str]) -> None:
     failed = {seat: state.missed.get(seat) or state.last_turn[seat] for seat in seats}
+    # A retry that was stopped, or halted by a cap, is still due, and must not be taken twice.
+    failed = {seat: stage for seat, stage in failed.items() if not state.agenda.owes(stage.task, seat)}
     for stage in dict.fromkeys(failed.values()):
-        again = tuple(seat for seat in seats if failed[seat] is stage)
+        again = tuple(seat for seat in failed if failed[seat] is stage)
         if stage in state.agenda.pending:
             # Its step was stopped half-way, so the turn simply falls due again.
             for seat in again:

@@ -99,6 +99,11 @@ class Agenda:
         """Whether everyone concerned has one of these tasks still to come."""
         return any(stage.task in tasks and stage.seats is None and not stage.ballots for stage in self.pending)
 
+    def owes(self, task: Task, seat: str) -> bool:
+        """Whether a turn at this task is already on its way to a seat: one called for by name, or its blind one."""
+        ahead = (stage for stage in self.pending if stage.task == task and stage.awaits(seat))
+        return any(seat in stage.seats if stage.seats else task == "positions" for stage in ahead)
+
     def interpose(self, task: Task, label: str, seats: tuple[str, ...] | None = None, subject: str = "") -> None:
         """A stage that an act calls for. It runs at once, after any others like it."""
         stage = self._stage(task, label)

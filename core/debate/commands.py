@@ -2,20 +2,21 @@
 
 import re
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from plenum.core.debate.framing.model import MAX_OPTIONS
 from plenum.core.debate.framing.perspectives import MAX_SEATS, MIN_SEATS, STOCK
+from plenum.core.debate.line_parts import known_option, need, pick
+from plenum.core.debate.people import read_decide, read_hands, read_reveal, read_vote
 from plenum.core.debate.seats import seat_for
 from plenum.core.debate.setup import FACILITATOR
 from plenum.core.debate.state import State, is_hybrid
-from plenum.core.debate.verdict import final_verdict
 from plenum.core.engine.lines import first_word, known_seat
 from plenum.core.engine.workflow import Act, Command
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.evidence import load_evidence
-from plenum.core.plain import counted, one_line
+from plenum.core.plain import one_line
 
 AFTER_THE_DECISION = ("@", "vote", "hands", "reveal", "decide", "whatif")
 
@@ -60,20 +61,20 @@ def _ask(state: State, text: str) -> Act:
     typed, question = first_word(text)
     everyone = typed.rstrip(":,").casefold() == "all"
     seats = list(state.voters) if everyone else [known_seat(typed, [*state.voters, FACILITATOR, "all"])]
-    _need(question, f"@{typed} What would change your mind?")
+    need(question, f"@{typed} What would change your mind?")
     return Act({"act": "ask", "seats": seats, "text": question}, f"asked {'all' if everyone else seats[0]}: {question}")
 
 
 def _statement(act: str, example: str, did: str) -> Callable[[State, str], Act]:
     def read(state: State, text: str) -> Act:
-        _need(text, f"/{act} {example}")
+        need(text, f"/{act} {example}")
         return Act({"act": act, "text": one_line(text)}, f"{did}: {one_line(text)}")
 
     return read
 
 
 def _evidence(state: State, text: str) -> Act:
-    _need(text, "/evidence docs/load-test.md")
+    need(text, "/evidence docs/load-test.md")
     try:
         paths = [text] if Path(text).exists() else shlex.split(text)
     except (ValueError, OSError):
@@ -94,23 +95,28 @@ def _evidence(state: State, text: str) -> Act:
 
 
 def _option(state: State, text: str) -> Act:
-    _need(text, "/option Managed ClickHouse")
+    need(text, "/option Managed ClickHouse")
     edit = re.fullmatch(r"(drop|rename)\s+([A-Z]\d?)(?:\s+(.+))?", text, re.IGNORECASE | re.DOTALL)
     dropping = bool(edit and edit[1].lower() == "drop" and not edit[3])
     renaming = bool(edit and edit[1].lower() == "rename" and edit[3])
     if (dropping or renaming) and state.opened:
         raise BadInput("Options keep their ids and names once round 1 has begun. Add another, or undo to the start.")
     if edit and dropping:
-        id = _known_option(state, edit[2])
+        id = known_option(state, edit[2])
         if len(state.options) <= 2:
             raise BadInput("A debate needs two options. Add another before you drop this one.")
+        if state.sealed.size or state.polls:
+            # The next option to be added would take over its letter, and with it their votes.
+            raise BadInput("People have voted on these options. Undo their ballots before you drop one.")
         return Act({"act": "option_drop", "id": id}, f"dropped option {id}: {state.options[id].name}")
     name, _, detail = one_line(edit[3] if edit and renaming else text).partition(": ")
-    if same := next((o for o in state.options.values() if o.name.casefold() == name.casefold()), None):
+    need(name := name.rstrip(": "), "/option Managed ClickHouse: a vendor runs it", "The option has no name")
+    renamed = known_option(state, edit[2]) if edit and renaming else None
+    if (same := state.option_named(name)) and same.id != renamed:
         raise BadInput(f'"{same.name}" is already option {same.id}. Name a different one.')
-    if edit and renaming:
-        id = _known_option(state, edit[2])
-        return Act({"act": "option_rename", "id": id, "name": name, "detail": detail}, f"renamed option {id}: {name}")
+    if renamed:
+        act = {"act": "option_rename", "id": renamed, "name": name, "detail": detail or state.options[renamed].detail}
+        return Act(act, f"renamed option {renamed}: {name}")
     if sum(not is_hybrid(id) for id in state.options) >= MAX_OPTIONS:
         raise BadInput(f"A debate takes at most {MAX_OPTIONS} options. Start another debate for the rest.")
     return Act({"act": "option", "name": name, "detail": detail}, f"added an option: {name}")
@@ -136,26 +142,26 @@ def _seat(state: State, text: str, directory: Path) -> Act:
 
 
 def _strike(state: State, text: str) -> Act:
-    _need(text, "/strike c7 We already have a contract for that")
+    need(text, "/strike c7 We already have a contract for that")
     typed, reason = first_word(text)
     id = "c" + typed.casefold().rstrip(":,").removeprefix("c")
     if id not in state.claims:
         raise BadInput(f'There is no claim "{typed}". {suggestion(id, state.claims)}')
     if state.claims[id].struck:
         raise BadInput(f"{id} is already struck.")
-    _need(reason, f"/strike {id} We already have a contract for that", "The record keeps the reason, so give one")
+    need(reason, f"/strike {id} We already have a contract for that", "The record keeps the reason, so give one")
     return Act({"act": "strike", "claim": id, "reason": one_line(reason)}, f"struck {id}: {one_line(reason)}")
 
 
 def _weight(state: State, text: str) -> Act:
     if len(state.criteria) < 2:
         raise BadInput("Weights need two or more criteria. List them in the framing.")
-    found = re.fullmatch(r"(.+?)[\s=:]+(\d{1,3}(?:[.,]\d{1,4})?)\s*(%?)", text)
+    found = re.fullmatch(r"(.+?)[\s=:]+(\d{1,3}(?:[.,]\d{1,4})?)\s*(%?)", one_line(text)[:1000])
     number = float(found[2].replace(",", ".")) if found else -1
     if not found or not 0 <= number <= 100:
         raise BadInput(f'Name a criterion and a share from 0 to 100, as in "/weight {state.criteria[0].name} 40".')
     weight = number if number < 1 and not found[3] else number / 100
-    index = _pick(found[1], dict(enumerate(c.name for c in state.criteria)), "criterion", first=1)
+    index = pick(found[1], dict(enumerate(c.name for c in state.criteria)), "criterion", first=1)
     summary = f"set the weight of {state.criteria[index].name} to {100 * weight:g}%"
     return Act({"act": "weight", "index": index, "weight": weight}, summary)
 
@@ -163,7 +169,7 @@ def _weight(state: State, text: str) -> Act:
 def _against(act: str, did: str) -> Callable[[State, str], Act]:
     def read(state: State, text: str) -> Act:
         _need_ballots(state)
-        option = _known_option(state, text) if text else state.tally().leader
+        option = known_option(state, text) if text else state.tally().leader
         if not option:
             raise BadInput(f'No option leads. Name one, as in "/{act} {next(iter(state.options))}".')
         return Act({"act": act, "option": option}, f"{did} against {option if text else 'the leader'}")
@@ -175,6 +181,8 @@ def _again(act: str, did: str) -> Callable[[State, str], Act]:
     def read(state: State, text: str) -> Act:
         if text:
             raise BadInput(f"/{act} takes nothing after it.")
+        if not state.due() and not state.tally().quorum:
+            raise BadInput('Too few seats have voted to go on. Try "/retry all", or drop the absent seats.')
         if act == "revote":
             _need_ballots(state)
         return Act({"act": act}, did)
@@ -192,93 +200,10 @@ def _retry(state: State, text: str) -> Act:
     return Act({"act": "retry", "seats": failed}, f"tried {', '.join(failed)} again")
 
 
-def _vote(state: State, text: str) -> Act:
-    name, _, choice = one_line(text).rpartition(" ")
-    _need(name, "/vote NAME B")
-    if choice.upper() not in state.options:
-        raise BadInput(f"End the line with an option's id: {', '.join(state.options)}.")
-    name = next((known for known in state.sealed.named if known.casefold() == name.casefold()), name)
-    return Act(
-        {"act": "vote", "name": name, "option": choice.upper(), "sealed": True}, f"entered a sealed ballot for {name}"
-    )
-
-
-def _hands(state: State, text: str) -> Act:
-    pair = r"([A-Za-z]\d?)\s*[=: ]\s*(\d{1,4})"
-    if not re.fullmatch(rf"(?:{pair}(?:[\s,;]+|$))+", text):
-        raise BadInput('Give the hands for each option, as in "/hands A=3 B=2".')
-    pairs = [(_known_option(state, id), int(count)) for id, count in re.findall(pair, text)]
-    if len(counts := dict(pairs)) < len(pairs):
-        raise BadInput("An option is counted twice. Give one count for each.")
-    return Act(
-        {"act": "hands", "counts": counts, "sealed": True},
-        f"entered a sealed count of {counted(sum(counts.values()), 'hand')}",
-    )
-
-
-def _reveal(state: State, text: str) -> Act:
-    if state.revealed and not state.sealed.size:
-        raise BadInput("No ballot is sealed. Enter some with /vote or /hands first.")
-    if not state.sealed.size:
-        return Act({"act": "reveal"}, "showed the seats' positions without a vote by the people")
-    return Act({"act": "reveal"}, f"revealed the ballots of {state.sealed.size} in the room")
-
-
-def _decide(state: State, text: str) -> Act:
-    verdict = final_verdict(state)
-    if verdict is None:
-        raise BadInput("The debate is not over. Step on to the synthesis, then decide.")
-    said, names = [*re.split(r"(?:^|\s)--by(?:\s|=|$)", text, maxsplit=1), ""][:2]
-    typed, reason = first_word(one_line(said))
-    _need(typed, "/decide accept", "Say accept, defer, or an option and a reason")
-    deciders = list(dict.fromkeys(filter(None, map(one_line, names.split(",")))))
-    choices = {"accept": verdict.option, "defer": None} | {id.casefold(): id for id in state.options}
-    word = typed.casefold().rstrip(":,.")
-    if word not in choices:
-        raise BadInput(f'"{typed}" is not a decision. {suggestion(typed, ["accept", "defer", *state.options])}')
-    option = choices[word]
-    if word == "accept" and not option:
-        raise BadInput("Nothing is recommended, so there is nothing to accept. Pick an option with a reason, or defer.")
-    kind = "defer" if not option else "accept" if option == verdict.option else "overrule"
-    if kind == "overrule":
-        _need(reason, f"/decide {option} It is what we can staff", "The table did not recommend that, so give a reason")
-    did = {"defer": "deferred the decision", "accept": f"accepted {option}", "overrule": f"chose {option}"}[kind]
-    data = {"act": "decide", "kind": kind, "option": option, "reason": reason, "deciders": deciders}
-    return Act(data, f"{did}: {reason}" if reason else did)
-
-
 def _failed(state: State) -> list[str]:
     latest = [seat for seat, stage in state.last_turn.items() if seat in stage.failures]
     here = [seat for seat in latest if seat in state.voters or seat not in state.convened]
     return list(dict.fromkeys([*state.absent(), *here]))
-
-
-def _known_option(state: State, typed: str) -> str:
-    if typed.upper() in state.options:
-        return typed.upper()
-    options = list(state.options.values())
-    if len(typed) <= 2:
-        raise BadInput(f'There is no option "{typed}". {suggestion("", state.options)}')
-    return options[_pick(typed, dict(enumerate(option.name for option in options)), "option")].id
-
-
-def _pick(typed: str, names: Mapping[int, str], what: str, first: int | None = None) -> int:
-    """By whole name, by the one name that holds these words, or by number if the list is numbered from `first`."""
-    wanted = typed.strip("\"' ").casefold()
-    if first is not None and wanted.isdecimal() and int(wanted) - first in names:
-        return int(wanted) - first
-    exact = [at for at, name in names.items() if name.casefold() == wanted]
-    found = exact or [at for at, name in names.items() if wanted in name.casefold()]
-    if len(found) > 1:
-        raise BadInput(f'"{typed}" could be {" or ".join(names[at] for at in found)}. Type more of it.')
-    if not found:
-        raise BadInput(f'There is no {what} "{typed}". {suggestion(typed, names.values())}')
-    return found[0]
-
-
-def _need(text: str, example: str, problem: str = "Something is missing") -> None:
-    if not text.strip():
-        raise BadInput(f'{problem}, as in "{example}".')
 
 
 def _need_ballots(state: State) -> None:
@@ -301,8 +226,8 @@ READERS: dict[str, Callable[[State, str], Act]] = {
     "round": _again("round", "added a round"),
     "revote": _again("revote", "called a revote"),
     "retry": _retry,
-    "vote": _vote,
-    "hands": _hands,
-    "reveal": _reveal,
-    "decide": _decide,
+    "vote": read_vote,
+    "hands": read_hands,
+    "reveal": read_reveal,
+    "decide": read_decide,
 }

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from operator import mul
 
 from plenum.core.debate.framing.model import Criterion
 
@@ -26,13 +28,17 @@ class CriteriaTable:
                 means[option] = [Fraction(sum(column), len(column)) for column in columns]
         return cls(criteria, means)
 
-    @property
+    @cached_property
     def weights(self) -> list[Fraction]:
         """Exact, so that a tie is a tie."""
         return [Fraction(criterion.weight).limit_denominator(10**6) for criterion in self.criteria]
 
+    @cached_property
+    def _totals(self) -> dict[str, Fraction]:
+        return {option: sum(map(mul, self.weights, means), Fraction()) for option, means in self.means.items()}
+
     def total(self, option: str) -> Fraction:
-        return sum((weight * mean for weight, mean in zip(self.weights, self.means[option], strict=True)), Fraction())
+        return self._totals[option]
 
     def top_two(self) -> list[str]:
         return sorted(self.means, key=self.total, reverse=True)[:2]

@@ -1,14 +1,17 @@
 """From a framing, flags and settings to the start of a run. Flags beat the framing, which beats the config."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from plenum.core.debate.framing.model import Framing
 from plenum.core.debate.framing.perspectives import perspective_names
 from plenum.core.debate.seats import seat_for
 from plenum.core.debate.setup import Revisit, Rule, Setup
+from plenum.core.debate.shelf import place_record
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.evidence import load_evidence
@@ -23,6 +26,10 @@ RULES: dict[str, Rule] = {
     "100%": "unanimous",
     "2/3": "two-thirds",
 }
+_RECORD_NUMBER = re.compile(
+    r"(?i)^(?:\[?(?:\w+-)?\w*DR[-_ ]?#?\d+(?:\]|[.:]| [-–—])?|\d{1,4}[.:]|0\d+(?: [-–—])?) +(?=\S)"
+)
+"""Such as `18.` or `ADR-0002:`. The new record has a number of its own."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +53,13 @@ def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debat
     if not 2 <= rounds <= 5:
         raise BadInput(f"A debate takes 2 to 5 rounds, not {rounds}.")
     rule, out = _rule(settings.rule if flags.rule is None else flags.rule), _folder(flags.out or settings.out)
+    if out is None:
+        _folder(place_record(Path.cwd(), framing.title, date.today()).parent)
+    title = _RECORD_NUMBER.sub("", framing.title) if framing.record else framing.title
     seatings = [seat_for(name, Path.cwd()) for name in names]
     evidence = load_evidence([*framing.evidence, *flags.evidence])
     setup = Setup(
-        framing=framing.model_copy(update={"evidence": tuple(source.name for source in evidence.sources)}),
+        framing=framing.model_copy(update={"title": title, "evidence": tuple(each.name for each in evidence.sources)}),
         seats=tuple(seating.seat for seating in seatings),
         rounds=rounds,
         rule=rule,
@@ -60,7 +70,7 @@ def open_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debat
     )
     roles = {seating.seat.name: seating.model for seating in seatings if seating.model}
     notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]
-    return Opening("debate", framing.title, setup.model_dump(mode="json"), roles, list(dict.fromkeys(notices)))
+    return Opening("debate", title, setup.model_dump(mode="json"), roles, list(dict.fromkeys(notices)))
 
 
 def _rule(typed: str) -> Rule:
@@ -78,5 +88,7 @@ def _folder(out: Path | str | None) -> str | None:
     if not nearest.is_dir():
         raise BadInput("This is not a folder, so the record cannot go in it. Give --out a folder.", str(nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise BadInput("This folder cannot be written to. Give --out another.", str(nearest))
+        raise BadInput(
+            "This folder cannot be written to, so the record cannot go in it. Give --out another.", str(nearest)
+        )
     return str(folder)

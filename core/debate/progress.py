@@ -7,6 +7,7 @@ from plenum.core.debate.setup import FACILITATOR
 from plenum.core.debate.state import State, is_hybrid
 from plenum.core.debate.tally import Ballot
 from plenum.core.models.protocol import Json
+from plenum.core.plain import one_line
 
 
 def take_failure(state: State, stage: Stage, seat: str, cause: str) -> None:
@@ -41,8 +42,10 @@ def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
         case "bridge":
             for hybrid in reply["hybrids"]:
                 id = f"H{sum(map(is_hybrid, state.options)) + 1}"
-                detail = f"{hybrid['combines']} Trade-offs: {hybrid['trade_offs']}"
-                state.options[id] = Option(id=id, name=hybrid["name"], detail=detail)
+                name = one_line(hybrid["name"])
+                name += f" ({id})" if state.option_named(name) else ""
+                detail = one_line(f"{hybrid['combines']} Trade-offs: {hybrid['trade_offs']}")
+                state.options[id] = Option(id=id, name=name, detail=detail)
 
 
 def close_finished(state: State) -> None:
@@ -77,12 +80,11 @@ def _claim(state: State, stage: Stage, claim: Claim) -> None:
 
 
 def _take_frame(state: State, reply: Json) -> None:
-    state.question = reply["question"] or state.question
+    state.question = one_line(reply["question"] or state.question)
     for option in reply["options"] or ():
-        names = {known.name.casefold() for known in state.options.values()}
-        if option["name"].casefold() not in names and len(state.options) < MAX_OPTIONS:
-            add_option(state, option["name"], option["detail"])
-    if names := reply["criteria"]:
+        if not state.option_named(name := one_line(option["name"])) and len(state.options) < MAX_OPTIONS:
+            add_option(state, name, one_line(option["detail"]))
+    if names := {name.casefold(): name for name in map(one_line, reply["criteria"] or ())}.values():
         state.criteria = tuple(Criterion(name=name, weight=1 / len(names)) for name in names)
 
 

@@ -1,6 +1,7 @@
 """The decision record, in MADR 4."""
 
 import json
+from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from plenum.core import markdown
 from plenum.core.debate.progress import fired_triggers
 from plenum.core.debate.revisit import link_between
 from plenum.core.debate.state import State
-from plenum.core.debate.verdict import Verdict, dissenters, evidence_sums
+from plenum.core.debate.verdict import Verdict, dissenters, evidence_points, evidence_sums
 from plenum.core.debate.view.words import ballot_rounds, table_makeup
 from plenum.core.engine.run import Run
 from plenum.core.engine.spend import dollars
@@ -51,14 +52,33 @@ def render(state: State, run: Run, verdict: Verdict) -> str:
         dissent=dissenters(state, chosen),
         synthesis=state.said("synthesis") if verdict.status != "no_quorum" else None,
         bridge=state.said("bridge"),
+        survey=state.said("challenge"),
         frame=state.said("frame"),
         table=state.criteria_table(),
+        because=_because(state, verdict),
+        checks={option: list(_checks(state, option)) for option in state.options},
+        points=evidence_points(state),
         sums=evidence_sums(state),
         rounds=ballot_rounds(state),
         makeup=table_makeup(state),
         cost=dollars(run.spend.cost),
     )
     return text + "\n"
+
+
+def _because(state: State, verdict: Verdict) -> str:
+    if state.decision and state.decision.kind == "overrule":
+        return f"the decision-makers gave this reason: {state.decision.reason}"
+    if state.setup.rule in ("unanimous", "two-thirds"):
+        return verdict.why
+    return f"it won under the {state.setup.rule} rule. {verdict.why}"
+
+
+def _checks(state: State, option: str) -> Iterator[tuple[str, str]]:
+    """What each seat said of an option that came after round 1."""
+    for stage in state.agenda.done:
+        for seat, reply in stage.replies.items():
+            yield from ((seat, check["text"]) for check in reply.get("checks") or () if check["option"] == option)
 
 
 def _earlier_link(state: State, run: Run) -> str | None:

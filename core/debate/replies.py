@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from plenum.core.debate.agenda import Stage
+from plenum.core.debate.claims import Claim
 from plenum.core.debate.framing.model import MAX_OPTIONS
 from plenum.core.debate.setup import FACILITATOR
-from plenum.core.debate.state import State, rotated
-from plenum.core.debate.verdict import distinct_claims
+from plenum.core.debate.state import State, is_hybrid, rotated
+from plenum.core.debate.verdict import distinct_claims, verdict
 from plenum.core.shapes import QUOTE, Fields, Flag, Grade, Items, Maybe, Pick, Shape, Words
 
 SPOKEN = frozenset(
@@ -53,7 +54,7 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
             grades = {claim.id: Grade(3) for claim in distinct_claims(state)}
             fields = {"grades": Fields(grades) if grades else None}
         case "synthesis":
-            fields = _synthesis(state, ids)
+            fields = _synthesis(state, claims)
         case "ask":
             fields = {"answer": POINT, "quote": QUOTE}
         case "attack":
@@ -152,17 +153,22 @@ def _scores(state: State, seat: str, options: Sequence[str]) -> Shape | None:
     return Fields(dict.fromkeys(unscored, row)) if unscored and state.criteria else None
 
 
-def _synthesis(state: State, claims: Sequence[str]) -> dict[str, Shape | None]:
+def _synthesis(state: State, claims: Sequence[Claim]) -> dict[str, Shape | None]:
     ranked = {option for ballot in state.tally().latest.values() for option in ballot.ranking}
     choices = [option.id for option in state.shown_to(FACILITATOR) if option.id in ranked]
+    winning = against = [claim.id for claim in claims]
+    # A hybrid has no claims of its own: any claim may have made the case for it.
+    if (option := verdict(state).option) and not is_hybrid(option):
+        helps = {claim.id: (claim.option == option) == (claim.stance == "for") for claim in claims}
+        winning, against = [id for id in helps if helps[id]], [id for id in helps if not helps[id]]
     return {
         "choice": Pick(choices) if state.setup.rule == "synthesis" else None,
         "rationale": Words(limit=1200),
         "confidence": Pick(["high", "medium", "low"]),
         "evidence_quality": Pick(["strong", "moderate", "weak"]),
         "risk": Pick(["low", "medium", "high"], "What is at stake if this is wrong."),
-        "winning": Items(Pick(claims), 3, 1, "The claims that weighed most.") if claims else None,
-        "against": Items(Pick(claims), 3, 0, "The strongest claims on the other side.") if claims else None,
+        "winning": Items(Pick(winning), 3, 1, "The claims that weighed most.") if winning else None,
+        "against": Items(Pick(against), 3, 0, "The strongest claims on the other side.") if against else None,
         "guidance": Items(SHORT, 5, 1),
         "metrics": Items(SHORT, 4, 1),
         "triggers": Items(SHORT, 4, 1),

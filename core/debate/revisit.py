@@ -7,8 +7,9 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import quote
 
+from plenum.core.debate.framing.records import REVISITED
 from plenum.core.debate.setup import Revisit
-from plenum.core.debate.shelf import REVISITED, revisit_triggers
+from plenum.core.debate.shelf import revisit_triggers
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.plain import one_line
 from plenum.core.reading.text import decode, read_text

@@ -13,13 +13,11 @@ from plenum.core.debate.framing.headings import heading_key
 from plenum.core.debate.framing.items import NOTHING, read_items
 from plenum.core.debate.framing.markup import plain
 from plenum.core.debate.framing.outline import scan
+from plenum.core.debate.framing.records import REVISITED
 from plenum.core.errors import BadInput
 from plenum.core.names import slug
 from plenum.core.reading.front_matter import front_matter
 from plenum.core.reading.text import normal_line_ends, read_text
-
-REVISITED = "Revisited on"
-"""Starts the line that a revisit adds to the earlier record."""
 
 _DEFAULT = "decisions"
 _USUAL_NAMES = (

@@ -97,6 +97,9 @@ class State:
         added = (source for note in self.minutes if isinstance(note, Note) for source in note.sources)
         return [*self.setup.evidence, *added]
 
+    def option_named(self, name: str) -> Option | None:
+        return next((option for option in self.options.values() if option.name.casefold() == name.casefold()), None)
+
     def heard(self) -> list[Claim]:
         """The unstruck claims that are before the table: not those of a stage that is still running."""
         made = (

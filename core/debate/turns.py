@@ -42,7 +42,7 @@ class Turns:
             request=lambda capacity: self._request(stage, seat, capacity),
             read=lambda reply: self._read(stage, seat, reply),
             spoken=SPOKEN,
-            bulk=[(state.framing.file, len(state.framing.context)), *bulk] if first or bulk else (),
+            bulk=[(state.framing.file, len(state.framing.text)), *bulk] if first or bulk else (),
             growth=lambda capacity: turns_to_come * GROWTH_PER_SEAT_AND_ROUND[capacity.small] if bulk else 0,
         )
 
@@ -114,7 +114,7 @@ class Turns:
                 *(option.name for option in self._state.options.values()),
                 *(o["name"] for o in found["options"] or ()),
             ]
-            if len({name.casefold() for name in names}) < 2:
+            if len({one_line(name).casefold() for name in names}) < 2:
                 raise Unfit("it gave fewer than two different options")
         if found.get("grades") and not all(found["grades"].values()):
             raise Unfit("it left claims without a grade from 1 to 3")

@@ -102,5 +102,8 @@ class Debate:
         earlier, later = self.state.setup.revisits, self._run.path_of(record.NAME)
         if not (earlier and later) or f"link:{later}" in self.state.chores:
             return None
+        # The link takes the earlier record off the list of those due, which a table that never sat must not do.
+        if not (self.state.tally().quorum or self.state.decision):
+            return None
         chore = Chore(f"link:{later}", None, "linking the records", "link", {"earlier": earlier.record, "later": later})
         return Step("link", "Linking the records", [chore], unasked=True)

@@ -17,7 +17,7 @@ def front_matter(text: str, name: str) -> tuple[Document | None, int]:
         return None, 0
     inside = rows[start + 1 : end]
     first = next((row for row in inside if row.strip() and not row.startswith("#")), "")
-    if not re.match(r"[\"']?\w[\w -]{0,60}[\"']?:(\s|$)", first):
+    if not re.match(r"[\"']?\w[\w -]{0,60}[\"']?:(\s|$)|\{\s*(\"|$)", first):
         return None, 0
     try:
         document = load_yaml("\n" * (start + 1) + "\n".join(inside), name)

@@ -98,7 +98,7 @@ class Draft:
                         f'"{role}" has {len(items)} entries; the limit is {_MOST_ENTRIES}. Keep those that matter.'
                     )
                     raise BadInput(problem, self.file, items[_MOST_ENTRIES].line)
-                self._as_context(items)
+                self.as_context(items)
                 items.clear()
             for item in items:
                 self._note_placeholder(item.text, item.line, role)
@@ -119,7 +119,7 @@ class Draft:
             record=self.record,
         )
 
-    def _as_context(self, items: list[Item], heading: str = "") -> None:
+    def as_context(self, items: list[Item], heading: str = "") -> None:
         if items:
             entries = [joined([Line(item.line, f"- {item.text}"), *item.below]) for item in items]
             self.add_context(items[0].line, "\n".join([heading, *entries]).strip())
@@ -131,9 +131,9 @@ class Draft:
         except BadInput:
             if not self.record:
                 raise
-            self._as_context(items, "Criteria:")
+            self.as_context(items, "Criteria:")
             return ()
-        self._as_context([item for item in items if item.detail], "About the criteria:")
+        self.as_context([item for item in items if item.detail], "About the criteria:")
         return criteria
 
     def _seats(self) -> tuple[str, ...]:
@@ -152,7 +152,7 @@ class Draft:
             if not self.record:
                 raise BadInput(error.problem, self.file, items[0].line) from None
             seats, described = (), items
-        self._as_context(described, "About the perspectives:")
+        self.as_context(described, "About the perspectives:")
         return seats
 
     def _options(self) -> tuple[Option, ...]:
@@ -162,7 +162,7 @@ class Draft:
         except BadInput:
             if not self.record:
                 raise
-            self._as_context(items, "Options:")
+            self.as_context(items, "Options:")
             options = ()
         for item, option in zip(items, options, strict=False):
             self._note_placeholder(option.name, item.line, "options")
@@ -198,7 +198,7 @@ class Draft:
                 raise BadInput(problem, self.file, item.line)
             paths += [path] if path else []
             remarks += [item] if remark or item.detail or not path else []
-        self._as_context(remarks, "Evidence:")
+        self.as_context(remarks, "Evidence:")
         return tuple(dict.fromkeys(paths))
 
     def _located(self, typed: str) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from plenum.core.debate.framing.draft import Draft
 from plenum.core.debate.framing.items import Item, read_items
 from plenum.core.debate.framing.markup import plain
-from plenum.core.debate.framing.model import Framing
+from plenum.core.debate.framing.model import MAX_OPTIONS, OPTION_IDS, Framing, Option
 from plenum.core.debate.framing.outline import Line, marked_sections, scan
 from plenum.core.errors import BadInput
 from plenum.core.reading.yaml import Document
@@ -14,6 +14,8 @@ from plenum.core.reading.yaml import Document
 FORMAT_KEY = "plenum-format"
 _NEWEST_FORMAT = 1
 _WRITTEN_ABOUT_THE_DEBATE = ("Decision Outcome", "Pros and Cons of the Options", "More Information")
+_ADDED = "Added in the room:"
+_OPTION = re.compile(r"\* (?:[A-I]|H\d): (.+)")
 # The inverses of `markdown.inline` and `markdown.block`.
 _INLINE_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&lt;(?=[A-Za-z/!?])")
 _BLOCK_ESCAPE = re.compile(r"\\(#|```|~~~)|^\\(?=[=>-])()|(?<=!)\\(\[)|&lt;(?=[A-Za-z/!?])")
@@ -29,6 +31,7 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
     rows = [""] * length + draft.text.split("\n")[length:]
     sections = marked_sections(scan(rows))
     hidden = False
+    options: list[Option] = []
     for section, end in zip(sections, [*(later.line for later in sections[1:]), len(rows) + 1], strict=True):
         if section.level <= 2:
             hidden = section.heading in _WRITTEN_ABOUT_THE_DEBATE
@@ -46,7 +49,16 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
         elif section.role == "context" and not draft.question and any(line.text for line in body):
             asked = next(index for index, line in enumerate(body) if line.text)
             draft.ask(body[asked].number, body[asked].text)
-            draft.add_prose(body[asked + 1 :])
+            written = [line.text for line in section.body]
+            facts = max((at for at, text in enumerate(written) if text == _ADDED), default=len(body))
+            added = [line if line.code else line._replace(text=_unescaped(line.text)) for line in section.body[facts:]]
+            draft.add_prose([*body[:facts], *added][asked + 1 :])
+        elif section.role == "options" and (listed := _options(section.body)):
+            options = [
+                Option(id=id, name=one.text, detail=one.detail) for id, one in zip(OPTION_IDS, listed, strict=False)
+            ]
+            # Nine options and their hybrids are more than a new debate takes.
+            draft.as_context(listed[MAX_OPTIONS:], "Also considered:")
         elif section.role in ("constraints", "criteria", "options"):
             items, prose = read_items(section.body, section.role)
             draft.lists[section.role] += [_entry(item, section.role) for item in items]
@@ -60,7 +72,8 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
     draft.question = draft.question or (draft.title and draft.title._replace(text=plain(draft.title.text)))
     draft.text = "\n".join(rows)
     framing = draft.finish()
-    return framing.model_copy(update={"incomplete": len(framing.options) < 2})
+    kept = tuple(options) or framing.options
+    return framing.model_copy(update={"options": kept, "incomplete": len(kept) < 2})
 
 
 def _unescaped(text: str, escape: re.Pattern[str] = _INLINE_ESCAPE) -> str:
@@ -71,8 +84,23 @@ def _entry(item: Item, role: str) -> Item:
     """Names keep their escapes, which are undone along with the rest of their Markdown."""
     if role == "constraints":
         return replace(item, text=_unescaped(item.text))
-    if role == "criteria":
-        weighed = re.fullmatch(r"(.+) \(([\d.]{1,12}%)\)", item.text)
-        return replace(item, text=weighed[1], weight=weighed[2]) if weighed else item
-    below = [line._replace(text=_unescaped(line.text.removeprefix("  * "))) for line in item.below]
-    return replace(item, text=re.sub(r"^(?:[A-I]|H\d): ", "", item.text), below=below, exact=True)
+    if role == "options":
+        return replace(item, text=re.sub(r"^(?:[A-I]|H\d): ", "", item.text))
+    weighed = re.fullmatch(r"(.+) \(([\d.]{1,12}%)\)", item.text)
+    return replace(item, text=weighed[1], weight=weighed[2]) if weighed else item
+
+
+def _options(body: list[Line]) -> list[Item]:
+    """Nothing if the list is no longer as it was written, and is to be read as anyone's would be."""
+    items: list[Item] = []
+    for line in body:
+        if not line.code and (named := _OPTION.fullmatch(line.text)):
+            items.append(Item(_unescaped(named[1]), line.number))
+        elif items and line.text.startswith("  * ") and not items[-1].below:
+            items[-1].below.append(line._replace(text=_unescaped(line.text[4:])))
+        elif items and not line.text[:2].strip():
+            text = line.text[2:]
+            items[-1].below.append(line._replace(text=text if line.code else _unescaped(text, _BLOCK_ESCAPE)))
+        elif line.text:
+            return []
+    return items

@@ -112,6 +112,8 @@ def _as_yaml(text: str, name: str) -> Document | None:
 
 
 def _from_prose(draft: Draft) -> Framing:
+    # The link's file name may give the later outcome away.
+    draft.text = records.LINK_BACK.sub("", draft.text)
     matter, length = front_matter(draft.text, draft.file)
     keys = matter.value if matter else {}
     if matter and FORMAT_KEY in keys:

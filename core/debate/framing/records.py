@@ -9,6 +9,10 @@ from plenum.core.debate.framing.markup import plain
 from plenum.core.debate.framing.model import Framing
 from plenum.core.debate.framing.outline import BOLD, Line, Section
 
+REVISITED = "Revisited on"
+"""Starts the line that a revisit adds to the earlier record."""
+LINK_BACK = re.compile(rf"(?m)^{REVISITED} [\d-]{{10}} in \[\S+\)\.$")
+
 _NUMBERED = re.compile(r"(?i)(?:\w+-)?adr[-_ ]?\d|\d{3,4}[-_](?!\d\d-)|\d{1,4}\. ")
 _MADR_HEADINGS = ("context and problem statement", "considered options", "decision drivers")
 _FIELD = re.compile(r"[\s|*_:+-]{0,8}([^\W\d_][^:|*_]{1,30})[*_]{0,2} {0,40}[:：|]")

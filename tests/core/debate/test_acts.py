@@ -231,3 +231,33 @@ async def test_a_mistyped_line_gets_advice_and_changes_nothing(line, message):
     with pytest.raises(BadInput) as refused:
         engine.say(line)
     assert message in str(refused.value) and engine.run.last_seq == before
+
+
+async def test_a_retry_that_was_asked_for_twice_is_taken_once():
+    def down(call):
+        if seat_of(call) == "security":
+            raise ModelError("Down.")
+
+    runs, engine = seated(down)
+    await step(engine)
+    runs.models.answer = None
+    for line in ("/retry all", "/retry security", "/seat add cost", "/seat drop cost", "/seat add cost"):
+        engine.say(line)
+    await engine.settle()
+    assert [seat_of(call) for call in runs.models.calls[3:]] == ["security", "cost"]
+
+
+@pytest.mark.parametrize("line", ["/round", "/revote"])
+async def test_without_a_quorum_more_talk_is_refused_with_what_would_help(line):
+    _, engine = seated(lambda call: None if seat_of(call) == "security" else {"ranking": []})
+    await step(engine)
+    with pytest.raises(BadInput, match="/retry all"):
+        engine.say(line)
+
+
+async def test_peoples_ballots_cannot_pass_to_another_option_with_its_letter():
+    _, engine = seated()
+    await say(engine, "/option rename B mongo: the hosted one", "/option rename B Atlas", "/vote Someone B")
+    assert engine.run.workflow.state.options["B"].detail == "the hosted one"
+    with pytest.raises(BadInput, match="People have voted"):
+        engine.say("/option drop B")
