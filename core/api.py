@@ -1,6 +1,7 @@
 """The Python API. Each function does what the command of that name does with `--json`, and gives the same object."""
 
 import asyncio
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any
 from plenum.core.debate.framing.read import read_framing
 from plenum.core.debate.opening import DebateFlags, open_debate
 from plenum.core.engine.engine import Engine
+from plenum.core.engine.lines import first_word
+from plenum.core.errors import BadInput
 from plenum.core.runs import Flags, Runs
 from plenum.core.settings.load import load_settings
 
@@ -32,6 +35,7 @@ def run_debate(
 
     Raises `BadInput` before anything is spent. A run that starts and then halts is returned, and `halted` says why.
     """
+    _check_amounts(steps=steps, budget=budget, max_tokens=max_tokens)
     seats = perspectives if perspectives is None or isinstance(perspectives, int | str) else ",".join(perspectives)
     paths = [str(evidence)] if isinstance(evidence, str | Path) else [str(path) for path in evidence]
     flags = DebateFlags(None if seats is None else str(seats), rounds, rule, paths, out)
@@ -52,12 +56,19 @@ def resume_run(
     max_tokens: int | None = None,
 ) -> dict[str, Any]:
     """Go on with a run, by default the latest."""
+    _check_amounts(steps=steps, budget=budget, max_tokens=max_tokens)
     flags = Flags(_flags(model), budget, max_tokens)
     return _drive(lambda runs: runs.resume(run, flags), lambda engine: engine.run_on(steps))
 
 
 def say_to_run(run: str, line: str) -> dict[str, Any]:
-    """Step in to a paused run with a line such as `/fact …` or `/decide accept`."""
+    """Step in to a paused run with a line such as `/fact …` or `/decide accept`.
+
+    `/whatif` leaves the run as it is, and gives the fork, run to its end.
+    """
+    command, fact = first_word(line)
+    if command.casefold() == "/whatif":
+        return _drive(lambda runs: runs.fork(runs.read(run), fact), lambda engine: engine.run_on())
     return _drive(lambda runs: runs.resume(run), lambda engine: engine.say(line))
 
 
@@ -66,6 +77,13 @@ def show_run(run: str | None = None) -> dict[str, Any]:
     runs = Runs(load_settings())
     with closing(runs.store):
         return runs.read(run).summary()
+
+
+def _check_amounts(**amounts: float | None) -> None:
+    """No cost is ever above a budget of NaN, so it would be no cap at all."""
+    for name, amount in amounts.items():
+        if amount is not None and not 0 <= amount < math.inf:
+            raise BadInput(f"{name} is {amount}. Give 0 or more, or None for no limit.")
 
 
 def _flags(model: Models) -> list[str]:

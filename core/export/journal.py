@@ -1,6 +1,7 @@
 """A run as JSON lines: a header, then an entry a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -36,25 +37,28 @@ def as_jsonl(run: Run) -> str:
 def read_jsonl(path: Path) -> Run:
     """The run in a file. It is folded and drawn here once, so that a fault is reported with its line."""
     name = str(path)
-    lines = [(number, text) for number, text in enumerate(read_text(path, LIMIT).split("\n"), 1) if text.strip()]
+    whole = read_text(path, LIMIT)
+    # One at a time: a list of millions of short lines would take many times the file's size.
+    lines = ((number, row[0]) for number, row in enumerate(re.finditer(r"(?m)^.*$", whole), 1) if row[0].strip())
+    stride = 1 + whole.count("\n") // BOARDS_TRIED
     try:
-        header = _Header.model_validate_json(lines[0][1])
-    except (ValueError, IndexError):
+        header = _Header.model_validate_json(next(lines)[1])
+    except (ValueError, StopIteration):
         raise BadInput('This is not a journal. Make one with "plenum export RUN --format jsonl".', name, 1) from None
     if header.plenum_journal > FORMAT_VERSION:
         raise BadInput(f"A newer Plenum wrote this (format {header.plenum_journal}). Upgrade to open it.", name, 1)
     number = 2
     try:
-        number, text = lines[1]
+        number, text = next(lines)
         first = _entry(text)
         if not isinstance(first.event, e.Started):
             raise ValueError("a journal begins with its start")
         run = Run(header.run, kind_named(first.event.kind), [first])
-        for index, (number, text) in enumerate(lines[2:]):  # noqa: B007 (the handler reports it)
+        for index, (number, text) in enumerate(lines):  # noqa: B007 (the handler reports it)
             if (entry := _entry(text)).seq <= run.last_seq or isinstance(entry.event, e.Undone | e.Started):
                 raise ValueError("out of order")
             run.apply(entry)
-            if index % (1 + len(lines) // BOARDS_TRIED) == 0:
+            if index % stride == 0:
                 run.workflow.board(False)
         run.summary()
         for ref in (OUTCOME, METER, *(node.ref for node in run.workflow.board(False).graph[:BOARDS_TRIED] if node.ref)):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from plenum.core import BadInput, run_debate, show_run
+from plenum.core import BadInput, run_debate, say_to_run, show_run
 
 DOCS = Path(__file__).parents[2] / "docs" / "python.md"
 
@@ -21,3 +21,16 @@ def test_models_are_chosen_by_seat_and_bad_input_raises_before_any_call(claude):
     assert claude.calls == []
     run_debate("sample_decisions/data-storage.md", perspectives=["cost", "UX"], model={"*": "a", "cost": "b"}, steps=1)
     assert sorted(call.model for call in claude.calls) == ["a", "b"]
+
+
+def test_a_what_if_gives_a_fork_and_leaves_the_run(claude):
+    before = run_debate("sample_decisions/data-storage.md", rounds=2, perspectives=["cost", "UX"])
+    claude.answer = lambda call: {"ranking": ["C"]}
+    fork = say_to_run(before["run"], "/whatif traffic triples")
+    assert (fork["forked_from"], fork["recommendation"], show_run(before["run"])) == (before["run"], "C", before)
+
+
+@pytest.mark.parametrize("limit", [{"budget": float("nan")}, {"steps": -1}, {"max_tokens": -1}])
+def test_a_limit_that_limits_nothing_is_refused(claude, limit):
+    with pytest.raises(BadInput, match="0 or more"):
+        run_debate("sample_decisions/data-storage.md", **limit)

@@ -71,7 +71,7 @@ def read_stdin() -> str:
     from plenum.core.errors import BadInput
     from plenum.core.reading.text import MEGABYTE, decode
 
-    data = sys.stdin.buffer.read(MEGABYTE + 1)
+    data = sys.stdin.buffer.read(MEGABYTE + 1) if sys.stdin else b""
     if len(data) > MEGABYTE:
         raise BadInput("This is over the limit of 1 MB. Pass long material with --evidence.", "stdin")
     return decode(data, "stdin")

@@ -7,6 +7,7 @@ import click
 from plenum.tui.cli.options import run_ids
 
 FORMATS = ("md", "html", "jsonl")
+SUFFIXES = {".html": "html", ".htm": "html", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 
 
 @click.command("export", short_help="Write a run as Markdown, one HTML page or a journal.")
@@ -26,7 +27,7 @@ def export_command(run: str | None, form: str | None, out: Path | None) -> int:
     from plenum.core.export.pages import as_html, as_markdown
     from plenum.tui.cli.driving import open_runs
 
-    form = form or (out.suffix[1:].lower() if out else "md")
+    form = form or (SUFFIXES.get(out.suffix.lower()) if out else None) or "md"
     text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(open_runs().read(run))
     if not out:
         print(text, end="")
@@ -36,6 +37,6 @@ def export_command(run: str | None, form: str | None, out: Path | None) -> int:
             file.write(text)
     except FileExistsError:
         raise BadInput("This file exists, and it was left as it is. Name a new one.", str(out)) from None
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise BadInput("Its folder does not exist. Make the folder first.", str(out)) from None
     return 0

@@ -45,7 +45,8 @@ def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
     if as_json:
         print_json(found.summary())
         return 0
-    if not (sheet := found.workflow.sheet(ref or OUTCOME, False)):
+    ref = ref or OUTCOME
+    if not (sheet := found.workflow.sheet(ref, False) or found.workflow.sheet(ref.casefold(), False)):
         raise BadInput(f'Run {found.id} has nothing called "{ref}". Try "meter", or the id of a claim or a task.')
     print_sheet(sheet)
     if found.halt:

@@ -1,6 +1,8 @@
 """Results on stdout and remarks on stderr. Outside text is printed as it is, never as markup."""
 
+import io
 import json
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -19,8 +21,31 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
 
 
+class Remarks(io.StringIO):
+    """Stderr, which may be closed or full. What is written is then lost: it must not end a run or join the results."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stream = sys.stderr
+
+    def isatty(self) -> bool:
+        return bool(self._stream and self._stream.isatty())
+
+    def write(self, text: str) -> int:
+        try:
+            if self._stream:
+                self._stream.write(text)
+                self._stream.flush()
+        except OSError:
+            # Otherwise Python fails again as it flushes the stream at exit, and changes the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+
 def remark(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    print(printable(text), file=Remarks())
 
 
 def print_sheet(sheet: "Sheet") -> None:

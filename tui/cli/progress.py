@@ -10,6 +10,7 @@ from rich.text import Text
 from plenum.core.engine.engine import Engine
 from plenum.core.journal.events import Event, Returned, StepBegan, TurnFailed, TurnFinished
 from plenum.core.plain import one_line
+from plenum.tui.cli.printing import Remarks
 
 TICK = 0.25
 SECONDS_BETWEEN_LOG_LINES = 5
@@ -18,7 +19,7 @@ SECONDS_BETWEEN_LOG_LINES = 5
 class Progress:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._console = Console(file=Remarks(), highlight=False, markup=False, emoji=False, soft_wrap=True)
         engine.listen(self._heard)
 
     async def show(self) -> None:

@@ -1,8 +1,14 @@
 """`plenum resume` and `plenum say`: going on with a stored run."""
 
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
 import click
 
 from plenum.tui.cli.options import RunOptions, json_option, run_ids, run_options
+
+if TYPE_CHECKING:
+    from plenum.core.engine.engine import Engine
 
 
 @click.command("resume", short_help="Go on with a run.")
@@ -16,10 +22,17 @@ def resume_command(run: str | None, options: RunOptions) -> int:
       plenum resume --meeting
       plenum resume a3f --budget 5 --model facilitator=opus
     """
+    from plenum.core.errors import BadInput
     from plenum.tui.cli.driving import drive, flags_of, open_runs
+    from plenum.tui.cli.printing import remark
 
     runs = open_runs()
-    return drive(runs, runs.resume(run, flags_of(options)), options)
+    engine = runs.resume(run, flags_of(options))
+    # An absent seat's message advises another --model, which would otherwise change nothing.
+    if options.models and engine.run.started.kind == "debate" and engine.run.status == "no_quorum":
+        with suppress(BadInput):
+            remark(engine.say("/retry all"))
+    return drive(runs, engine, options)
 
 
 @click.command("say", short_help="Step in to a paused run.", context_settings={"ignore_unknown_options": True})
@@ -37,7 +50,7 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
     """
     from plenum.core.engine.lines import first_word
     from plenum.core.journal.events import TurnFailed, TurnFinished
-    from plenum.tui.cli.driving import finish, open_runs, print_outcome, settle
+    from plenum.tui.cli.driving import finish, open_runs, print_outcome
     from plenum.tui.cli.printing import print_sheet, remark
 
     runs, line = open_runs(), " ".join(text)
@@ -46,7 +59,7 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
         original = runs.read(run)
         fork = runs.fork(original, rest)
         fork.run_on()
-        settle(fork)
+        _settle(fork)
         if not as_json:
             print_outcome(original)
             print()
@@ -58,7 +71,7 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
     except BaseException:
         engine.release()
         raise
-    settle(engine)
+    _settle(engine)
     new = (entry.event for entry in engine.run.standing if entry.seq > before)
     for turn in (event for event in new if isinstance(event, TurnFinished | TurnFailed) and not as_json):
         if sheet := engine.run.workflow.sheet(turn.key, False):
@@ -66,3 +79,14 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
             print()
     code = finish(engine, as_json, report=as_json or not engine.due())
     return code if engine.halt else 0
+
+
+def _settle(engine: "Engine") -> None:
+    from plenum.tui.cli.driving import settle
+    from plenum.tui.cli.printing import remark
+
+    try:
+        settle(engine)
+    except KeyboardInterrupt:
+        remark(f"Interrupted. The line and every finished turn are kept. Go on with: plenum resume {engine.run.id}")
+        raise

@@ -1,10 +1,13 @@
 import json
 import random
+import tracemalloc
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
+from plenum.core.errors import BadInput
+from plenum.core.export.journal import read_jsonl
 from tests.support.table import FRAMING, seat_of, step_of
 
 HOSTILE = """"'></style></title><script>document.title='owned'</script><img src=x onerror=alert(1)> \x1b[2J 東京"""
@@ -101,3 +104,14 @@ def test_a_damaged_journal_gives_a_result_or_a_message_with_its_line(plenum, mee
         assert result.code == 0 or (result.code == 2 and result.err.startswith("spoilt.jsonl:"))
         refused += result.code == 2
     assert refused > 30
+
+
+def test_a_file_of_many_short_lines_is_refused_in_little_memory():
+    Path("lines.jsonl").write_text('{"plenum_journal": 1, "run": "a"}\n' + "1\n" * 1_000_000, encoding="utf-8")
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadInput, match=r"lines\.jsonl:2"):
+            read_jsonl(Path("lines.jsonl"))
+        assert tracemalloc.get_traced_memory()[1] < 70 * 2**20
+    finally:
+        tracemalloc.stop()

@@ -137,3 +137,38 @@ def test_a_short_debate_runs_on_real_weights(plenum):
     assert found["status"] in ("decided", "no_consensus"), result.err
     assert found["meter"]["voted"] == 2 and found["claims"] and found["usage"]["output_tokens"] > 100
     assert found["usage"]["cost_usd"] == 0 and "a small local model sat" in result.record
+
+
+def test_the_record_that_json_names_opens_from_any_folder(plenum, claude, monkeypatch):
+    plenum.debate("--rounds", 2, "--steps", 1)
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert "# Event storage" in plenum("resume", "--json").record and not list(Path().iterdir())
+    assert plenum("show", "--open", "C1").code == plenum("export", "-o", "page.HTM").code == 0
+    assert "<html" in Path("page.HTM").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("full", [True, False])
+def test_a_run_outlives_a_full_or_closed_stderr(plenum, claude, monkeypatch, full):
+    with Path("/dev/full").open("w", encoding="utf-8") as device, monkeypatch.context() as patched:
+        patched.setattr(sys, "stderr", device if full else None)
+        assert plenum.debate("--rounds", 2).json["status"] == "decided"
+
+
+def test_a_closed_stdin_is_an_empty_framing(plenum, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "This is empty" in plenum("check", "-").err
+
+
+def test_an_interrupted_question_says_how_to_resume(plenum, claude):
+    run = plenum.debate("--steps", 0).json["run"]
+    claude.answer = lambda call: (os.kill(os.getpid(), signal.SIGINT), Hang())[1]
+    result = plenum("say", run, "@security Why?")
+    assert result.code == 130 and f"plenum resume {run}" in result.err
+
+
+def test_resuming_with_another_model_tries_again_where_there_was_no_quorum(plenum, claude):
+    claude.answer = lambda call: {"ranking": []} if call.model == "poor" else None
+    assert plenum.debate("--model", "poor", "--rounds", 2).code == plenum("resume").code == 3
+    assert plenum("resume", "--model", "good", "--json").json["status"] == "decided"
