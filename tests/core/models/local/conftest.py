@@ -11,7 +11,7 @@ WIDTH, HEADS = 64, 4
 TEMPLATE = "{% for message in messages %}{{ message['role'] }}: {{ message['content'] }}\n{% endfor %}assistant: "
 
 
-def write_llama(folder, **config):
+def write_llama(folder, terse=False, **config):
     tokens = ["<unk>", "<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(256)), "▁"]
     shapes = {"model.embed_tokens": (len(tokens), WIDTH), "model.norm": (WIDTH,)}
     shapes |= {f"model.layers.0.{name}_layernorm": (WIDTH,) for name in ("input", "post_attention")}
@@ -23,6 +23,8 @@ def write_llama(folder, **config):
         if name == "model.embed_tokens":
             # Bytes past ASCII are never its first choice: at random they would not be UTF-8.
             weights[tokens.index("<0x80>") :] = 0
+            # A loud quotation mark ends each string of a JSON reply soon.
+            weights[tokens.index("<0x22>")] *= 10 if terse else 1
         values = weights.astype("<f2").tobytes()
         header[f"{name}.weight"] = {"dtype": "F16", "shape": shape, "data_offsets": [len(data), len(data + values)]}
         data += values
