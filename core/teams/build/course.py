@@ -72,8 +72,8 @@ def _prepare(state: State) -> Errand[None]:
 
 def _work(state: State) -> Errand[None]:
     def over() -> bool:
-        ended = all(job.state in ENDED for job in state.crew.jobs.values())
-        return ended and not (state.unchecked or state.errands.work() or state.crew.work())
+        busy = state.under_way or state.unchecked or state.errands.work() or state.crew.work()
+        return not busy and all(job.state in ENDED for job in state.crew.jobs.values())
 
     # The person may retry a failed task up to the moment when the finish begins.
     while state.phase != "finish" or not over():

@@ -15,12 +15,13 @@ SUBJECT = 72
 
 
 def follow_tasks(state: State) -> None:
-    for id, change in state.changes.items():
-        job = state.crew.jobs[id]
-        was, change.under_way = change.under_way, job.state in UNDER_WAY
-        if change.under_way and not was:
+    before, state.under_way = state.under_way, state.crew.in_state(*UNDER_WAY)
+    for job in state.under_way:
+        if not (change := state.changes.get(job.task.id)):
+            continue
+        if job not in before:
             _take_up(state, job, change)
-        if change.under_way and job.seat and state.phase == "work":
+        if job.seat and state.phase == "work":
             state.unchecked.add(job.seat)
         if job.state == "submitted" and change.judged < job.submissions:
             change.judged = job.submissions

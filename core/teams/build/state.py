@@ -18,12 +18,12 @@ from plenum.core.teams.build.setup import WORKTREES, Setup
 from plenum.core.teams.build.workspace.removal import worktree_name
 from plenum.core.teams.build.workspace.repository import Diff
 from plenum.core.teams.crew.crew import Crew
-from plenum.core.teams.crew.model import Job
+from plenum.core.teams.crew.model import Job, JobState
 from plenum.core.tools.conversation import Call
 
 PROMPTS = Templates(Path(__file__).parent / "prompts")
 Phase = Literal["trust", "draft", "prepare", "work", "finish", "beads", "done"]
-UNDER_WAY = ("working", "checking", "submitted")
+UNDER_WAY: tuple[JobState, ...] = ("working", "checking", "submitted")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,6 @@ class Change:
     proposal: str = ""
     mends: bool = False
     """It is no task of the plan: it answers the linter or the idle gate."""
-    under_way: bool = False
     catching_up: bool = False
     judged: int = 0
     """The last submission that went to the gate."""
@@ -91,6 +90,7 @@ class State:
         self.crew = Crew([])
         self.errands = Errands()
         self.changes: dict[str, Change] = {}
+        self.under_way: list[Job] = []
         self.branches: dict[str, Branch] = {}
         self.reservations = Reservations({})
         self.grants: dict[str, str] = {}

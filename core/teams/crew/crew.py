@@ -63,10 +63,12 @@ class Crew:
         self.mates.clear()
         self.mates.update(mates)
         self._conversations.reseat()
+        self.tasks.reseat()
 
     def add(self, *tasks: Task) -> None:
         """What a task comes after must be among these or added earlier. Whatever is free starts at once."""
-        self.jobs.update({task.id: Job(task, task.owner) for task in tasks})
+        for task in tasks:
+            self.tasks.add(task)
         self.settle()
 
     def in_state(self, *states: JobState) -> list[Job]:
@@ -132,7 +134,8 @@ class Crew:
     def withdraw(self, ids: Sequence[str], reason: str) -> None:
         """Take tasks off the list, to add others in their place. No task may come after them."""
         for id in ids:
-            self.tasks.leave(self.jobs.pop(id), "blocked", reason)
+            self.tasks.leave(self.jobs[id], "blocked", reason)
+            self.tasks.remove(id)
         self.settle()
 
     def tell(self, to: str, text: str, sender: str = LEAD, wakes: bool = True) -> None:

@@ -18,18 +18,13 @@ class Dispatcher:
     def give_work(self) -> bool:
         """Give one free teammate something to do: a task that was put aside, a new one, or its mail."""
         free = [mate for mate in self._tasks.mates.values() if not (mate.job or mate.answering)]
-        ready = self._tasks.unblocked()
+        self._tasks.update_waiting()
         for mate in free:
             parked = [job for job in self._tasks.in_state("escalated", "stuck") if job.seat == mate.seat]
             if job := next((job for job in parked if job.advice), None):
                 self._go_on_with(mate, job)
                 return True
-            mine = (
-                job
-                for job in ready
-                if job.seat == mate.seat or (not job.seat and mate.seat in self._tasks.able(job.task))
-            )
-            if not mate.stopped and (job := next(mine, None)):
+            if not mate.stopped and (job := self._tasks.first_for(mate.seat)):
                 self._claim(mate, job)
                 return True
         for mate in free:

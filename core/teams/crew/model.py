@@ -76,7 +76,9 @@ class Job:
     task: Task
     seat: str | None
     """Who has it, had it last, or is to have it."""
-    state: JobState = "waiting"
+    moved: Callable[["Job", JobState], None]
+    """Told of each change of state, with the state that it left."""
+    _state: JobState = "waiting"
     result: Json | None = None
     """The checked input of `finish_task`."""
     why: str = ""
@@ -92,6 +94,15 @@ class Job:
     handed_over: str = ""
     advice: list[Letter] = field(default_factory=list)
     """The answers to its escalation. It goes on once there is one and its teammate is free."""
+
+    @property
+    def state(self) -> JobState:
+        return self._state
+
+    @state.setter
+    def state(self, state: JobState) -> None:
+        was, self._state = self._state, state
+        self.moved(self, was)
 
 
 @dataclass(eq=False)
