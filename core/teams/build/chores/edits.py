@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from plenum.core.git import GitFailed
+from plenum.core.globs.syntax import fold
 from plenum.core.models.protocol import Json
 from plenum.core.teams.build.rights import Rights
 from plenum.core.teams.build.workspace.worktree import Worktree
@@ -47,6 +48,7 @@ class Editor:
 
     def _write(self, given: Json) -> None:
         path, data = self._own(given["path"]), _encoded(given["content"])
+        self._refuse_a_twin(path)
         before = self._read(path) if os.path.lexists(self.worktree.path / path) else b""
         self._put(path, before, _like(before, data))
 
@@ -71,6 +73,7 @@ class Editor:
             raise Refused(f"{path} is not a file. Move files one at a time.")
         if os.path.lexists(target):
             raise Refused(f"{to} is there already. Delete it first, or choose another name.")
+        self._refuse_a_twin(to, leaving=path)
         self.worktree.holds = None
         self.touched += [path, to]
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -92,6 +95,18 @@ class Editor:
         except GitFailed as error:
             raise Refused(f"git cannot hold {path}: {error.said}") from None
         return path
+
+    def _refuse_a_twin(self, path: str, leaving: str | None = None) -> None:
+        """Two names that differ only in letter case cannot both be checked out on macOS or Windows."""
+        reached = ""
+        for part in path.split("/"):
+            if not (folder := self.worktree.path / reached).is_dir():
+                return
+            names = [entry.name for entry in folder.iterdir()]
+            twins = [reached + name for name in names if fold(name) == fold(part) and reached + name != leaving]
+            if twins and part not in names:
+                raise Refused(f"{twins[0]} is there already, and differs only in letter case. Use that spelling.")
+            reached += f"{part}/"
 
     def _read(self, path: str) -> bytes:
         file = self.worktree.path / path

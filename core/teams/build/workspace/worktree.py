@@ -167,16 +167,21 @@ class Worktree:
     def _other_ends(self, strays: set[str], new: list[str], changed: list[str]) -> set[str]:
         """A rename across the border is undone whole: half of one would lose a file, or leave a copy."""
         gone = {path for path in changed if not self._is_there(path)}
-        if not gone:
+        there = {*new, *changed} - gone
+        if not (gone and there):
             return set()
-        staged = (row.split("\t", 1) for row in self._git.listed("ls-files", "-z", "--stage"))
-        before = {path: facts.split()[1] for facts, path in staged if path in gone}
-        files = [p for p in (*new, *changed) if p not in gone and "\n" not in p and not (self.path / p).is_symlink()]
-        given = separated(f"./{path}" for path in files).replace(b"\0", b"\n")
-        after = dict(zip(files, self._git("hash-object", "--stdin-paths", stdin=given).split(), strict=True))
-        moved = set(before.values()) & set(after.values())
-        crossing = {blob for path, blob in (before | after).items() if path in strays and blob in moved}
-        return {path for path, blob in (before | after).items() if blob in crossing}
+        trial = {"GIT_INDEX_FILE": str(shutil.copy2(self._index, self._private / "trial"))}
+        (self._private / "trial.lock").unlink(missing_ok=True)
+        # A file that was written over counts as new, so that git can see it as the end of a rename.
+        self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(there), env=trial)
+        before = self._git("write-tree", env=trial)
+        self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(gone), env=trial)
+        self._git("update-index", "--add", "--replace", "-z", "--stdin", stdin=separated(there), env=trial)
+        rows = self._git(
+            "diff-index", "--cached", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", before, env=trial
+        ).split("\0")
+        renames = zip(rows[1::3], rows[2::3], strict=True)
+        return {path for ends in renames if strays.intersection(ends) for path in ends}
 
     def _mend_pointer(self) -> None:
         pointer, kept = self.path / ".git", (self._private / "pointer").read_bytes()

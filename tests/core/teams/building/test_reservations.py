@@ -15,6 +15,8 @@ COMMANDS = {
     "mode": "chmod +x web/page.txt",
     "rename in": "mv web/page.txt server/page.txt",
     "rename out": "mv server/store.py web/store.py",
+    "rename in and edit": "mv web/page.txt server/page.txt && echo x >> server/page.txt",
+    "rename out and edit": "mv server/store.py web/store.py && echo x >> web/store.py",
     "rename over": "mv server/store.py web/page.txt",
     "link": "ln -s ../web/page.txt server/link && echo stolen > server/link",
     "link to a folder": "ln -s ../web server/link && echo stolen > server/link/new.txt",
@@ -50,7 +52,8 @@ def test_a_command_keeps_its_own_changes_and_leaves_caches_out(claude, plenum):
     project()
     command = (
         "mv server/store.py server/kept.py; chmod +x server/kept.py; ln -s kept.py server/link; echo x > web/page.txt; "
-        "mkdir server/store.py server/__pycache__; echo x > server/store.py/inner; touch server/__pycache__/a.pyc"
+        "mkdir server/store.py server/__pycache__; echo x > server/store.py/inner; touch server/__pycache__/a.pyc; "
+        "echo KEY=1 > server/.env"
     )
     claude.answer = scripted({1: [run(command)]})
     branch = build(plenum, "--allow", command).json["branch"]
@@ -86,6 +89,8 @@ def test_the_edit_tools_refuse_and_name_the_owner(claude, plenum):
         "server/x.log",
         "server/store.py/x",
         "a\0",
+        "Server/x.py",
+        "server/Store.py",
     ]
     claude.answer = scripted({1: [*theirs, *map(write, barred)]})
     result = build(plenum).json
@@ -99,7 +104,8 @@ def test_the_edit_tools_keep_line_ends_and_refuse_an_unclear_passage(claude, ple
     project(files=b.FILES | {"server/dos.txt": b"caf\xe9\r\none\r\none\r\n", "server/old.txt": "x"})
     edits = [{"old": "one", "new": "two"}, {"old": "three", "new": "two"}, {"old": "one\none", "new": "one\ntwo"}]
     moves = [
-        ("move_file", {"path": "server/store.py", "to": "server/a/b.py"}),
+        ("move_file", {"path": "server/store.py", "to": "server/a/B.py"}),
+        ("move_file", {"path": "server/a/B.py", "to": "server/a/b.py"}),
         ("delete_file", {"path": "server/old.txt"}),
     ]
     claude.answer = scripted({1: [*(("edit_file", {"path": "server/dos.txt", **edit}) for edit in edits), *moves]})
