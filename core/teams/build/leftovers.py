@@ -1,6 +1,7 @@
 """The worktrees of runs that did not reach their end."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,8 @@ class Leftover:
     title: str
     git_dir: Path | None
     """None if the store no longer knows the run."""
+    landed: Collection[str] = ()
+    """The trees of the tasks that are on the branch."""
 
     @property
     def folder(self) -> Path:
@@ -34,12 +37,13 @@ class Leftover:
         remove_worktrees(self.folder, self.git_dir or self._pointed_at())
 
     def _holds_work(self, worktree: Path) -> bool:
-        """Whether it differs from its HEAD. One that git cannot read may hold anything."""
+        """Whether it holds more than its HEAD or a task that has landed. One that git cannot read may hold anything."""
         private = self.folder / "private" / worktree.name
         options = ("-c", f"core.excludesFile={private / 'excludes'}")
         try:
             git = Git(worktree, f"--git-dir={worktree / '.git'}", *options, GIT_INDEX_FILE=str(private / "index"))
-            return bool(git("status", "--porcelain", "--untracked-files=normal"))
+            rows = git.listed("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+            return bool(rows) and (any(row[1] != " " for row in rows) or git("write-tree") not in self.landed)
         except GitFailed:
             return True
 
@@ -55,7 +59,9 @@ def leftovers(store: Store) -> list[Leftover]:
     for folder in sorted(worktrees_folder().glob("*/private")):
         if (id := folder.parent.name) in builds:
             run = Run(id, kind_named("build"), store.entries(id))
-            found.append(Leftover(id, run.started.title, Path(build_of(run).state.setup.origin.git_dir)))
+            state = build_of(run).state
+            landed = {change.tree for change in state.changes.values() if change.commit and not change.mends}
+            found.append(Leftover(id, run.started.title, Path(state.setup.origin.git_dir), landed))
         else:
             found.append(Leftover(id, "a run that is no longer stored", None))
     return found

@@ -76,8 +76,10 @@ def _ran(ran: Ran) -> Iterator[Line]:
 
 
 def _results(branch: Branch) -> Iterator[Line]:
-    yield from branch_lines(branch)
+    verdicts = branch_lines(branch)
+    yield from verdicts[: branch.linted]
     yield from (line(f"  {one_line(error.text)}", hang=4) for error in branch.new_errors[:20])
+    yield from verdicts[branch.linted :]
     if branch.tests and branch.tests.code != 0:
         yield from _ran(branch.tests)
 
@@ -91,8 +93,11 @@ def _branch(branch: Branch) -> Iterator[Line]:
 def _outcome(state: State, run: "Run") -> Iterator[Line]:
     setup, over = state.setup, state.phase in ("beads", "done")
     verdict = VERDICTS[status(state)] if over else Span(f"Not finished. Next: {STAGES[state.phase].lower()}", "strong")
+    waits = not state.trusted or bool(state.asks or state.crew.needs_person())
     if not state.run:
         verdict = Span("Not started", "strong")
+    elif waits:
+        verdict = Span("? Needs you", "warn")
     yield line(verdict, Span(f"  {setup.route}{f', {setup.template}' if setup.template else ''}", "dim"))
     if setup.skipped_gate:
         yield line(Span("! The gate was skipped: nobody approved this plan.", "warn"))
@@ -126,6 +131,10 @@ def _outcome(state: State, run: "Run") -> Iterator[Line]:
     cost = "an unknown cost" if run.spend.cost is None else dollars(run.spend.cost)
     yield line()
     yield line(Span(f"{counted(run.spend.calls, 'call')}, {run.spend.usage.total:,} tokens, {cost}", "dim"))
+    if waits:
+        yield line(
+            "Answer in the room, or with: ", Span(f'plenum say {run.id} "…" && plenum resume {run.id}', "strong")
+        )
     if state.phase == "done" and any(job.state == "failed" for job in state.planned()):
         yield line(
             "Try the failed tasks again with: ", Span(f"plenum say {run.id} /retry && plenum resume {run.id}", "strong")

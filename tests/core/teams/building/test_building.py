@@ -216,6 +216,18 @@ def test_clean_keeps_uncommitted_work_unless_told_and_the_run_can_still_resume(c
     assert plenum("clean").out == "There are no worktrees to remove.\n"
 
 
+def test_work_that_has_landed_is_not_uncommitted_but_a_later_edit_is(claude, plenum):
+    project(task(1, "backend"), task(2, "frontend", title="Change the login password check"))
+    claude.answer = scripted({1: [write("server/own.py")], 2: [("propose_plan", {"plan": "Hash it."})]})
+    waiting = plenum("team", "--plan", "plan.yaml", "--skip-gate")
+    assert waiting.code == 3 and "Needs you" in waiting.out and "plenum say" in waiting.out
+    own = Path(b.worktrees()[0].removeprefix("worktree ")).parent.glob("*-backend/server/own.py")
+    (file := next(own)).write_text("by hand\n", encoding="utf-8")
+    assert plenum("clean").code == 3
+    file.write_text("new\n", encoding="utf-8")
+    assert plenum("clean").code == 0 and not b.worktrees()
+
+
 def test_a_message_to_a_misspelt_name_lists_the_names_and_a_finished_teammate_answers(claude, plenum):
     project(task(1, "backend"), task(2, "frontend", depends_on=[1]))
     ask = [("send_message", {"to": name, "text": "Which port?"}) for name in ("bakend", "backend")]
