@@ -1,14 +1,17 @@
-"""A team's run against the best schedule that its graph and owners allow."""
+"""A team's run against the best schedule that its graph and owners allow, and with ten times the tasks."""
 
 import contextlib
 import io
 import os
+import tempfile
 import time
+import tracemalloc
 from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
+from benchmarks.growth import TARGET, cost
 from plenum.core.graph import critical_path
 from plenum.core.runs import Runs
 from plenum.core.settings.load import load_settings
@@ -23,7 +26,7 @@ CALLS = 3
 """For each task: read, write, finish."""
 
 
-def tasks() -> list[dict]:
+def tasks(layers: int = LAYERS) -> list[dict]:
     """Each task after the first layer waits for two other owners' tasks of the layer before."""
     return [
         builds.task(
@@ -32,7 +35,7 @@ def tasks() -> list[dict]:
             depends_on=[(layer - 1) * OWNERS + (owner + step) % OWNERS for step in (1, 2)] if layer else [],
             check=f"test -f part{owner}/layer{layer}.py",
         )
-        for layer in range(LAYERS)
+        for layer in range(layers)
         for owner in range(OWNERS)
     ]
 
@@ -43,22 +46,63 @@ def best_schedule(planned: list[dict]) -> float:
     return max(chain, *Counter(task["owner"] for task in planned).values()) * CALLS * LATENCY
 
 
-def measure() -> list[Figure]:
-    planned = tasks()
-    builds.project(*planned, owners={f"owner-{owner}": [f"part{owner}/**"] for owner in range(OWNERS)})
+def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float]:
+    """In a repository of its own. Gives the runs, the summary, and the seconds from first request to cleaned up."""
     paths = {task["id"]: task["check"].split()[-1] for task in planned}
     script = {id: [("read_file", {"path": "README.md"}), builds.write(path)] for id, path in paths.items()}
-    with Service(LATENCY, answer=builds.scripted(script)) as service, patch.dict(os.environ, service.env):
+    with (
+        contextlib.chdir(tempfile.mkdtemp(dir=Path.cwd())),
+        Service(latency, answer=builds.scripted(script)) as service,
+        patch.dict(os.environ, service.env),
+    ):
+        builds.project(*planned, owners={f"owner-{owner}": [f"part{owner}/**"] for owner in range(OWNERS)})
         runs = Runs(load_settings())
         flags = BuildFlags(plan=Path("plan.yaml"), skip_gate=True, trust=True, auto=True)
         engine = runs.start(open_build(None, runs.settings, flags))
         engine.run_on()
         with contextlib.redirect_stderr(io.StringIO()):
             settle(engine)
-        took = time.monotonic() - service.calls[0].started
-    summary, best = engine.run.summary(), best_schedule(planned)
-    if builds.changes(summary["branch"]).keys() != set(paths.values()) or len(service.calls) != CALLS * len(planned):
+        took, summary = time.monotonic() - service.calls[0].started, engine.run.summary()
+        built = builds.changes(summary["branch"]).keys()
+    if built != set(paths.values()) or len(service.calls) != CALLS * len(planned):
         raise AssertionError(f"The benchmark's team should build every task in {CALLS} calls: {summary['tasks']}")
-    confined = "sandboxed" if summary["sandboxed"] else "no sandbox"
+    return runs, summary, took
+
+
+def schedule() -> Figure:
+    _, summary, took = build(planned := tasks(), LATENCY)
+    best, confined = best_schedule(planned), "sandboxed" if summary["sandboxed"] else "no sandbox"
     detail = f"{took:.2f} s against {best:.0f} s, first request to cleaned up; a check for each task, {confined}"
-    return [Figure("20 tasks for five teammates, against the best schedule", took / best, 1.10, detail)]
+    return Figure("20 tasks for five teammates, against the best schedule", took / best, 1.10, detail)
+
+
+def costs(scale: int) -> dict[str, tuple[float, int]]:
+    """Seconds and peak bytes, with a model that answers at once. Tracing is slow, so memory has a run of its own."""
+    runs, summary, took = build(tasks(LAYERS * scale), 0)
+    tracemalloc.start()
+    build(tasks(LAYERS * scale), 0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    def reopen():
+        found = runs.read(summary["run"])
+        return found.workflow.board(False), found.summary()
+
+    return {"running": (took, peak), "reopening": cost(reopen)}
+
+
+def growth() -> list[Figure]:
+    small, large, figures = costs(1), costs(10), []
+    for case, (time_1, memory_1) in small.items():
+        (time_10, memory_10), name = large[case], f"10 × the tasks, {case}"
+        figures += [
+            Figure(f"{name}: time", time_10 / time_1, TARGET, f"{time_1:.3f} s to {time_10:.3f} s"),
+            Figure(
+                f"{name}: memory", memory_10 / memory_1, TARGET, f"{memory_1 / 1e6:.2f} MB to {memory_10 / 1e6:.2f} MB"
+            ),
+        ]
+    return figures
+
+
+def measure() -> list[Figure]:
+    return [schedule(), *growth()]

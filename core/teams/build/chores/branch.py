@@ -1,6 +1,7 @@
 """The chores that make, move and read a run's branches."""
 
 import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from plenum.core.engine.workflow import Chore
@@ -44,9 +45,14 @@ async def merge(site: Site, chore: Chore) -> Json:
 
 
 async def land(site: Site, chore: Chore) -> Json:
+    repository, given = site.repository, chore.arguments
+
     def work() -> Json:
-        merged = _merged(site.repository, chore.arguments)
-        return merged if "conflict" in merged else _commit(site.repository, merged["tree"], chore.arguments)
+        # Tasks land one at a time and their followers wait, so the branch is looked up during the merge.
+        with ThreadPoolExecutor(1) as pool:
+            tip = pool.submit(repository.tip, given["branch"]) if given["branch"] else None
+            merged = _merged(repository, given)
+            return merged if "conflict" in merged else _commit(repository, merged["tree"], given, tip)
 
     return await blocking(work)
 
@@ -77,9 +83,9 @@ def _merged(repository: Repository, given: Json) -> Json:
         return {"conflict": printable(str(conflict))}
 
 
-def _commit(repository: Repository, tree: str, given: Json) -> Json:
+def _commit(repository: Repository, tree: str, given: Json, tip: Future[tuple[str, str]] | None = None) -> Json:
     commit = repository.commit(tree, given["onto"], given["message"], given["date"])
-    was = given["branch"] and repository.point(given["branch"], commit)
+    was = given["branch"] and repository.point(given["branch"], commit, tip.result() if tip else None)
     return {"commit": commit, "moved": None if was in (given["onto"], commit) else was}
 
 

@@ -11,7 +11,7 @@ from plenum.core.engine.workflow import Chore
 from plenum.core.errors import CannotRun
 from plenum.core.git import GitFailed
 from plenum.core.models.protocol import Json
-from plenum.core.teams.build.commands.sandbox import find_sandbox
+from plenum.core.teams.build.commands.sandbox import Sandbox, find_sandbox
 from plenum.core.teams.build.commands.shell import Ran, run_command
 from plenum.core.teams.build.setup import Setup
 from plenum.core.teams.build.state import Place
@@ -39,6 +39,7 @@ class Site:
         self.setup, self.run, self.directory = setup, run, directory
         self.repository, self.folder = Repository(setup.origin), Path(setup.folder, run)
         self._worktrees: dict[str, Worktree] = {}
+        self._sandbox: Sandbox | None = None
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @contextlib.asynccontextmanager
@@ -59,10 +60,16 @@ class Site:
                     await blocking(worktree.restore, place.base, place.tree)
             yield worktree
 
+    async def _find_sandbox(self) -> Sandbox:
+        """One that works is looked for only once."""
+        if not (self._sandbox and self._sandbox.name):
+            self._sandbox = await blocking(find_sandbox)
+        return self._sandbox
+
     async def command(
         self, worktree: Worktree, command: str, variables: Mapping[str, str] | None = None, network: bool = False
     ) -> Ran:
-        sandbox = await blocking(find_sandbox)
+        sandbox = await self._find_sandbox()
         if not (sandbox.name or self.setup.no_sandbox):
             raise CannotRun(f"This run began with a sandbox, and now {sandbox.detail}. Mend that, then resume.")
         worktree.holds = None

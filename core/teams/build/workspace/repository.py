@@ -104,11 +104,15 @@ class Repository:
         text = f"{printable(message).strip()}\n".encode()
         return self.git("commit-tree", "--no-gpg-sign", "-p", parent, f"{tree}^{{tree}}", stdin=text, env=signed)
 
-    def point(self, branch: str, commit: str) -> str | None:
+    def tip(self, branch: str) -> tuple[str, str]:
+        """Its commit, and the folder that has it checked out. Either may be empty."""
+        shown = self.git("for-each-ref", "--format=%(objectname) %(worktreepath)", f"refs/heads/{branch}")
+        commit, _, checkout = shown.partition(" ")
+        return commit, checkout
+
+    def point(self, branch: str, commit: str, tip: tuple[str, str] | None = None) -> str | None:
         """Set the branch, and give where it was. The journal, and not the branch, knows what has landed."""
-        ref = f"refs/heads/{branch}"
-        shown = self.git("for-each-ref", "--format=%(objectname) %(worktreepath)", ref)
-        was, _, checkout = shown.partition(" ")
+        ref, (was, checkout) = f"refs/heads/{branch}", tip or self.tip(branch)
         if was == commit:
             return was
         if checkout and not Path(checkout).is_relative_to(worktrees_folder()):
