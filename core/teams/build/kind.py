@@ -42,6 +42,8 @@ class BuildKind:
         if run not in self._sites:
             self._sites[run] = Site(build_of(run).state.setup, run.id, Path(run.started.directory))
         site = self._sites[run]
+        if not Path((origin := site.setup.origin).git_dir).is_dir():
+            raise CannotRun(f"The repository is no longer at {origin.root}. Move it back, then resume.")
         try:
             if chore.name not in reading.CHORES:
                 return await _CHORES[chore.name](site, chore)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.engine.run import Run
-from plenum.core.git import GitFailed
+from plenum.core.git import GitFailed, git_line
 from plenum.core.journal.store import Store
 from plenum.core.kinds import kind_named
 from plenum.core.teams.build.kind import build_of
@@ -34,7 +34,11 @@ class Leftover:
         return [worktree for worktree in self.worktrees() if self._holds_work(worktree)]
 
     def remove(self) -> None:
-        remove_worktrees(self.folder, self.git_dir or self._pointed_at())
+        git_dir = self.git_dir or self._pointed_at()
+        # A repository that has moved took its records of the worktrees along, and it may be the current one.
+        if not (git_dir and git_dir.is_dir()) and (here := git_line(Path.cwd(), "rev-parse", "--git-common-dir")):
+            git_dir = Path(here)
+        remove_worktrees(self.folder, git_dir)
 
     def _holds_work(self, worktree: Path) -> bool:
         """Whether it holds more than its HEAD or a task that has landed. One that git cannot read may hold anything."""

@@ -54,7 +54,8 @@ def open_build(request: str | None, settings: Settings, flags: BuildFlags, facts
         raise CannotRun("A team that writes code needs a POSIX shell. On Windows, run Plenum under WSL.")
     plan, approval = _approved_plan(Path(flags.plan), flags.skip_gate) if flags.plan is not None else (None, None)
     origin, project = find_origin(Path.cwd()), project_folder()
-    library, route = Library(project), flags.route or TEAM
+    alone = plan and plan.owners == {BUILDER: ("**",)}
+    library, route = Library(project), flags.route or (SINGLE if alone else TEAM)
     template = library.of_sort(flags.template or USUAL_TEMPLATE, BuildTemplate)
     beads = ready_beads(Path(origin.root)) if flags.beads else []
     if len(beads) > MAX_TASKS:
@@ -163,6 +164,8 @@ def _notices(setup: Setup) -> list[str]:
         notices.append("The gate is skipped: nobody has approved this plan.")
     if origin.uncommitted:
         notices.append(f"The team starts from {origin.commit[:7]}, so it will not see your uncommitted work.")
+    if Path(origin.root, ".gitmodules").is_file():
+        notices.append("Submodules are empty in the team's worktrees, so a check or a test that needs one will fail.")
     if lies_in(Path(setup.folder), Path(origin.root)):
         notices.append("PLENUM_HOME is inside this checkout, so the worktrees will be too. Have git ignore it.")
     if setup.no_sandbox:

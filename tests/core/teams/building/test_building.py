@@ -228,6 +228,18 @@ def test_work_that_has_landed_is_not_uncommitted_but_a_later_edit_is(claude, ple
     assert plenum("clean").code == 0 and not b.worktrees()
 
 
+def test_a_repository_that_has_moved_is_named_and_can_be_cleaned(claude, plenum, monkeypatch, tmp_path):
+    (tmp_path / "before").mkdir()
+    monkeypatch.chdir(tmp_path / "before")
+    project(task(1, None), owners={}, files=b.FILES | {".gitmodules": ""})
+    paused = build(plenum, "--steps", "0")
+    assert paused.json["route"] == "single" and "Submodules are empty" in paused.err
+    monkeypatch.chdir((tmp_path / "before").rename(tmp_path / "after"))
+    halted = plenum("resume")
+    assert halted.code == 1 and f"no longer at {tmp_path / 'before'}" in halted.err
+    assert plenum("clean", "--yes").code == 0 and not b.worktrees()
+
+
 def test_a_message_to_a_misspelt_name_lists_the_names_and_a_finished_teammate_answers(claude, plenum):
     project(task(1, "backend"), task(2, "frontend", depends_on=[1]))
     ask = [("send_message", {"to": name, "text": "Which port?"}) for name in ("bakend", "backend")]
