@@ -7,6 +7,7 @@ import tempfile
 import time
 import tracemalloc
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
@@ -76,9 +77,12 @@ def schedule() -> Figure:
     return Figure("20 tasks for five teammates, against the best schedule", took / best, 1.10, detail)
 
 
-def costs(scale: int) -> dict[str, tuple[float, int]]:
-    """Seconds and peak bytes, with a model that answers at once. Tracing is slow, so memory has a run of its own."""
-    runs, summary, took = build(tasks(LAYERS * scale), 0)
+def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
+    """Processor seconds, git's included, and peak bytes; and a way to reopen the run with its board."""
+    began = sum(os.times()[:4])
+    runs, summary, _ = build(tasks(LAYERS * scale), 0)
+    took = sum(os.times()[:4]) - began
+    # Tracing is slow, so memory has a run of its own.
     tracemalloc.start()
     build(tasks(LAYERS * scale), 0)
     peak = tracemalloc.get_traced_memory()[1]
@@ -88,13 +92,14 @@ def costs(scale: int) -> dict[str, tuple[float, int]]:
         found = runs.read(summary["run"])
         return found.workflow.board(False), found.summary()
 
-    return {"running": (took, peak), "reopening": cost(reopen)}
+    return (took, peak), reopen
 
 
 def growth() -> list[Figure]:
-    small, large, figures = costs(1), costs(10), []
-    for case, (time_1, memory_1) in small.items():
-        (time_10, memory_10), name = large[case], f"10 × the tasks, {case}"
+    (small, reopen_small), (large, reopen_large), figures = running(1), running(10), []
+    cases = {"running": (small, large), "reopening": (cost(reopen_small), cost(reopen_large))}
+    for case, ((time_1, memory_1), (time_10, memory_10)) in cases.items():
+        name = f"10 × the tasks, {case}"
         figures += [
             Figure(f"{name}: time", time_10 / time_1, TARGET, f"{time_1:.3f} s to {time_10:.3f} s"),
             Figure(
