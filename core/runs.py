@@ -126,6 +126,11 @@ class Runs:
             labels=opening.labels,
             directory=str(Path.cwd()),
         )
+        try:
+            started.model_dump_json()
+        except ValueError:
+            problem = "The name of this folder, or of a file that was given, is not text in this locale. Rename it"
+            raise BadInput(f"{problem}, or set LANG to a UTF-8 locale if the name is UTF-8.") from None
         return Run("", kind_named(opening.kind), [Entry(1, datetime.now().astimezone(), started)])
 
     def _drive(self, id: str, meeting: bool, *events: Event) -> Engine:

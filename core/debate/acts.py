@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from plenum.core.debate.claims import Claim
+from plenum.core.debate.claims import Claim, Quote
 from plenum.core.debate.criteria import reweighted
 from plenum.core.debate.framing.model import Option
 from plenum.core.debate.progress import add_claim, add_option
@@ -49,6 +49,8 @@ def take_act(state: State, act: Json, by: str, at: datetime) -> None:
         case "strike":
             claim = state.claims[act["claim"]]
             claim.struck = (by, act["reason"])
+            for resting in (c for c in state.claims.values() if c.quote.file == f"{claim.kind} {claim.id}"):
+                resting.quote = Quote()
             state.minutes.append(Note("strike", claim, text=act["reason"]))
         case "weight":
             state.criteria = reweighted(state.criteria, act["index"], act["weight"])

@@ -40,7 +40,7 @@ def read_reveal(state: State, text: str) -> Act:
         raise BadInput("No ballot is sealed. Enter some with /vote or /hands first.")
     if not state.sealed.size:
         return Act({"act": "reveal"}, "showed the seats' positions without a vote by the people")
-    return Act({"act": "reveal"}, f"revealed the ballots of {state.sealed.size} in the room")
+    return Act({"act": "reveal"}, f"revealed {counted(state.sealed.size, 'ballot')} from the room")
 
 
 def read_decide(state: State, text: str) -> Act:

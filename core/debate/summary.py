@@ -1,8 +1,5 @@
 """A debate as `--json` gives it. People script against these names: add to them, never change them."""
 
-from contextlib import suppress
-from pathlib import Path
-
 from plenum.core.debate import record
 from plenum.core.debate.state import State
 from plenum.core.debate.verdict import dissenters, final_verdict
@@ -72,14 +69,5 @@ def summary(state: State, run: Run) -> Json:
             "by": list(decision.deciders),
         },
         "models": {seat: run.model_of(seat) for seat in run.workflow.seats()},
-        "record": _from_here(run),
+        "record": run.path_from_here(record.NAME),
     }
-
-
-def _from_here(run: Run) -> str | None:
-    """The record's path, such that it opens from this process's folder, which need not be the run's."""
-    path, started = run.path_of(record.NAME), Path(run.started.directory)
-    with suppress(OSError):
-        if not path or started.samefile("."):
-            return path
-    return path and str(started / path)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -85,6 +86,14 @@ class Run:
             return None
         inside = written[-1].is_relative_to(self.started.directory)
         return str(written[-1].relative_to(self.started.directory) if inside else written[-1])
+
+    def path_from_here(self, document: str) -> str | None:
+        """The same path for showing: it opens from this process's folder, which need not be the run's."""
+        path, started = self.path_of(document), Path(self.started.directory)
+        with suppress(OSError):
+            if started.samefile("."):
+                return path
+        return path and str(started / path)
 
     @property
     def status(self) -> str:

@@ -91,5 +91,5 @@ class Gate:
             "approvable": not unmet,
             "unmet": unmet,
             "approved_by": state.approved_by,
-            "report": self._run.path_of(REPORT),
+            "report": self._run.path_from_here(REPORT),
         }

@@ -25,7 +25,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         await chair.say("/retry scalability")
 
         await chair.type("vAnn\nb\nBo\nc")
-        assert re.search(r"Choice +•", chair.text) and "sealed ballot for Ann" in chair.text
+        assert re.search(r"Choice +•", chair.text) and "sealed ballot for Guest" in chair.text
         await chair.type("\n")
         await chair.press("tab", "tab")
         await chair.type("A=3 C=1\n")
@@ -79,7 +79,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         assert "give a reason" in chair.text
         await chair.type("It is what we can staff")
         await chair.press("tab")
-        await chair.type(", Ann\n")
+        await chair.type(", Guest\n")
         await chair.see("the record is")
         await chair.until(lambda: "status: accepted" in next(Path("decisions").iterdir()).read_text("utf-8"))
 
@@ -103,16 +103,16 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         "40%",
     ):
         assert known in late.text
-    for unknown in "cheese", "c3, against", "Ann", "Too late", "traffic stays flat":
+    for unknown in "cheese", "c3, against", "Guest", "Too late", "traffic stays flat":
         assert unknown not in late.text
     assert ["traffic stays flat" in call.text for call in sent(calls, "synthesis")][-2:] == [False, True]
 
     (record,) = (path.read_text(encoding="utf-8") for path in Path("decisions").iterdir())
-    assert re.search(r"decision-makers:\W+chair\W+Ann", record)
+    assert re.search(r"decision-makers:\W+chair\W+Guest", record)
     for act in (
         "reworded the question",
         "tried scalability again",
-        "revealed the ballots of 6",
+        "revealed 6 ballots",
         "asked maintainability",
         "asked all",
         "We have budget for one managed service",

@@ -10,7 +10,6 @@ from importlib import import_module
 import click
 
 from plenum.core.errors import PlenumError
-from plenum.core.plain import printable
 
 COMMANDS = {
     "debate": "debate",
@@ -78,6 +77,8 @@ def plenum(context: click.Context) -> int:
 def main() -> None:
     # Start-up makes many objects and frees few; at the default, collecting them again and again takes a tenth of it.
     gc.set_threshold(30_000)
+    # A stream that the shell closed, as with `>&-`, is None.
+    sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -100,6 +101,8 @@ def run(arguments: list[str]) -> int:
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and not error.filename:
+            return _refuse("The folder that you are in has been deleted. Change to another.", 1, arguments)
         if isinstance(error, BrokenPipeError) or not error.filename:
             # Python would otherwise fail again, with a traceback, as it flushes stdout at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -109,7 +112,9 @@ def run(arguments: list[str]) -> int:
 
 
 def _refuse(message: str, code: int, arguments: list[str]) -> int:
-    print(printable(message), file=sys.stderr)
+    from plenum.tui.cli.printing import remark
+
+    remark(message)
     if "--json" in arguments:
         print(json.dumps({"status": "failed", "error": message}))
     return code

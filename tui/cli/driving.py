@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import os
 import signal
 import sys
@@ -13,7 +12,6 @@ from plenum.core.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Opening
-from plenum.core.journal.events import StepBegan
 from plenum.core.runs import Flags, Runs
 from plenum.core.settings.load import load_settings
 from plenum.tui.cli import INTERRUPTED
@@ -22,7 +20,9 @@ from plenum.tui.cli.printing import print_json, print_sheet, remark
 
 
 def open_runs() -> Runs:
-    return Runs(load_settings())
+    runs = Runs(load_settings())
+    click.get_current_context().call_on_close(runs.store.close)
+    return runs
 
 
 def flags_of(options: RunOptions) -> Flags:
@@ -75,7 +75,9 @@ def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
         print_outcome(run, engine.meeting)
     if halt:
         remark(halt.message)
-    if halt or engine.due():
+    if halt and halt.why == "input":
+        remark(f"If a flag can mend that, give it to: plenum resume {run.id}")
+    elif halt or engine.due():
         remark(f"Go on with: plenum resume {run.id}")
     elif not run.workflow.outcome():
         remark(f"It waits for you. Open it with: plenum resume {run.id}")
@@ -98,8 +100,6 @@ def settle(engine: Engine) -> None:
         assert task
         with contextlib.suppress(NotImplementedError, RuntimeError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        # By the first step the SDKs are loaded; a full collection of their objects would stall a later one.
-        engine.listen(lambda event: gc.freeze() if isinstance(event, StepBegan) else None)
         showing = asyncio.create_task(Progress(engine).show())
         try:
             await engine.settle()

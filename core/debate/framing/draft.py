@@ -158,7 +158,7 @@ class Draft:
     def _options(self) -> tuple[Option, ...]:
         items = self.lists["options"]
         try:
-            options = read_options(items, self.file, self.links)
+            options = read_options(items, self.file, self.links, self.record)
         except BadInput:
             if not self.record:
                 raise

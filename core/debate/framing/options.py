@@ -13,14 +13,19 @@ _LABEL = re.compile(
     r"\(?(?P<id>[A-I]|\d{1,2})(?P<early>\*\*|__)?(?:[:：)]|\.(?= |\*\*)| [-–—](?= )|[–—])(?P<late>\*\*|__)? *",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"option \d: (?=\w)", re.IGNORECASE)
 _LONG_NAME = 80
 
 
-def read_options(items: list[Item], file: str, links: frozenset[str]) -> tuple[Option, ...]:
+def read_options(items: list[Item], file: str, links: frozenset[str], record: bool = False) -> tuple[Option, ...]:
+    """A record keeps a label such as "Option 2", since its prose goes by that and is not the reader's to mend."""
     if len(items) > MAX_OPTIONS:
         problem = f"There are {len(items)} options, and a debate takes 2 to {MAX_OPTIONS}. Drop or merge some."
         raise BadInput(problem, file, items[MAX_OPTIONS].line)
-    texts = [_unlabelled(item.text, place) for place, item in enumerate(items)]
+    texts = [
+        item.text if record and _NUMBERED.match(item.text) else _unlabelled(item.text, place)
+        for place, item in enumerate(items)
+    ]
     parts = [(text, "") if item.exact else _name_and_rest(text) for item, text in zip(items, texts, strict=True)]
     uses = Counter(plain(name, links).casefold() for name, _ in parts)
     options: list[Option] = []
@@ -45,7 +50,7 @@ def option_described(heading: str, options: tuple[Option, ...], links: frozenset
     label = _LABEL.match(heading + ":")
     whole = plain(_without(label, heading) if label else heading, links).casefold()
     for name in (whole, _name_and_rest(whole)[0]):
-        if same := [option for option in options if option.name.casefold() == name]:
+        if same := [option for option in options if _NUMBERED.sub("", option.name, count=1).casefold() == name]:
             return same[0]
     if label and (label["word"] or label["id"].isalpha()) and 0 <= _place(label) < len(options):
         return options[_place(label)]

@@ -144,5 +144,7 @@ def lists_the_choice(framing: Framing, outcome: str) -> bool:
     if named := re.search(r"chosen option:(.+?)(?:\bbecause\b|$)", said):
         said = named[1]
     by_label = re.search(r"\b(?:option|alternative|variante|opción|opção|вариант) [1-9a-i]\b", said)
-    names = (re.escape(option.name.casefold().rstrip(".")[:200]) for option in framing.options)
+    names = (
+        re.escape(re.sub(r"^option \d: ", "", option.name.casefold()).rstrip(".")[:200]) for option in framing.options
+    )
     return bool(by_label) or any(re.search(rf"(?<![a-z]){name}(?![a-z])", said) for name in names)

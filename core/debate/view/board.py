@@ -41,6 +41,8 @@ def board(state: State, run: Run, veiled: bool) -> Board:
 def _offer(state: State, veiled: bool) -> Offer | None:
     if veiled:
         return Offer("Reveal", "reveal")
+    if not state.decision and not state.tally().quorum:
+        return Offer("Retry the absent seats", "retry")
     if not state.decision:
         return Offer("Decide", "decide")
     return Offer("Draft the plan", "plan", sequel=True) if state.decision.option else None
@@ -55,7 +57,7 @@ def _notice(state: State, run: Run, verdict: Verdict | None, veiled: bool) -> Li
         return line("Positions are sealed. Take the room's vote, then reveal it.")
     if verdict and state.decision:
         what = named(state, state.decision.option) if state.decision.option else Span("Deferred", "warn")
-        return line(what, f" · the record is {run.path_of(record.NAME) or 'not written yet'}", ref=OUTCOME)
+        return line(what, f" · the record is {run.path_from_here(record.NAME) or 'not written yet'}", ref=OUTCOME)
     if verdict and verdict.option:
         said = f", with {verdict.confidence} confidence. {verdict.why}"
         return line(Span("Recommended: ", "strong"), named(state, verdict.option), said, ref=OUTCOME)

@@ -133,5 +133,5 @@ def _outcome(state: State, run: Run) -> Iterator[Line]:
         )
     yield Line()
     yield line(Span(f"{table_makeup(state)} · {counted(run.spend.calls, 'call')} · {dollars(run.spend.cost)}", "dim"))
-    if path := run.path_of(record.NAME):
+    if path := run.path_from_here(record.NAME):
         yield labelled("Record", path)

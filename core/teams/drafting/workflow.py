@@ -54,7 +54,7 @@ class Drafting:
         draft = state.best if state.settled else None
         return {
             "from": state.setup.brief.kind,
-            "plan": self._run.path_of(PLAN) if self.outcome() else None,
+            "plan": self._run.path_from_here(PLAN) if self.outcome() else None,
             "text": draft and plan_yaml(draft.plan),
             "drafts": len(state.drafts),
             "profile": draft and choose_profile(draft.plan)[0],

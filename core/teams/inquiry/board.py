@@ -53,7 +53,7 @@ def _notice(team: Team, run: Run) -> Line:
     if failed := team.crew.in_state("failed"):
         job = failed[0]
         return line(Span(f"Task {job.task.id} failed. ", "bad"), f"{one_line(job.why)} /retry starts it afresh.")
-    if team.over and (path := run.path_of(NAME)):
+    if team.over and (path := run.path_from_here(NAME)):
         return line(Span(f"{team.ledger.verdict or 'Done'}. ", "strong"), f"The report is in {path}", ref=OUTCOME)
     return Line() if len(run.timeline) > 1 else line(Span(f"Route: {team.setup.route}. ", "strong"), team.setup.reason)
 
@@ -122,7 +122,7 @@ def _outcome(team: Team, run: Run) -> Sheet:
         blocks += [heading("Unfinished"), *(line(one_line(gap), hang=2) for gap in gaps)]
     if team.unfinished:
         blocks.append(line(f'To start failed or stuck tasks afresh: plenum say {run.id} "/retry"'))
-    if path := run.path_of(NAME):
+    if path := run.path_from_here(NAME):
         blocks += [heading("Report"), line(path)]
     return Sheet(run.started.title, tuple(blocks))
 

@@ -73,7 +73,7 @@ class Inquiry:
             "verdict": ledger.verdict,
             "meter": {"voters": len(ledger.voters), "agreed": agreed, "quotes": sought, "quotes_found": found},
             "claims": [self._claim(claim) for claim in ledger.ranked()],
-            "report": self._run.path_of(report.NAME),
+            "report": self._run.path_from_here(report.NAME),
         }
 
     def _claim(self, claim: Claim) -> Json:

@@ -102,6 +102,15 @@ async def test_striking_a_claim_unearns_the_vote_that_it_moved_and_hides_it_from
     assert "The claim was: A vendor offers it free" in record(engine)
 
 
+async def test_a_claim_that_quoted_a_fact_loses_its_mark_when_the_fact_is_struck():
+    _, engine = seated(lambda call: {"arguments": [{"text": "It is free", "quote": "contract with a vendor"}]})
+    await say(engine, "/fact We have a contract with a vendor")
+    await step(engine)
+    assert engine.run.summary()["claims"][1]["evidence"] == "quoted"
+    await say(engine, "/strike c1 It lapsed")
+    assert engine.run.summary()["claims"][1]["evidence"] == "reasoned"
+
+
 async def test_a_weight_moves_the_table_with_no_call():
     scores = {"A": {"crit1": 2, "crit2": 4, "crit3": 5}, "B": {"crit1": 5, "crit2": 2, "crit3": 4}}
     runs, engine = seated(lambda call: {"scores": scores})

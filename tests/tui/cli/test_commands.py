@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 
 from plenum.core.debate.framing.samples import samples
 from tests.support.service import Hang
-from tests.support.table import FRAMING, spawn, step_of
+from tests.support.table import FRAMING, PLENUM, spawn, step_of
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,13 @@ def test_bad_input_exits_2_with_its_fix_and_starts_nothing(plenum, claude, flags
     result = plenum.debate(*flags)
     assert (result.code, result.json["status"], claude.calls) == (2, "failed", [])
     assert message in result.err and plenum("list", "--json").json == []
+
+
+def test_a_folder_whose_name_is_not_text_is_refused_before_any_call(plenum, claude, monkeypatch):
+    (folder := Path("caf\udce9")).mkdir()
+    monkeypatch.chdir(folder)
+    result = plenum.debate()
+    assert (result.code, claude.calls) == (2, []) and "Rename it" in result.err
 
 
 def test_a_bad_framing_is_refused_with_its_file_and_line(plenum, claude):
@@ -107,6 +115,21 @@ def test_text_is_the_same_everywhere_under_a_legacy_locale(claude):
         out, err = process.communicate(timeout=120)
     assert "A Zürich 東京 🙂" in out, err
     assert "Zürich 東京 🙂" in next(Path("decisions").iterdir()).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "out", "err"),
+    [
+        ("plenum list >&-", 0, "", "No runs yet"),
+        ("plenum show --json 2>&-", 2, '{"status": "failed"', ""),
+        ("mkdir gone && cd gone && rmdir ../gone && plenum debate 'Which?'", 1, "", "has been deleted"),
+    ],
+)
+def test_a_closed_stream_or_a_deleted_folder_gives_no_traceback(script, code, out, err):
+    command = script.replace("plenum", shlex.join(PLENUM))
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
+    assert done.returncode == code and done.stdout.startswith(out)
+    assert err in done.stderr and "Traceback" not in done.stderr
 
 
 def test_an_interrupt_exits_130_and_says_how_to_resume(claude):
