@@ -143,7 +143,7 @@ def _open_build(
         allow=tuple(flags.allow),
         trust=flags.trust,
         skip_gate=flags.skip_gate,
-        auto=flags.auto,
+        auto=flags.auto and not flags.dry_run,
     )
     return open_build(
         request.text if request else None, settings, given, facts.model_dump(mode="json") if facts else None

@@ -24,7 +24,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         down.clear()
         await chair.say("/retry scalability")
 
-        await chair.type("vAnn\nb\nBo\nc")
+        await chair.type("vGuest\nb\nOps\nc")
         assert re.search(r"Choice +•", chair.text) and "sealed ballot for Guest" in chair.text
         await chair.type("\n")
         await chair.press("tab", "tab")

@@ -41,9 +41,9 @@ class Progress:
             self._console.print(Text(one_line(event.label), "bold"))
         elif isinstance(event, TurnFinished):
             headline = "" if self._engine.meeting else str(event.reply.get("headline") or "")
-            self._console.print(
-                Text.assemble(("  ✓ ", "green"), one_line(event.seat), (f"  {one_line(headline)}", "dim"))
-            )
+            # A tool call has only been asked for, and may yet be refused.
+            mark = ("  · ", "dim") if "parts" in event.reply else ("  ✓ ", "green")
+            self._console.print(Text.assemble(mark, one_line(event.seat), (f"  {one_line(headline)}", "dim")))
         elif isinstance(event, TurnFailed):
             self._console.print(Text.assemble(("  ✗ ", "red"), one_line(f"{event.seat}: {event.cause}")))
         elif isinstance(event, Returned):

@@ -10,6 +10,7 @@ from plenum.core.models.protocol import Json, Price
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teams.build.opening import USUAL_TEMPLATE
+from plenum.core.teams.build.setup import SINGLE
 from plenum.core.teams.build.setup import Setup as BuildSetup
 from plenum.core.teams.roles import why_model
 from plenum.core.teams.routing.estimate import Load, estimate, load, load_of_plan
@@ -64,7 +65,9 @@ def announce_unrouted(run: Run, choice: Choice | None, settings: Settings, price
         return announce(run, choice, load(choice, template, None), reasons, price)
     setup = BuildSetup.model_validate(run.started.setup)
     reason = "The plan names the owners." if setup.plan else "The lead shares out the beads."
-    choice = choice or Choice(route="team", does="build", reason=reason)
+    if setup.route == SINGLE:
+        reason = "The plan names no owners, so one agent has every file."
+    choice = choice or Choice(route="single" if setup.route == SINGLE else "team", does="build", reason=reason)
     beads = Facts(subtasks=tuple(Subtask(title=bead.title) for bead in setup.beads))
     tasks = load_of_plan(setup.plan) if setup.plan else load(choice, template, beads)
     return announce(run, choice, tasks, setup.reasons, price)
