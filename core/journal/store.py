@@ -100,7 +100,9 @@ class Store:
 
     def find(self, prefix: str | None) -> str:
         """The id that starts so, or the latest run's."""
-        ids = [listing.run for listing in self.listings()]
+        with self._explained():
+            rows = self._db.execute("SELECT id FROM runs ORDER BY number DESC LIMIT ?", (-1 if prefix else 1,))
+            ids: list[str] = [run for (run,) in rows]
         if not ids:
             raise BadInput("There are no runs yet. Start one with: plenum debate sample_decisions/data-storage.md")
         if not prefix:
