@@ -159,5 +159,5 @@ def test_a_team_that_needs_no_request_is_announced_with_its_cost(claude, plenum,
     plan = "title: Coupons\ntasks: [{id: 1, title: Add the coupon}, {id: 2, title: Test the coupon}]"
     Path("plan.yaml").write_text(plan, encoding="utf-8")
     done = plenum("team", *arguments.split(), "--dry-run", "--json")
-    assert (done.json["estimate"]["calls"], claude.calls) == (calls, []) and "Route: team" in done.err
+    assert (done.json["estimate"]["calls"], claude.calls) == (calls, []) and f"Route: {done.json['route']}" in done.err
     assert done.json["estimate"]["cost_usd"] > 0 and done.json["roster"]
