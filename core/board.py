@@ -126,6 +126,8 @@ class Offer:
     label: str
     command: str
     """The command's name, without its slash."""
+    weighty: bool = False
+    """Space only types it, so that one press too many cannot carry it out."""
     sequel: bool = False
     """It starts the next run of the chain, through `Runs.follow`, and is no act."""
     unasked: bool = False

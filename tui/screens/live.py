@@ -179,7 +179,9 @@ class LiveRoom(Room):
         self.reply = Line()
         if self.engine.due():
             self.engine.advance()
-        elif offer := self.board.offer:
+        elif (offer := self.board.offer) and offer.weighty:
+            self.begin_line(f"/{offer.command} ")
+        elif offer:
             await (self._follow(offer.command) if offer.sequel else self._submit(f"/{offer.command}"))
 
     async def action_decide(self) -> None:

@@ -61,7 +61,7 @@ def _advice(state: State, file: str) -> tuple[Line, Offer | None]:
         return notice(f"/answer or /strike each of {', '.join(waiting)}."), None
     given = decision.conditions(state)
     ready = f"The team would get {counted(len(given), 'condition')}." if given else "Nothing stands in the way."
-    return notice(ready), Offer("Approve", "approve")
+    return notice(ready), Offer("Approve", "approve", weighty=True)
 
 
 def _meter(state: State) -> Meter:

@@ -64,7 +64,7 @@ class BuildKind:
 
         state = build_of(run).state
         (only,) = state.branches
-        return open_review([f"{state.setup.origin.commit}..{only}"], runs.settings, ReviewFlags(audit=True))
+        return open_review([f"{state.setup.origin.commit[:12]}..{only}"], runs.settings, ReviewFlags(audit=True))
 
 
 def build_of(run: Run) -> Build:
