@@ -110,11 +110,13 @@ class Compatible:
             lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
             names = [line.partition(":")[0].strip() for line in lines if ":" in line]
             headers = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
+        # llama.cpp's server drops a connection after a stream without saying so, and the next call may already be on it.
+        fresh = {"Connection": "close"} if self._endpoint.url.startswith("http://") else {}
         try:
             client = openai.AsyncOpenAI(
                 base_url=self._endpoint.url,
                 api_key=key,
-                default_headers=cast("dict[str, str]", headers | {"Authorization": f"Bearer {key}"}),
+                default_headers=cast("dict[str, str]", headers | fresh | {"Authorization": f"Bearer {key}"}),
                 max_retries=0,
                 timeout=timeout,
             )

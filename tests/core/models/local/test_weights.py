@@ -119,6 +119,8 @@ async def test_a_real_llama_cpp_server_takes_a_seat_as_an_endpoint(monkeypatch):
         shown = []
         ballot = await model.reply(asking(reply_schema=BALLOT), shown.append)
         call = await model.reply(asking("Read a.py", tools=(READ_FILE,)), ignore)
+        one_after_another = [await model.reply(asking(max_tokens=1), ignore) for _ in range(40)]
+        assert {reply.usage.output_tokens for reply in one_after_another} == {1}
         with pytest.raises(ModelError, match="too long"):
             await model.reply(asking("x y " * 3000), ignore)
     jsonschema.validate(json.loads(ballot.text), BALLOT)
