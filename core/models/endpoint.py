@@ -110,7 +110,7 @@ class Compatible:
             lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
             names = [line.partition(":")[0].strip() for line in lines if ":" in line]
             headers = dict.fromkeys([*names, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
-        # llama.cpp's server drops a connection after a stream without saying so, and the next call may already be on it.
+        # llama.cpp's server silently drops a connection after a stream, when the next call may already be on it.
         fresh = {"Connection": "close"} if self._endpoint.url.startswith("http://") else {}
         try:
             client = openai.AsyncOpenAI(
