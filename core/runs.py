@@ -10,7 +10,7 @@ from plenum.core.engine import lines
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.journaled import Journaled
 from plenum.core.engine.run import EVERY_SEAT, Run
-from plenum.core.engine.workflow import Opening
+from plenum.core.engine.workflow import Kind, Opening
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Acted, Configured, Entry, Event, Progress, Started
 from plenum.core.journal.store import Store
@@ -21,8 +21,6 @@ from plenum.core.plain import one_line, printable
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
 from plenum.core.settings.places import data_folder
-
-__all__ = ["Flags", "Opening", "Runs"]
 
 CLAUDE_DEFAULT = "sonnet"
 
@@ -68,7 +66,8 @@ class Runs:
     def start(self, opening: Opening, flags: Flags = Flags(), follows: str | None = None) -> Engine:
         run = self.preview(opening, flags)
         started = run.started.model_copy(update={"follows": follows})
-        engine = self._drive(self.store.create(started, [entry.event for entry in run.standing[1:]]), flags.meeting)
+        id = self.store.create(started, [entry.event for entry in run.standing[1:]])
+        engine = self._drive(id, run.kind, flags.meeting)
         engine.notices = list(opening.notices)
         return engine
 
@@ -77,7 +76,7 @@ class Runs:
         last = max((entry.seq for entry in run.standing if isinstance(entry.event, Progress)), default=0)
         follows = f"{run.id}:{last}:{command}"
         if begun := self.store.sequel_of(follows):
-            return self._drive(begun, meeting)
+            return self.resume(begun, Flags(meeting=meeting))
         with contextlib.chdir(run.started.directory):
             opening = sequel(run, command, self)
             seats = {EVERY_SEAT, *self._unstarted(opening).workflow.seats()}
@@ -106,7 +105,7 @@ class Runs:
         run.apply(Entry(run.last_seq + 1, run.started_at, configured))
         if run.caps.budget is not None and configured != Configured():
             lines.check_priced(run, self.models)
-        return self._drive(run.id, flags.meeting, *([] if configured == Configured() else [configured]))
+        return self._drive(run.id, run.kind, flags.meeting, *([] if configured == Configured() else [configured]))
 
     def fork(self, run: Run, fact: str) -> Engine:
         """A new run that goes on from `run`, which may be a view of an earlier moment, with one more fact."""
@@ -116,7 +115,7 @@ class Runs:
         inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
         inherited.append(_caps_left(self.read(run.id)))
         whatif = Acted(by=person_name(self.settings), act=act.data, summary=act.summary)
-        return self._drive(self.store.create(started, [*inherited, whatif]), meeting=False)
+        return self._drive(self.store.create(started, [*inherited, whatif]), run.kind, meeting=False)
 
     def _unstarted(self, opening: Opening) -> Run:
         started = Started(
@@ -133,8 +132,8 @@ class Runs:
             raise BadInput(f"{problem}, or set LANG to a UTF-8 locale if the name is UTF-8.") from None
         return Run("", kind_named(opening.kind), [Entry(1, datetime.now().astimezone(), started)])
 
-    def _drive(self, id: str, meeting: bool, *events: Event) -> Engine:
-        journal = Journaled(self.store, id, self.read(id).kind)
+    def _drive(self, id: str, kind: Kind, meeting: bool, *events: Event) -> Engine:
+        journal = Journaled(self.store, id, kind)
         if events:
             journal.record(*events)
         return Engine(journal, self.models, person_name(self.settings), meeting)
