@@ -30,7 +30,7 @@ class Overlap:
 
 
 class Reservations:
-    """Raises `BadInput` for a pattern that cannot be read. Overlaps are refused only by `prove_apart`."""
+    """Raises `BadInput` for a pattern that cannot be read. Owners may overlap; `overlaps` finds where."""
 
     def __init__(self, owners: Mapping[str, str | Sequence[str]]) -> None:
         self.owners = {name: FileSet([owned] if isinstance(owned, str) else owned) for name, owned in owners.items()}
@@ -54,10 +54,6 @@ class Reservations:
             if shared:
                 found.append(Overlap((first, second), shared[1:], shared[0]))
         return found
-
-    def prove_apart(self) -> None:
-        if overlaps := self.overlaps():
-            raise BadInput(str(overlaps[0]))
 
     def as_json(self) -> str:
         """The text of `reservations.json`: a lone pattern is a string, and several are a list."""

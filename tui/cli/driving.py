@@ -37,7 +37,7 @@ def start(runs: Runs, opening: Opening, options: RunOptions) -> int:
     return drive(runs, engine, options)
 
 
-def drive(runs: Runs, engine: Engine, options: RunOptions, report: bool = True) -> int:
+def drive(runs: Runs, engine: Engine, options: RunOptions) -> int:
     on_screen = not options.as_json and has_screen()
     if options.auto or options.steps is not None or not on_screen:
         engine.run_on(options.steps)
@@ -59,7 +59,7 @@ def drive(runs: Runs, engine: Engine, options: RunOptions, report: bool = True) 
             print_json(engine.run.summary())
         remark(f"Interrupted. Every finished turn is kept. Go on with: plenum resume {engine.run.id}")
         return INTERRUPTED
-    return finish(engine, options.as_json, report)
+    return finish(engine, options.as_json)
 
 
 def unasked_sequel(engine: Engine) -> str | None:
