@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.growth import TARGET, cost
+from benchmarks.growth import compared, cost
 from plenum.core.graph import critical_path
 from plenum.core.runs import Runs
 from plenum.core.settings.load import load_settings
@@ -96,17 +96,9 @@ def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
 
 
 def growth() -> list[Figure]:
-    (small, reopen_small), (large, reopen_large), figures = running(1), running(10), []
-    cases = {"running": (small, large), "reopening": (cost(reopen_small), cost(reopen_large))}
-    for case, ((time_1, memory_1), (time_10, memory_10)) in cases.items():
-        name = f"10 × the tasks, {case}"
-        figures += [
-            Figure(f"{name}: time", time_10 / time_1, TARGET, f"{time_1:.3f} s to {time_10:.3f} s"),
-            Figure(
-                f"{name}: memory", memory_10 / memory_1, TARGET, f"{memory_1 / 1e6:.2f} MB to {memory_10 / 1e6:.2f} MB"
-            ),
-        ]
-    return figures
+    (small, reopen_small), (large, reopen_large) = running(1), running(10)
+    reopening = compared("tasks, reopening", cost(reopen_small), cost(reopen_large))
+    return [*compared("tasks, running", small, large), *reopening]
 
 
 def measure() -> list[Figure]:

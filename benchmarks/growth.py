@@ -82,16 +82,18 @@ def cost(work):
     return min(seconds), peak
 
 
+def compared(what, usual, tenfold):
+    """The figures for two costs, each as (seconds, bytes)."""
+    (time_1, memory_1), (time_10, memory_10), name = usual, tenfold, f"10 × the {what}"
+    return [
+        Figure(f"{name}: time", time_10 / time_1, TARGET, f"{1000 * time_1:.1f} ms to {1000 * time_10:.1f} ms"),
+        Figure(f"{name}: memory", memory_10 / memory_1, TARGET, f"{memory_1 / 1e6:.2f} MB to {memory_10 / 1e6:.2f} MB"),
+    ]
+
+
 def measure():
     figures = []
     for case in (events, stored_runs, evidence):
         with patch.dict(os.environ, PLENUM_HOME=str(Path(case.__name__).absolute())):
-            (time_1, memory_1), (time_10, memory_10) = cost(case(1)), cost(case(10))
-        name = f"10 × the {case.__name__.replace('_', ' ')}"
-        figures += [
-            Figure(f"{name}: time", time_10 / time_1, TARGET, f"{1000 * time_1:.1f} ms to {1000 * time_10:.1f} ms"),
-            Figure(
-                f"{name}: memory", memory_10 / memory_1, TARGET, f"{memory_1 / 1e6:.2f} MB to {memory_10 / 1e6:.2f} MB"
-            ),
-        ]
+            figures += compared(case.__name__.replace("_", " "), cost(case(1)), cost(case(10)))
     return figures
