@@ -15,6 +15,7 @@ from plenum.core.debate.shelf import place_record
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.evidence import load_evidence
+from plenum.core.paths import nearest_existing, typed_path
 from plenum.core.settings.model import Settings
 from plenum.core.tools.tree import readable_root
 
@@ -83,8 +84,8 @@ def _folder(out: Path | str | None) -> str | None:
     """Checked now, so that a debate is not paid for and then has nowhere to go."""
     if out is None:
         return None
-    folder = Path(os.path.expanduser(out)).absolute()  # noqa: PTH111 (Path's raises for ~nobody)
-    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    folder = typed_path(out).absolute()
+    nearest = nearest_existing(folder)
     if not nearest.is_dir():
         raise BadInput("This is not a folder, so the record cannot go in it. Give --out a folder.", str(nearest))
     if not os.access(nearest, os.W_OK | os.X_OK):

@@ -16,6 +16,7 @@ from plenum.core.debate.framing.outline import scan
 from plenum.core.debate.framing.records import REVISITED
 from plenum.core.errors import BadInput
 from plenum.core.names import slug
+from plenum.core.paths import nearest_existing, typed_path
 from plenum.core.reading.front_matter import front_matter
 from plenum.core.reading.text import normal_line_ends, read_text
 
@@ -47,10 +48,10 @@ class DueRecord:
 def place_record(cwd: Path, title: str, today: date, out: Path | None = None) -> Path:
     """A path that no file has yet, named as the folder's other records are. Nothing is created."""
     if out is not None:
-        folder, declared = cwd / os.path.expanduser(out), False  # noqa: PTH111 (Path's raises for ~nobody)
+        folder, declared = cwd / typed_path(out), False
     else:
         folder, declared = next(iter(_shelves(cwd)), (cwd / _DEFAULT, False))
-    blocked = next((part for part in (folder, *folder.parents) if os.path.lexists(part)), folder)
+    blocked = nearest_existing(folder)
     if not blocked.is_dir():
         raise BadInput("This is a file, so the record cannot go inside it. Name a folder with --out.", str(blocked))
     stem = _lead(_record_names(folder), today, declared) + slug(title)

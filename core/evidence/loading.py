@@ -12,6 +12,7 @@ from plenum.core.evidence.folders import files_in
 from plenum.core.evidence.quotes import Source
 from plenum.core.evidence.secrets import holds_private_key, is_secret
 from plenum.core.models.protocol import Frozen
+from plenum.core.paths import typed_path
 from plenum.core.reading.text import MEGABYTE, NotText, decode, read_text, readable_size
 
 LIMIT = 20 * MEGABYTE
@@ -67,7 +68,7 @@ class _Loader:
     def find(self, paths: Sequence[str]) -> Iterator[_File]:
         if any(not typed.strip() or "\x00" in typed for typed in paths):
             raise BadInput("An evidence path is empty or malformed. Name a file or a folder.")
-        given = [Path(os.path.expanduser(typed)) for typed in paths]  # noqa: PTH111 (Path's raises for ~nobody)
+        given = [typed_path(typed) for typed in paths]
         named = {os.path.realpath(path) for path in given}
         for path in given:
             real = Path(os.path.realpath(path))

@@ -2,10 +2,10 @@
 
 import os
 import re
-from pathlib import Path
 
 from plenum.core.errors import BadInput
 from plenum.core.evidence import Source
+from plenum.core.paths import typed_path
 from plenum.core.plain import one_line
 from plenum.core.reading.text import read_text
 
@@ -17,7 +17,7 @@ _FILE_NAME = re.compile(r"\S+\.(md|markdown|txt|rst|ya?ml)")
 
 def read_request(typed: str) -> Source:
     """The file of that name or, if it is no file's name, the words themselves."""
-    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for ~nobody)
+    path = typed_path(typed)
     if os.path.isfile(path) or _FILE_NAME.fullmatch(typed):  # noqa: PTH113 (Path's raises for an overlong name)
         return checked(Source(name=one_line(os.path.relpath(path)), text=read_text(path)))
     return checked(Source(name=TYPED, text=typed))

@@ -17,6 +17,7 @@ from plenum.core.debate.framing.outline import outline, scan
 from plenum.core.debate.framing.own_record import FORMAT_KEY, read_own_record
 from plenum.core.debate.framing.samples import samples
 from plenum.core.errors import BadInput, suggestion
+from plenum.core.paths import typed_path
 from plenum.core.reading.front_matter import front_matter
 from plenum.core.reading.text import MEGABYTE, decode, missing_file_hint, normal_line_ends, read_text
 from plenum.core.reading.yaml import Document, load_yaml
@@ -28,7 +29,7 @@ _QUESTION_WORD = re.compile(r"(?i)(should|shall|which|what|how|why|when|where|wh
 
 def read_framing(argument: str) -> Framing:
     """The framing in the file of that name or, if it is no file's name, the bare question."""
-    path = Path(os.path.expanduser(argument))  # noqa: PTH111 (Path's raises for ~nobody)
+    path = typed_path(argument)
     if argument.strip() and os.path.lexists(path):
         return _parse(read_text(path), str(path), path.parent)
     bundled = {f"sample_decisions/{sample.name}": sample for sample in samples()}

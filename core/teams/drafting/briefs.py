@@ -15,6 +15,7 @@ from plenum.core.debate.shelf import revisit_triggers
 from plenum.core.engine.run import Run
 from plenum.core.errors import BadInput
 from plenum.core.gate.plan.wording import MIN_CHARACTERS
+from plenum.core.paths import typed_path
 from plenum.core.plain import one_line
 from plenum.core.reading.front_matter import front_matter
 from plenum.core.reading.text import MEGABYTE, missing_file_hint, read_text
@@ -29,7 +30,7 @@ _PATH = re.compile(r"[!-~]*[/\\.][!-~]+|.*\.(md|markdown|rst|adoc|txt|ya?ml)", r
 
 
 def read_brief(argument: str, runs: Runs) -> Brief:
-    path, typed = Path(os.path.expanduser(argument)), argument.strip()  # noqa: PTH111 (Path's raises for ~nobody)
+    path, typed = typed_path(argument), argument.strip()
     if typed and os.path.lexists(path):
         if path.suffix.lower() in (".yaml", ".yml", ".json"):
             problem = 'A plan is drafted from prose. If this is a plan already, run "plenum gate" on it.'

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput
+from plenum.core.paths import nearest_existing, typed_path
 from plenum.core.runs import Runs
 from plenum.core.settings.model import Settings
 from plenum.core.teams.drafting.briefs import read_brief
@@ -30,12 +31,12 @@ def open_brief(brief: Brief, settings: Settings, out: Path | None = None) -> Ope
 
 def _checked(out: Path) -> str:
     """Checked now, so that a plan is not paid for and then has nowhere to go."""
-    file = Path(os.path.expanduser(out)).absolute()  # noqa: PTH111 (Path's raises for ~nobody)
+    file = typed_path(out).absolute()
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise BadInput("A plan is a YAML file. Give --out a name that ends in .yaml.", str(out))
     if os.path.lexists(file):
         raise BadInput("This exists already, and is never written over. Give --out another name.", str(out))
-    nearest = next(folder for folder in file.parents if os.path.lexists(folder))
+    nearest = nearest_existing(file.parent)
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         raise BadInput("This is not a folder that can be written to. Give --out another.", str(nearest))
     return str(file)
