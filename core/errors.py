@@ -14,6 +14,10 @@ class CannotRun(PlenumError):
     """The machine or a service is in the way: no model, a rejected key, a full disk."""
 
 
+class CannotFetch(CannotRun):
+    """A local model's weights are not on this machine and cannot be downloaded. Another model's may be."""
+
+
 class BadInput(PlenumError):
     """What was typed or given in a file cannot be used. Nothing was spent or changed."""
 

@@ -21,6 +21,8 @@ class Activity:
         self.received = 0
         self._doing, self._spoken = doing, spoken
         self._retry_at = 0.0
+        self._status = ""
+        """The provider's own word on the call. It stands in for `doing` until an empty one clears it."""
         self._pieces: list[str] = []
         self._text, self._text_version = "", 0
 
@@ -28,9 +30,12 @@ class Activity:
     def doing(self) -> str:
         """Such as `thinking` or `retrying in 4 s`."""
         wait = self._retry_at - time.monotonic()
-        return f"retrying in {math.ceil(wait)} s" if wait > 0 else self._doing
+        return f"retrying in {math.ceil(wait)} s" if wait > 0 else self._status or self._doing
 
     def show(self, delta: Delta) -> None:
+        if delta.kind == "status":
+            self._status = delta.text
+            return
         self.received += len(delta.text)
         self._doing = "writing" if delta.kind == "text" else "thinking"
         if delta.kind == "text":
@@ -41,7 +46,7 @@ class Activity:
         """Drop the half-written text."""
         self._pieces.clear()
         self._doing, self._retry_at = "waiting", time.monotonic() + wait
-        self._text, self.received = "", 0
+        self._text, self._status, self.received = "", "", 0
         self.version += 1
 
     def text(self) -> str:

@@ -45,7 +45,7 @@ def chat_tools(request: Request) -> list[Json]:
 
 def as_thinking(show: Callable[[Delta], None]) -> Callable[[Delta], None]:
     """For a tool call that is being written as text: it shows that the model is at work, but is not its reply."""
-    return lambda delta: show(Delta("thinking", delta.text))
+    return lambda delta: show(delta if delta.kind == "status" else Delta("thinking", delta.text))
 
 
 def _text(parts: tuple[Part, ...]) -> str:

@@ -24,7 +24,7 @@ endpoints:
   openai: {url: "https://api.openai.com/v1", key_env: OPENAI_API_KEY, context_tokens: 128000}
   openrouter: {url: "https://openrouter.ai/api/v1", key_env: OPENROUTER_API_KEY}
   # Ollama's smallest default. It drops what does not fit without a word, so no more may be assumed.
-  ollama: {url: "http://localhost:11434/v1", context_tokens: 4096}
+  ollama: {url: "http://localhost:11434/v1", context_tokens: 4096, concurrency: 1}
 
 # For an endpoint that has no `context_tokens` and does not say.
 endpoint_context_tokens: 32768

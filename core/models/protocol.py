@@ -106,7 +106,8 @@ class Reply(Frozen):
 class Delta:
     """A piece of a reply that is still arriving. It is shown and never stored."""
 
-    kind: Literal["thinking", "text"]
+    kind: Literal["thinking", "text", "status"]
+    """A status is no part of the reply. It says what the call is doing, such as `queued` or `about 40 s left`."""
     text: str
 
 

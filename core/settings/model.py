@@ -28,6 +28,8 @@ class Endpoint(Strict):
     key_env: str | None = None
     """The name of the variable that holds its key. Keys themselves are never in a config file."""
     context_tokens: int | None = Field(default=None, gt=0)
+    concurrency: int | None = Field(default=None, gt=0)
+    """How many calls it serves at once. The others wait in Plenum, where no timeout runs."""
 
 
 class Program(Strict):
