@@ -48,7 +48,7 @@ class Spend:
     def summary(self) -> Json:
         return {
             "calls": self.calls,
-            **dict(self.usage),
+            **self.usage.model_dump(),
             "cost_usd": None if self.unpriced else round(self.known_cost, 6),
         }
 

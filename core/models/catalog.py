@@ -39,15 +39,7 @@ class Catalog:
     def price(self, name: str) -> Price | None:
         name = self._behind_aliases(name)
         chosen = {self._behind_aliases(key): price for key, price in self._settings.prices.items()}
-        if listed := (known().prices | chosen).get(name):
-            read, write = listed.cache_read, listed.cache_write
-            return Price(
-                listed.input,
-                listed.output,
-                listed.input * known().cache_read_share if read is None else read,
-                listed.input * known().cache_write_share if write is None else write,
-            )
-        return Price(0, 0, 0, 0) if name.startswith("local:") else None
+        return known().price(name, chosen) or (Price(0, 0, 0, 0) if name.startswith("local:") else None)
 
     def model(self, name: str) -> Model:
         name = self.resolve(name)

@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Json = dict[str, Any]
 
+HOUR_WRITE_SHARE = 2
+"""Writing to the cache for an hour costs this multiple of the input price."""
+
 
 class Frozen(BaseModel):
     """A value that can be stored as JSON. Validators are built on first use, to keep start-up short."""
@@ -68,6 +71,10 @@ class Request(Frozen):
     """JSON Schema with its bounds. A provider enforces what it can; the workflow checks the reply."""
     tools: tuple[Tool, ...] = ()
     effort: Literal["low", "medium", "high"] = "medium"
+    strict: bool = Field(default=False, exclude=True)
+    """The last reply was not JSON, so the schema is worth enforcing even where that forfeits the prompt cache."""
+    lasting: bool = Field(default=False, exclude=True)
+    """People may talk for long before the next request, so the first cached part should be kept for an hour."""
 
 
 class Usage(Frozen):
@@ -76,6 +83,8 @@ class Usage(Frozen):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     output_tokens: int = 0
+    hour_write_tokens: int = Field(default=0, exclude=True)
+    """Those of `cache_write_tokens` that are kept for an hour. They bear on the price alone, and are not stored."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
@@ -117,6 +126,16 @@ class Capacity:
     """Request and reply together."""
     small: bool = False
     """A small, slow model on this machine: workflows ask it for short replies."""
+    caches: bool = False
+    """The service charges less for a prefix that an earlier request has begun to be answered on."""
+
+
+class Surcharge(Frozen):
+    """A request of more than `above` tokens pays these multiples of the price, on all of it."""
+
+    above: int
+    input: float
+    output: float
 
 
 @dataclass(frozen=True)
@@ -127,10 +146,17 @@ class Price:
     output: float
     cache_read: float
     cache_write: float
+    long: Surcharge | None = None
 
     def of(self, usage: Usage) -> float:
-        paid = usage.input_tokens * self.input + usage.output_tokens * self.output
-        return (paid + usage.cache_read_tokens * self.cache_read + usage.cache_write_tokens * self.cache_write) / 1e6
+        """The cost of one call."""
+        sent = usage.input_tokens * self.input + usage.cache_read_tokens * self.cache_read
+        sent += (usage.cache_write_tokens - usage.hour_write_tokens) * self.cache_write
+        sent += usage.hour_write_tokens * self.input * HOUR_WRITE_SHARE
+        written = usage.output_tokens * self.output
+        if self.long and usage.total - usage.output_tokens > self.long.above:
+            sent, written = sent * self.long.input, written * self.long.output
+        return (sent + written) / 1e6
 
 
 class ModelError(Exception):

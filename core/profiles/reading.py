@@ -15,7 +15,9 @@ from plenum.core.settings.model import Strict
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _ENTRY = re.compile(r"^(name|description|model|skills):[ \t]*(.*)$", re.MULTILINE)
-_TIERS = ("haiku", "sonnet", "opus", "local")
+_TIERS = ("haiku", "sonnet", "opus", "fable", "local")
+_LONG_CONTEXT = re.compile(r"\[1m\]$", re.IGNORECASE)
+"""Claude Code's suffix for a larger context, which is no part of a model's id."""
 
 
 class _File(Strict):
@@ -80,7 +82,9 @@ def _role(typed: str, path: Path, line: int) -> str:
 
 def _model(typed: str | None) -> str | None:
     """A teammate never inherits the lead's model, so `inherit` is no choice at all."""
-    name = (typed or "").strip()
-    if name.lower() in ("", "inherit"):
+    name = _LONG_CONTEXT.sub("", (typed or "").strip())
+    if name.lower() in ("", "inherit", "default"):
         return None
+    if name.lower() == "opusplan":
+        return "opus"
     return name.lower() if name.lower() in _TIERS else name

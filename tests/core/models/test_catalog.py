@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from plenum.core.errors import BadInput
 from plenum.core.models.catalog import Catalog
-from plenum.core.models.protocol import Price
+from plenum.core.models.protocol import Price, Usage
 from plenum.core.settings.model import Settings
 
 FEDERATION = {"ANTHROPIC_FEDERATION_RULE_ID": "r", "ANTHROPIC_ORGANIZATION_ID": "o"}
@@ -67,7 +67,22 @@ def test_any_text_is_refused_or_resolves_to_a_fixed_point(prefix, rest):
 def test_a_price_is_known_or_none_and_never_made_up():
     assert catalog().price("sonnet") == Price(2, 10, 0.2, 2.5)
     assert catalog().price("local") == Price(0, 0, 0, 0)
-    assert [catalog().price(name) for name in ("haiku", "ollama:x", "cmd:codex")] == [None] * 3
+    assert [catalog().price(name) for name in ("claude-next", "ollama:x", "cmd:codex")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "usage", "dollars"),
+    [
+        ("haiku", Usage(input_tokens=100_000, output_tokens=10_000), 0.015),
+        ("haiku", Usage(input_tokens=100_000, cache_read_tokens=100_000, output_tokens=10_000), 0.08),
+        ("fable", Usage(cache_read_tokens=1_000_000), 0.2),
+        ("sonnet", Usage(cache_write_tokens=2_000_000, hour_write_tokens=1_000_000), 6.5),
+        ("claude-haiku-4-5-20251001", Usage(output_tokens=1_000_000), 5),
+        ("openai:gpt-6.1-sol-2026-09-29", Usage(input_tokens=1_000_000, output_tokens=100_000), 5.5),
+    ],
+)
+def test_a_call_costs_what_the_published_tables_say(name, usage, dollars):
+    assert catalog().price(name).of(usage) == pytest.approx(dollars)
 
 
 def test_settings_win_over_the_data_file():

@@ -165,7 +165,7 @@ async def test_the_models_api_gives_the_context_size(service):
 
 @pytest.mark.parametrize(
     ("model", "supported", "effort"),
-    [("sonnet", None, "low"), ("haiku", None, None), ("haiku", True, "low"), ("sonnet", False, None)],
+    [("sonnet", None, "low"), ("claude-old", None, None), ("claude-old", True, "low"), ("sonnet", False, None)],
 )
 async def test_effort_is_sent_only_where_the_model_takes_it(service, model, supported, effort):
     if supported is not None:

@@ -88,3 +88,11 @@ def test_nothing_is_read_through_a_link_out_of_its_folder(tmp_path, tmp_path_fac
     profiles = Profiles(tmp_path)
     assert (profiles.get("a").skill_texts, profiles.get("b"), profiles.get("c")) == ({}, None, None)
     assert sum("link out of" in notice for notice in profiles.notices) == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "model"), [("Fable", "fable"), ("sonnet[1m]", "sonnet"), ("opusplan", "opus"), ("default", None)]
+)
+def test_an_agent_file_may_name_its_model_as_claude_code_does(tmp_path, typed, model):
+    (path := tmp_path / "scout.md").write_text(f"---\nname: scout\nmodel: {typed}\n---\nLook.", encoding="utf-8")
+    assert read_profile(path).model == model
