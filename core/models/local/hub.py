@@ -1,10 +1,11 @@
 """Weights from a Hugging Face repository, fetched once."""
 
+import errno
 import logging
 from pathlib import Path
 from typing import Any
 
-from plenum.core.errors import CannotRun, suggestion
+from plenum.core.errors import CannotFetch, CannotRun, suggestion
 from plenum.core.models.local import store
 from plenum.core.models.local.source import Repository
 from plenum.core.models.local.store import ANOTHER, Report
@@ -31,12 +32,20 @@ def fetched(repository: Repository, report: Report) -> Path:
     except (OSError, httpx2.HTTPError, errors.HFValidationError, errors.XetDownloadError, RuntimeError) as error:
         config = None if repository.file else _in_hub_cache(repository, "config.json")
         if not config or not store.convertible(file.name for file in config.parent.iterdir()):
-            raise CannotRun(f"Could not fetch the local model {repository}: {_why(error)}. {ANOTHER}") from None
+            raise _cannot_fetch(repository, error) from None
         path = config.parent
-    if path.is_dir():
-        path = store.converted(path, repository.id, report)
-    store.remember(repository, path)
+    try:
+        if path.is_dir():
+            path = store.converted(path, repository.id, report)
+        store.remember(repository, path)
+    except OSError as error:
+        raise _cannot_fetch(repository, error) from None
     return path
+
+
+def _cannot_fetch(repository: Repository, error: BaseException) -> CannotFetch:
+    """The first sentence is the cause alone."""
+    return CannotFetch(f"{_why(error)}. The local model {repository} could not be fetched. {ANOTHER}")
 
 
 def _download(repository: Repository, report: Report) -> Path:
@@ -49,7 +58,7 @@ def _download(repository: Repository, report: Report) -> Path:
     gguf = repository.file or store.chosen_gguf(sizes, repository.id)
     if gguf and (gguf not in sizes or not gguf.lower().endswith(".gguf")):
         nearest = suggestion(gguf, (name for name in sizes if name.lower().endswith(".gguf")))
-        raise CannotRun(f'{repository.id} has no GGUF file "{gguf}". {nearest} {ANOTHER}')
+        raise CannotFetch(f'{repository.id} has no GGUF file "{gguf}". {nearest} {ANOTHER}')
     names = store.shards(gguf) if gguf else store.convertible(sizes)
     if not names:
         raise CannotRun(f"{repository.id} has no GGUF file, and no safetensors weights with a tokenizer. {ANOTHER}")
@@ -112,15 +121,17 @@ def _why(error: BaseException) -> str:
     if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
         error = error.__cause__
     if isinstance(error, errors.GatedRepoError):
-        return "it is gated, so accept its terms on Hugging Face and set HF_TOKEN"
+        return "It is gated, so accept its terms on Hugging Face and set HF_TOKEN"
     if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
-        return "there is no such folder here and no such repository (a private one needs HF_TOKEN)"
+        return "There is no such folder here and no such repository (a private one needs HF_TOKEN)"
     if isinstance(error, errors.HfHubHTTPError):
         return f"Hugging Face answered {error.response.status_code} {error.response.reason_phrase}"
     if isinstance(error, errors.OfflineModeIsEnabled):
-        return "it is not on this machine yet, and HF_HUB_OFFLINE is set"
+        return "It is not on this machine yet, and HF_HUB_OFFLINE is set"
     if isinstance(error, httpx2.HTTPError):
         return "Hugging Face cannot be reached, so check the network"
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(error):
+        return "The disk is full"
     return " ".join(str(error).split()).rstrip(".")[:300]
 
 

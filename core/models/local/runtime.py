@@ -3,13 +3,16 @@
 import json
 import os
 import secrets
+import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
 from http.client import HTTPConnection
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Literal
 from urllib.parse import urlsplit
 
 from plenum.core.errors import CannotRun
@@ -17,16 +20,30 @@ from plenum.core.models.local.store import ANOTHER
 from plenum.core.models.protocol import Json
 
 CONTEXT_TOKENS = 16_384
-"""At most: a model that was trained on less gets less. For a 4B model it takes as much memory as the weights."""
+"""For one call, at most: a model that was trained on less gets less."""
+POOL_TOKENS = 24_576
+"""For all calls together. For Qwen3-4B, at 144 KiB a token, it takes 3.6 GB."""
+SLOTS = 10
+"""The largest table and its facilitator. An empty slot takes nothing from the pool."""
 BATCH_TOKENS = 128
 """A cancelled call is noticed between two batches of its prompt."""
-PROMPT_CACHE_MB = 2048
 TINY_BYTES = 300_000_000
-REINSTALL = "Reinstall it with `pip install --force-reinstall xllamacpp`, or set ANTHROPIC_API_KEY to use Claude."
+REINSTALL = "Reinstall it with `pip install --force-reinstall xllamacpp`, or choose a model that is not local."
+NOT_INSTALLED = (
+    "Local models need xllamacpp, which is not installed. It has no build for Windows on ARM, musl or macOS before 13: "
+    "there, choose a model that is not local, or one served by Ollama. Elsewhere, run `pip install xllamacpp`."
+)
+
+
+def installed() -> bool:
+    """Whether local models can be tried here. Loads nothing."""
+    return find_spec("xllamacpp") is not None
 
 
 @cache
 def library() -> ModuleType:
+    if not installed():
+        raise CannotRun(NOT_INSTALLED)
     # OpenMP reads this as it loads. Left to spin, its threads slow to a crawl whenever anything else wants a core.
     chosen = "OMP_WAIT_POLICY" in os.environ
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
@@ -40,36 +57,60 @@ def library() -> ModuleType:
 
 
 class Runtime:
-    """One slot, so each call has the whole context and finds the prefix that the call before it left there."""
+    """A server whose slots share one pool of memory and are decoded in one batch."""
 
     def __init__(self, weights: Path) -> None:
         xllamacpp = library()
         _read_through(weights)
         self.tiny = weights.stat().st_size < TINY_BYTES
-        key = secrets.token_urlsafe(32)
+        self._key = secrets.token_urlsafe(32)
+        self._folder = tempfile.TemporaryDirectory(prefix="plenum-prefix-", ignore_cleanup_errors=True)
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
         params.verbosity = -1
-        params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT_TOKENS, 1, PROMPT_CACHE_MB
+        self.pool_tokens = params.n_ctx = POOL_TOKENS
+        params.n_parallel, params.kv_unified, params.kv_unified_per_slot = SLOTS, True, CONTEXT_TOKENS
+        # With a cache of its own, llama.cpp would empty every idle slot whenever a call starts.
+        params.cache_ram_mib, params.cache_idle_slots = 0, False
+        params.slot_save_path = self._folder.name + os.sep
         params.n_batch = params.n_ubatch = BATCH_TOKENS
         params.warmup = False
         # A tiny model's token is so little work that waking a second thread for it costs more than it saves.
         params.cpuparams.n_threads, params.cpuparams_batch.n_threads = 1 if self.tiny else _threads(), _threads()
-        # The library always listens, though calls do not go that way.
-        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [key]
+        # The library always listens. Only the tokenizer and the slots are reached that way.
+        params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [self._key]
         params.ui = params.endpoint_slots = False
         try:
             self._server = xllamacpp.Server(params)
         except RuntimeError:
+            self._folder.cleanup()
             raise CannotRun(
                 f"llama.cpp could not load {weights}. It may be cut short (delete it and fetch it again), too large "
                 f"for the memory, or of a kind that needs a newer xllamacpp. {ANOTHER}"
             ) from None
         # The server can be made before its loop runs, and closing it then hangs for good. An answer proves the loop.
         self._server.handle_completions({"prompt": ".", "n_predict": 1}, lambda _: False)
-        with closing(HTTPConnection(urlsplit(self._server.listening_address).netloc, timeout=30)) as connection:
-            connection.request("GET", "/props", headers={"Authorization": f"Bearer {key}"})
-            self.context_tokens: int = json.load(connection.getresponse())["default_generation_settings"]["n_ctx"]
+        self.context_tokens: int = self._ask("/props")["default_generation_settings"]["n_ctx"]
+
+    def tokens(self, body: Json) -> list[int]:
+        """The prompt that `generate` will make of this body."""
+        prompt = self._ask("/apply-template", body)["prompt"]
+        return list(self._ask("/tokenize", {"content": prompt, "add_special": True})["tokens"])
+
+    def read(self, slot: int, prompt: list[int], progress: Callable[[int], bool]) -> None:
+        """Leaves the prompt in the slot. `progress` is told how many tokens are in, and returns True to stop."""
+        body = {"prompt": prompt, "id_slot": slot, "n_predict": 1, "stream": True, "return_progress": True}
+        self._server.handle_completions(
+            body, lambda chunk: "prompt_progress" in chunk and progress(chunk["prompt_progress"]["processed"])
+        )
+
+    def slot_action(self, slot: int, action: Literal["save", "restore", "erase"]) -> bool:
+        """Whether it worked. llama.cpp copies one slot to another only by way of a file."""
+        try:
+            self._ask(f"/slots/{slot}?action={action}", {"filename": "prefix"})
+        except RuntimeError:
+            return False
+        return True
 
     def generate(self, body: Json, take: Callable[[Json], bool]) -> None:
         """`take` is given each chunk, and returns True to stop."""
@@ -77,6 +118,16 @@ class Runtime:
 
     def close(self) -> None:
         del self._server
+        self._folder.cleanup()
+
+    def _ask(self, path: str, body: Json | None = None) -> Json:
+        with closing(HTTPConnection(urlsplit(self._server.listening_address).netloc, timeout=600)) as connection:
+            headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
+            connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, headers)
+            answer: Json = json.load(connection.getresponse())
+        if "error" in answer:
+            raise RuntimeError(answer["error"]["message"])
+        return answer
 
 
 def _threads() -> int:

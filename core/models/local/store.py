@@ -16,7 +16,7 @@ Report = Callable[[str], None]
 
 FORMAT = 1
 """Part of every name in the cache, so that a change to the converter never meets its old output."""
-ANOTHER = "Choose another model with --model local:OWNER/REPO[:FILE] or --model local:PATH."
+ANOTHER = "Choose another model (on the command line, --model local:OWNER/REPO[:FILE] or --model local:PATH)."
 PREFERRED = ("q4_k_m", "q4_k_s", "q5_k_m", "q4_0", "q6_k", "q8_0")
 SHARD = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
 CONVERTED_FROM = re.compile(r"(config|tokenizer|tokenizer_config)\.json|chat_template\.jinja|model[^/]*\.safetensors")
@@ -38,7 +38,7 @@ def chosen_gguf(names: Iterable[str], place: str) -> str | None:
             return matching[0]
         if matching:
             break
-    raise CannotRun(f"{place} has several models. Name one of its files in --model: {', '.join(models[:10])}.")
+    raise CannotRun(f"{place} has several models. Name one of its files: {', '.join(models[:10])}.")
 
 
 def shards(name: str) -> list[str]:
@@ -118,4 +118,4 @@ def _convert(folder: Path, target: Path, name: str, report: Report) -> None:
 
 
 def unconvertible(name: str, why: str) -> CannotRun:
-    return CannotRun(f"{name} cannot be converted: {why}. Give a GGUF build of it, as --model local:OWNER/REPO-GGUF.")
+    return CannotRun(f"{name} cannot be converted: {why}. Choose a GGUF build of it (--model local:OWNER/REPO-GGUF).")

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 from huggingface_hub import constants
 
-from plenum.core.errors import CannotRun
+from plenum.core.errors import CannotFetch, CannotRun
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.local import store
 from plenum.core.settings.model import Settings
@@ -91,10 +91,10 @@ async def test_weights_that_could_not_be_converted_are_not_downloaded(hub, llama
     [
         ("local:owner/gone", "no such repository"),
         ("local:owner/repo:m-Q8.gguf", "Did you mean m-Q8_0.gguf"),
-        ("local", "Could not fetch the local model unsloth/"),
+        ("local", "The local model unsloth/"),
     ],
 )
 async def test_a_model_that_cannot_be_fetched_says_why_and_names_the_flag(hub, name, words):
     hub.files = {"m-Q8_0.gguf": b""}
-    with pytest.raises(CannotRun, match=f"{words}.*--model local:"):
+    with pytest.raises(CannotFetch, match=f"{words}.*--model local:"):
         await reports(name)

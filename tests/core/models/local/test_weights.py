@@ -35,7 +35,7 @@ async def test_the_converted_model_still_knows_what_it_knew(local):
     shown = []
     reply = await local.reply(asking("What is the capital of France?", max_tokens=12), shown.append)
     assert "Paris" in reply.text
-    assert "".join(delta.text for delta in shown) == reply.text
+    assert "".join(delta.text for delta in shown if delta.kind == "text") == reply.text
     assert (local.capacity.small, local.capacity.context_tokens) == (True, 8192 - 768)
 
 
@@ -45,7 +45,7 @@ async def test_ten_seats_at_once_each_get_a_reply_and_share_their_prefix(local):
         *(local.reply(asking(f"You are seat {n}.", system=system, max_tokens=2), ignore) for n in range(10))
     )
     assert all(reply.usage.output_tokens for reply in replies)
-    assert all(reply.usage.cache_read_tokens > 5 * reply.usage.input_tokens for reply in replies[1:])
+    assert sum(reply.usage.cache_read_tokens > 5 * reply.usage.input_tokens for reply in replies) == 9
 
 
 async def test_a_schema_that_allows_far_more_than_the_cap_still_ends_within_it(local):
@@ -70,7 +70,10 @@ async def test_a_request_past_the_context_is_refused_with_both_sizes(local):
 async def test_a_cancelled_call_makes_way_for_the_next(local):
     writing = asyncio.Event()
     endless = asking(reply_schema=ENDLESS, max_tokens=8000)
-    calls = [asyncio.create_task(local.reply(endless, lambda _: writing.set())) for _ in range(2)]
+    calls = [
+        asyncio.create_task(local.reply(endless, lambda delta: delta.kind == "text" and writing.set()))
+        for _ in range(2)
+    ]
     await writing.wait()
     for call in calls:
         call.cancel()
@@ -90,7 +93,7 @@ async def main():
     await model.open(lambda _: None)
     messages = (Message(role="user", parts=(Text(text="Go"),)),)
     request = Request(system=(), messages=messages, max_tokens=8000, reply_schema={ENDLESS})
-    await model.reply(request, lambda _: print(".", end="", flush=True))
+    await model.reply(request, lambda delta: delta.kind == "text" and print(".", end="", flush=True))
 try:
     asyncio.run(main())
 except KeyboardInterrupt:
