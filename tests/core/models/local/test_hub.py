@@ -1,5 +1,6 @@
 """The real Hugging Face client, against a hub on loopback."""
 
+import errno
 import hashlib
 
 import pytest
@@ -17,6 +18,8 @@ class Hub(Exchange):
     def do_GET(self):
         self.server.asked.append(self.path)
         files = self.server.files
+        if "/owner/forbidden/" in self.path:
+            return self.send_json(403, {"error": "Forbidden"}, {})
         if "/owner/repo/" not in self.path:
             return self.send_json(404, {"error": "Repository not found"}, {"x-error-code": "RepoNotFound"})
         if "/tree/" in self.path:
@@ -91,10 +94,23 @@ async def test_weights_that_could_not_be_converted_are_not_downloaded(hub, llama
     [
         ("local:owner/gone", "no such repository"),
         ("local:owner/repo:m-Q8.gguf", "Did you mean m-Q8_0.gguf"),
-        ("local", "The local model unsloth/"),
+        ("local:owner/forbidden", "^Hugging Face answered 403 Forbidden. The local model owner/forbidden"),
     ],
 )
 async def test_a_model_that_cannot_be_fetched_says_why_and_names_the_flag(hub, name, words):
     hub.files = {"m-Q8_0.gguf": b""}
     with pytest.raises(CannotFetch, match=f"{words}.*--model local:"):
         await reports(name)
+
+
+async def test_offline_or_with_a_full_disk_the_cause_comes_first(hub, llama, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    hub.files = contents(llama())
+    with monkeypatch.context() as offline, pytest.raises(CannotFetch, match=r"^It is not on this machine yet"):
+        offline.setattr(constants, "HF_HUB_OFFLINE", True)
+        await reports("local:owner/repo")
+    monkeypatch.setattr("gguf.GGUFWriter.write_tensor_data", full)
+    with pytest.raises(CannotFetch, match=r"^The disk is full\. "):
+        await reports("local:owner/repo")
