@@ -16,6 +16,7 @@ from plenum.core.models.protocol import Capacity, Json, Reply
 from plenum.core.plain import printable
 
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL)
+THINKING_TOKENS, LEAST_CAP, LARGE_CONTEXT = 4_000, 8_000, 100_000
 
 
 class Shape(Protocol):
@@ -159,7 +160,9 @@ def parse_reply(reply: Reply, shape: Fields) -> Json:
 
 
 def reply_cap(schema: Json, capacity: Capacity, cap: int) -> int:
-    """The token cap for a reply. A small model gets what its schema can hold, since its context is tight."""
+    """The cap for a reply of `cap` tokens and the thinking before it. A small model gets what its schema can hold."""
+    if capacity.context_tokens >= LARGE_CONTEXT and not capacity.small:
+        cap = max(cap + THINKING_TOKENS, LEAST_CAP)
     return min(cap, capacity.context_tokens // 3, _longest(schema) // 2 + 100 if capacity.small else cap)
 
 

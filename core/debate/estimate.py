@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from plenum.core.debate.turns import GROWTH_PER_SEAT_AND_ROUND
 from plenum.core.debate.workflow import Debate
 from plenum.core.engine.run import Run
 from plenum.core.engine.spend import dollars, tokens_in
+from plenum.core.engine.warming import WORTH_WAITING
 from plenum.core.models.protocol import Models, Usage
 
-PROMPT_TOKENS = 1_200
+PROMPT_TOKENS, ROLE_TOKENS, TASK_TOKENS = 1_500, 100, 600
+"""The rules of the table, a seat's brief, and a step's task with its schema."""
+MINUTES_TOKENS = {"positions": 700, "challenge": 350, "respond": 250, "bridge": 300}
+"""What one reply adds to the minutes."""
 REPLY_TOKENS = 2_000
 """An assumption, thinking included; it has not been measured on the live service."""
 READING_CALLS = 4
@@ -34,17 +37,26 @@ def estimate(run: Run, models: Models) -> Estimate:
     debate = run.workflow
     assert isinstance(debate, Debate)
     state = debate.state
-    known = PROMPT_TOKENS + sum(tokens_in(text) for text in (state.framing.text, *(s.text for s in state.evidence)))
-    sent: dict[str, int] = {}
+    shared = PROMPT_TOKENS + sum(tokens_in(text) for text in (state.framing.text, *(s.text for s in state.evidence)))
+    minutes, sent, warm = ROLE_TOKENS, dict[str, int](), set[str]()
     costs: list[float | None] = []
     for seat in state.voters if state.setup.repository and not state.opened else ():
         price = models.price(run.model_of(seat))
         costs += [price.of(A_READING_CALL) if price else None] * READING_CALLS
     for stage in state.agenda.pending:
-        for seat in state.roster(stage):
-            cached, sent[seat] = sent.get(seat, 0), known
-            usage = Usage(cache_read_tokens=cached, cache_write_tokens=known - cached, output_tokens=REPLY_TOKENS)
-            price = models.price(run.model_of(seat))
-            costs.append(price.of(usage) if price else None)
-        known += len(state.voters) * GROWTH_PER_SEAT_AND_ROUND[False]
+        seats = state.roster(stage)
+        for seat in seats:
+            model = run.model_of(seat)
+            read, sent[seat] = shared * (model in warm) + sent.get(seat, 0), minutes
+            usage = Usage(
+                input_tokens=TASK_TOKENS,
+                cache_read_tokens=read,
+                cache_write_tokens=shared + minutes - read,
+                output_tokens=REPLY_TOKENS,
+            )
+            costs.append(price.of(usage) if (price := models.price(model)) else None)
+            if shared >= WORTH_WAITING:
+                warm.add(model)
+        warm.update(map(run.model_of, seats))
+        minutes += len(seats) * MINUTES_TOKENS.get(stage.task, 0)
     return Estimate(len(costs), None if None in costs else sum(filter(None, costs)))

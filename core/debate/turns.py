@@ -21,6 +21,8 @@ from plenum.core.shapes import parse_reply, reply_cap
 
 PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)})
 REPLY_CAP = 8_000
+LOOK_BACK = 20
+"""A cached prefix is found only within this many parts of a mark, and a seat may have missed more than that."""
 GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
 """Tokens that the minutes grow by, for a large model and for a small one."""
 
@@ -68,7 +70,8 @@ class Turns:
             graded=distinct_claims(state) if stage.task == "grade" else [],
             verdict=verdict(state) if stage.task == "synthesis" else None,
         )
-        parts = [*(Text(text=text) for text in known[:-1]), Text(text=known[-1], cache=True), Text(text=task)]
+        marked = range(len(known) - 1, -1, -LOOK_BACK)[:3]
+        parts = [*(Text(text=text, cache=at in marked) for at, text in enumerate(known)), Text(text=task)]
         schema = shape_of(state, stage, seat).schema(capacity.small)
         return Request(
             system=(Text(text=shared, cache=True),),

@@ -1,23 +1,30 @@
 """One turn, from its request to its result: retries, the second try, and what each call cost."""
 
 import asyncio
+import contextlib
 import hashlib
 import random
 from collections.abc import Callable
 from functools import cached_property
 
+from pydantic_core import from_json
+
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.bench import Bench
-from plenum.core.engine.spend import BYTES_PER_TOKEN, Reserve, input_tokens
+from plenum.core.engine.spend import BYTES_PER_TOKEN, Reserve, input_tokens, most_input_tokens
+from plenum.core.engine.warming import Warming
 from plenum.core.engine.workflow import Turn, Unfit
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Event, Held, Spent, TurnFailed, TurnFinished
-from plenum.core.models.protocol import Json, Message, ModelError, Reply, Request, Text, Usage
+from plenum.core.models.protocol import Delta, Json, Message, ModelError, Reply, Request, Text, Usage
 from plenum.core.plain import one_line
 
 RETRIES = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
+NEEDED_CAP = 8_000
+"""What a reply's cap has above this is given up when the context is too full for it."""
+HIGHEST_CAP = 32_000
 
 UNUSABLE = "Its reply could not be used"
 UNFINISHED = {
@@ -35,14 +42,16 @@ class OverCap(Exception):
 
 
 class Call:
-    def __init__(self, turn: Turn, model: str, bench: Bench, ahead: bool = False) -> None:
+    def __init__(self, turn: Turn, model: str, bench: Bench, ahead: bool = False, lasting: bool = False) -> None:
         self.turn, self.model, self.ahead = turn, model, ahead
         """While `ahead`, nothing of it is shown and its result is held back."""
         self._was_ahead = ahead
         self._bench = bench
         self._capacity = bench.capacity[model]
         self.price = bench.models.price(model)
-        self.request = turn.request(self._capacity)
+        request = turn.request(self._capacity)
+        cap = self._cap_that_fits(request, request.max_tokens, least=NEEDED_CAP)
+        self.request = request.model_copy(update={"max_tokens": cap, "lasting": lasting})
         self.reserve = Reserve.for_call(self.request, self.price)
         self.activity = Activity(turn.key, turn.seat, spoken=turn.spoken if self.request.reply_schema else None)
         self._usage = Usage()
@@ -54,7 +63,7 @@ class Call:
 
     def check_size(self) -> None:
         """Sources are never cut to fit, so a request that is too large is refused whole."""
-        need = input_tokens(self.request) + self.request.max_tokens + self.turn.growth(self._capacity)
+        need = input_tokens(self.request) + min(self.request.max_tokens, NEEDED_CAP) + self.turn.growth(self._capacity)
         if self.turn.bulk and need > self._capacity.context_tokens:
             largest = sorted(self.turn.bulk, key=lambda source: -source[1])[:5]
             sizes = ", ".join(f"{name} (about {round(size / BYTES_PER_TOKEN):,})" for name, size in largest)
@@ -64,17 +73,13 @@ class Call:
                 "Give less evidence, or choose a model with a larger context."
             )
 
-    async def take(self, record: Callable[..., None], check_caps: Callable[[], None]) -> None:
+    async def take(self, record: Callable[..., None], check_caps: Callable[[], None], warming: Warming) -> None:
         """Journal the turn's result together with the cost of its last call."""
         request, retries, tries = self.request, 0, self.turn.tries
         while True:
             wait = 0.0
             try:
-                reply = await self._bench[self.model].reply(request, self.activity.show)
-            except asyncio.CancelledError:
-                written = round(self.activity.received / BYTES_PER_TOKEN)
-                record(self._spent(Usage(input_tokens=input_tokens(request), output_tokens=written), estimated=True))
-                raise
+                reply = await self._send(request, record, warming)
             except ModelError as error:
                 spent = self._spent(error.usage or Usage())
                 wait = max(error.retry_after or 0, FIRST_WAIT * 2**retries * random.uniform(0.5, 1))
@@ -90,11 +95,35 @@ class Call:
                         cause = f"{UNUSABLE}: {unfit}. Try again, or give the seat another model."
                         return record(spent, self._result(cause))
                     request = _with_correction(request, reply, str(unfit))
+                    if reply.stop == "max_tokens":
+                        cap = self._cap_that_fits(request, min(2 * request.max_tokens, HIGHEST_CAP))
+                        request = request.model_copy(update={"max_tokens": max(cap, request.max_tokens)})
                     self.reserve = Reserve.for_call(request, self.price)
             record(spent)
             self.activity.start_over(wait)
             await asyncio.sleep(wait)
             check_caps()
+
+    async def _send(self, request: Request, record: Callable[..., None], warming: Warming) -> Reply:
+        pays = self._capacity.caches or (self.price and self.price.cache_read < self.price.input)
+        async with warming.turn(self.model, request) if pays else contextlib.nullcontext(lambda: None) as begun:
+
+            def show(delta: Delta) -> None:
+                if delta.kind != "status":
+                    begun()
+                self.activity.show(delta)
+
+            try:
+                reply = await self._bench[self.model].reply(request, show)
+            except asyncio.CancelledError:
+                written = round(self.activity.received / BYTES_PER_TOKEN)
+                record(self._spent(Usage(input_tokens=input_tokens(request), output_tokens=written), estimated=True))
+                raise
+            begun()
+            return reply
+
+    def _cap_that_fits(self, request: Request, wanted: int, least: int = 0) -> int:
+        return min(wanted, max(least, self._capacity.context_tokens - most_input_tokens(request)))
 
     def _read(self, reply: Reply) -> Json:
         if reply.stop in UNFINISHED:
@@ -129,4 +158,12 @@ def _with_correction(request: Request, reply: Reply, problem: str) -> Request:
     said = [Message(role="assistant", parts=reply.parts)] if reply.text.strip() and not reply.calls else []
     correction = Text(text=f"Your last reply could not be used: {problem}. Give the whole reply again.")
     messages = (*request.messages, *said, Message(role="user", parts=(correction,)))
-    return request.model_copy(update={"messages": messages})
+    no_json = reply.stop == "finished" and not _is_object(reply.text)
+    return request.model_copy(update={"messages": messages, "strict": no_json})
+
+
+def _is_object(text: str) -> bool:
+    try:
+        return isinstance(from_json(text), dict)
+    except (ValueError, TypeError):
+        return False

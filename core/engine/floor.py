@@ -11,6 +11,7 @@ from plenum.core.engine.bench import Bench
 from plenum.core.engine.call import Call, OverCap
 from plenum.core.engine.journaled import Journaled
 from plenum.core.engine.spend import Caps
+from plenum.core.engine.warming import Warming
 from plenum.core.engine.workflow import Chore, Step, Turn
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed
@@ -35,6 +36,9 @@ class Floor:
         self._failures: dict[str, TurnFailed] = {}
         self._ahead_failed = False
         self._changed = asyncio.Event()
+        self._warming = Warming()
+        self._pauses = False
+        """Steps are prepared ahead, as in a meeting, where people talk between them."""
         self.ready = False
         """The next step is prepared in full."""
         journal.listeners.append(self._heard)
@@ -84,6 +88,7 @@ class Floor:
 
     async def look_ahead(self, start: bool) -> None:
         """Discard prepared turns that are no longer what the next step would ask; with `start`, prepare the rest."""
+        self._pauses |= start
         for fingerprint, flight in list(self._ahead.items()):
             if flight.task.done():
                 del self._ahead[fingerprint]
@@ -182,10 +187,12 @@ class Floor:
         return {self._run.model_of(each.seat) for each in work if isinstance(each, Turn)} - self._bench.capacity.keys()
 
     def _call(self, turn: Turn, ahead: bool = False) -> Call:
-        return Call(turn, self._run.model_of(turn.seat), self._bench, ahead)
+        return Call(turn, self._run.model_of(turn.seat), self._bench, ahead, lasting=self._pauses)
 
     def _fly(self, call: Call) -> Flight:
-        return Flight(self._start(call.take(self._journal.record, self._check_caps)), call.activity, call)
+        return Flight(
+            self._start(call.take(self._journal.record, self._check_caps, self._warming)), call.activity, call
+        )
 
     async def _perform(self, chore: Chore) -> None:
         self._journal.record(ChoreDone(key=chore.key, result=await self._run.kind.perform(self._run, chore)))

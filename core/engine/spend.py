@@ -1,24 +1,50 @@
 """What a run has used, and what it may still use."""
 
 import json
+import math
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plenum.core.journal.events import Spent
 from plenum.core.models.protocol import Json, Price, Request, Usage
 
-# English prose runs at about four bytes a token and code at about three.
 BYTES_PER_TOKEN = 3.5
+"""For what fits a context. Tokenizers run from about 2.5 to over 4, and the service has the last word."""
+LETTERS_PER_TOKEN = 2.5
+"""For caps, which must hold: what Anthropic gives for its current models."""
+_LETTERS = f"{string.ascii_letters} ".encode()
+TOKENS_AROUND_A_PART, TOKENS_AROUND_TOOLS = 10, 700
+"""What a service adds of its own."""
 
 
 def tokens_in(text: str) -> int:
     return round(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
 
 
+def most_tokens_in(text: str) -> int:
+    """Digits, punctuation and other scripts can take a token for every byte."""
+    data = text.encode(errors="replace")
+    dense = len(data.translate(None, _LETTERS))
+    return dense + math.ceil((len(data) - dense) / LETTERS_PER_TOKEN)
+
+
 def input_tokens(request: Request) -> int:
     """An estimate, made without a call."""
+    return sum(map(tokens_in, _texts(request)))
+
+
+def most_input_tokens(request: Request) -> int:
+    """The schema counts twice, since a provider may give it both in words and as a format."""
+    texts = _texts(request) + ([json.dumps(request.reply_schema)] * 2 if request.reply_schema else [])
+    return sum(most_tokens_in(text) + TOKENS_AROUND_A_PART for text in texts) + TOKENS_AROUND_TOOLS * bool(
+        request.tools
+    )
+
+
+def _texts(request: Request) -> list[str]:
     parts = [*request.system, *(part for message in request.messages for part in message.parts), *request.tools]
-    return sum(tokens_in(getattr(part, "text", None) or part.model_dump_json()) for part in parts)
+    return [getattr(part, "text", None) or part.model_dump_json() for part in parts]
 
 
 def dollars(amount: float | None) -> str:
@@ -62,9 +88,12 @@ class Reserve:
 
     @classmethod
     def for_call(cls, request: Request, price: Price | None) -> "Reserve":
-        sent = input_tokens(request) + tokens_in(json.dumps(request.reply_schema))
-        worst = Usage(cache_write_tokens=sent, output_tokens=request.max_tokens)
-        return cls(worst.total, price.of(worst) if price else 0.0)
+        sent = most_input_tokens(request)
+        plain = Usage(input_tokens=sent, output_tokens=request.max_tokens)
+        written = Usage(
+            cache_write_tokens=sent, hour_write_tokens=sent * request.lasting, output_tokens=request.max_tokens
+        )
+        return cls(plain.total, max(price.of(plain), price.of(written)) if price else 0.0)
 
 
 @dataclass(frozen=True)

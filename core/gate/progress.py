@@ -28,6 +28,8 @@ def apply(state: State, event: Event) -> None:
                 _revise(state, revision, reply)
         elif (lane := state.next_lane()) and lane.key == event.key:
             lane.model, lane.tokens, lane.failure = event.model, event.usage.output_tokens, failure
+            # Thinking does not count. A failed lane, or one stored by an earlier version, counts what two tries may.
+            state.tokens += reply.get("written", min(lane.tokens, 2 * state.rigour.turn_tokens))
             _land(state, lane, reply)
 
 
@@ -61,7 +63,6 @@ def _land(state: State, lane: Lane, reply: Json) -> None:
         state.rounds.append(lane.round)
     state.lanes.append(lane)
     state.heard.append(lane)
-    state.tokens += lane.tokens
     lane.summary = reply.get("summary") or ""
     if lane.failure is None:
         _hear(state, lane, reply)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from plenum.core.engine.spend import most_tokens_in
 from plenum.core.engine.workflow import Turn, Unfit
 from plenum.core.evidence import QuoteIndex, Source
 from plenum.core.gate.decision import charge
@@ -37,7 +38,9 @@ def lane_turn(state: State, lane: Lane) -> Turn:
         for defect in found.get("defects", ()):
             defect["check"] = defect["check"] or nearest_check(lane)
         _check_quotes(found, _quotable(state))
-        return found | {"headline": _headline(found)}
+        # No service counts thinking apart in the same way, so the reply's own share is bounded by its text.
+        written = min(reply.usage.output_tokens, most_tokens_in(reply.text), cap)
+        return found | {"headline": _headline(found), "written": written}
 
     # A second try is allowed only if it, too, would fit under the profile's total.
     tries = 2 if 2 * cap <= state.tokens_left else 1

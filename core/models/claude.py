@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,12 +13,14 @@ from plenum.core.models.claude_wire import STOPS, Arriving, conversation
 from plenum.core.models.credentials import HOW_TO_SIGN_IN, claude_credentials
 from plenum.core.models.failures import Remote, check_key, quoted
 from plenum.core.models.known import known
+from plenum.core.models.prompted import schema_in_words, understood
 from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply, Request
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
 
 LOOKUP_SECONDS = 5
+BLAMES_FORMAT = re.compile(r"schema|format|grammar|structured|output_config", re.IGNORECASE)
 
 
 class Claude:
@@ -28,6 +31,7 @@ class Claude:
         self._name, self._timeout = name, timeout
         self._efforts = {"low", "medium", "high"} if name in known().claude_takes_effort else set()
         self._thinks = False
+        self._longest_reply: int | None = None
 
     async def open(self, report: Callable[[str], None]) -> Capacity:
         if not (source := claude_credentials()):
@@ -47,8 +51,10 @@ class Claude:
         if isinstance(efforts := _dig(facts, "capabilities", "effort"), dict):
             self._efforts = {level for level in efforts if _dig(efforts, level, "supported")}
         self._thinks = bool(_dig(facts, "capabilities", "thinking", "types", "adaptive", "supported"))
+        longest = _dig(facts, "max_tokens")
+        self._longest_reply = longest if isinstance(longest, int) and longest > 0 else None
         size = _dig(facts, "max_input_tokens")
-        return Capacity(size if isinstance(size, int) and size > 0 else known().claude_context_tokens)
+        return Capacity(size if isinstance(size, int) and size > 0 else known().claude_context_tokens, caches=True)
 
     async def reply(self, request: Request, show: Callable[[Delta], None]) -> Reply:
         import anthropic
@@ -58,6 +64,8 @@ class Claude:
         try:
             await self._stream(self._body(request), arriving)
         except anthropic.APIStatusError as error:
+            if request.strict and error.status_code in (400, 422) and BLAMES_FORMAT.search(str(error.body)):
+                return await self.reply(request.model_copy(update={"strict": False}), show)
             raise remote.refused(error.status_code, error.body, error.response.headers) from None
         except (anthropic.APITimeoutError, httpx2.TimeoutException) as error:
             connecting = isinstance(error.__cause__, httpx2.ConnectTimeout)
@@ -74,7 +82,7 @@ class Claude:
         if arriving.stop_reason not in STOPS:
             cause = f"{self._name} stopped for a reason that Plenum does not know ({arriving.stop_reason})."
             raise ModelError(f"{cause} Upgrade Plenum or change --model.", usage=arriving.usage)
-        return arriving.reply(STOPS[arriving.stop_reason])
+        return understood(arriving.reply(STOPS[arriving.stop_reason]), request)
 
     async def close(self) -> None:
         if hasattr(self, "_client"):
@@ -115,12 +123,19 @@ class Claude:
             return None
 
     def _body(self, request: Request) -> Json:
+        """The schema is given in words, since a change of output format would miss the whole prompt cache."""
         from anthropic import transform_schema
 
         output: Json = {"effort": request.effort} if request.effort in self._efforts else {}
-        if request.reply_schema is not None:
+        if request.strict and request.reply_schema is not None:
             output["format"] = {"type": "json_schema", "schema": transform_schema(request.reply_schema)}
-        body: Json = {"model": self._name, "max_tokens": request.max_tokens, **conversation(request, self._name)}
+        # In the first message, where a second try leaves it: the service refuses an edited history.
+        first = schema_in_words(request.model_copy(update={"messages": request.messages[:1]}))
+        asked = first.model_copy(update={"messages": (*first.messages, *request.messages[1:])})
+        cap = min(request.max_tokens, self._longest_reply or request.max_tokens)
+        # No later request has the same format, so what this one wrote to the cache would never be read.
+        said = conversation(asked, self._name, cache="format" not in output)
+        body: Json = {"model": self._name, "max_tokens": cap, **said}
         if output:
             body["output_config"] = output
         if self._thinks:

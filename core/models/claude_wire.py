@@ -43,23 +43,26 @@ PIECES = {
 }
 
 
-def conversation(request: Request, model: str) -> Json:
+def conversation(request: Request, model: str, cache: bool = True) -> Json:
     """The request's system prompt, messages and tools. A message with nothing left for this model is dropped."""
     body: Json = {
         "messages": [
             {"role": message.role, "content": content}
             for message in request.messages
-            if (content := _blocks(message.parts, model))
+            if (content := _blocks(message.parts, model, cache))
         ]
     }
-    if system := _blocks(request.system, model):
+    if system := _blocks(request.system, model, cache):
         body["system"] = system
     if request.tools:
         body["tools"] = [tool.model_dump() for tool in request.tools]
+    blocks = [*system, *(block for message in body["messages"] for block in message["content"])]
+    if request.lasting and (marked := next((block for block in blocks if "cache_control" in block), None)):
+        marked["cache_control"] = {"type": "ephemeral", "ttl": "1h"}
     return body
 
 
-def _blocks(parts: tuple[Part, ...], model: str) -> list[Json]:
+def _blocks(parts: tuple[Part, ...], model: str, cache: bool) -> list[Json]:
     blocks: list[Json] = []
     for part in parts:
         match part:
@@ -77,7 +80,13 @@ def _blocks(parts: tuple[Part, ...], model: str) -> list[Json]:
                     blocks.append(part.block)
             case _:
                 assert_never(part)
-        if isinstance(part, Text | ToolResult) and part.cache and blocks and "thinking" not in blocks[-1]["type"]:
+        if (
+            cache
+            and isinstance(part, Text | ToolResult)
+            and part.cache
+            and blocks
+            and "thinking" not in blocks[-1]["type"]
+        ):
             blocks[-1] = {**blocks[-1], "cache_control": {"type": "ephemeral"}}
     return blocks
 
@@ -108,6 +117,8 @@ class Arriving:
                 self._blocks[event["index"]], self._pieces[event["index"]] = event["content_block"], {}
             case "message_start":
                 self._count(event["message"].get("usage"))
+                # The prompt is cached from now on, even if the reply is to be a tool call with nothing to show.
+                self._show(Delta("thinking", ""))
             case "message_delta":
                 self._count(event.get("usage"))
                 self.stop_reason = event["delta"].get("stop_reason") or self.stop_reason
@@ -131,6 +142,8 @@ class Arriving:
     def _count(self, usage: Json | None) -> None:
         """The service's counts are running totals."""
         self._counts |= {COUNTS[name]: n for name, n in (usage or {}).items() if name in COUNTS and n is not None}
+        if hour := ((usage or {}).get("cache_creation") or {}).get("ephemeral_1h_input_tokens"):
+            self._counts["hour_write_tokens"] = hour
 
 
 def _call(block: Json, whole: bool) -> ToolCall | None:

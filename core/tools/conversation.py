@@ -65,7 +65,8 @@ class Conversation:
 
     `system` goes from what all seats share to what is this one's alone. `post` is asked for new messages just before
     each turn falls due. `show` hears each line for the seat's pane. A failed turn ends the conversation, unless it is
-    `vital`: then the turn stays due, so the run halts and `resume` repeats it.
+    `vital`: then the turn stays due, so the run halts and `resume` repeats it. `shared` is material that other
+    seats are sent too, and comes before the opening.
     """
 
     def __init__(
@@ -80,7 +81,10 @@ class Conversation:
         post: Callable[[], Sequence[str]] = tuple,
         show: Callable[[Line], None] = lambda _: None,
         vital: bool = False,
+        shared: str = "",
     ) -> None:
+        opening = f"{shared}\n\n{opening}" if shared else opening
+        self._shared, self._was_cut = len(shared), False
         self.key, self.seat, self.vital = key, seat, vital
         self.state: State = "running"
         self.why = ""
@@ -95,7 +99,7 @@ class Conversation:
         self._closing = next((tool for tool in tools if tool.closing), None)
         self._inputs: Mapping[str, Fields | None] = {}
         self._allowance, self._post, self._show = allowance or Allowance(), post, show
-        self._history, self._capacity = History(system), Capacity(200_000)
+        self._history, self._capacity = History(system, self._shared), Capacity(200_000)
         self._serial = self._turns = self._tokens = self._overdrawn = 0
         self._calls: list[Call] = []
         self._results: dict[str, ToolResult | None] = {}
@@ -143,7 +147,7 @@ class Conversation:
         elif isinstance(event, TurnFinished):
             self._take(event)
         elif event.cause.startswith(UNUSABLE):
-            self._turn, self._turns = None, self._turns + 1
+            self._turn, self._turns, self._was_cut = None, self._turns + 1, True
             self._nudge("a reply that was cut off", PROMPTS.render("cut_off"))
         elif event.cause == FINAL["context_full"] and len(self._history.messages) > 1:
             self._ask(handing_over=True)
@@ -266,7 +270,7 @@ class Conversation:
 
     def _hand_over(self, note: str) -> None:
         self._note, self._turn, self._handing_over = note, None, False
-        self._history = History(self._system)
+        self._history = History(self._system, self._shared)
         self._told = [self._opening, self.hand_over_note("filled its context"), *self._told]
         self._overdrawn = max(self._overdrawn - 1, 0)
         self._show(line(Span("↻ its context was full, so it handed over to a fresh one", "dim"), hang=2))
@@ -281,7 +285,7 @@ class Conversation:
         def request(capacity: Capacity) -> Request:
             seen.append(capacity)
             only = [self._closing] if self._closing and capacity.small and lost else None
-            return history.request(only or list(self._tools.values()), capacity)
+            return history.request(only or list(self._tools.values()), capacity, self._was_cut)
 
         def read(reply: Reply) -> Json:
             parts = _storable([part.model_dump() for part in reply.parts])

@@ -22,7 +22,9 @@ def reply_room(capacity: Capacity) -> int:
 class History:
     """It only grows: the service refuses a conversation whose earlier messages were changed."""
 
-    def __init__(self, system: Sequence[str]) -> None:
+    def __init__(self, system: Sequence[str], shared: int = 0) -> None:
+        """`shared` is how many characters at the start of the opening other seats are sent too."""
+        self._shared = shared
         self.messages: list[Message] = []
         self.tokens = 0
         """What the next request will hold: the provider's last count, and an estimate of what came since."""
@@ -49,20 +51,26 @@ class History:
         first = self.messages[0].parts[0]
         return isinstance(first, Text) and len(first.text) > self.opening_room(capacity)
 
-    def request(self, tools: Sequence[ToolSpec], capacity: Capacity) -> Request:
-        messages = list(self.messages)
+    def request(self, tools: Sequence[ToolSpec], capacity: Capacity, was_cut: bool = False) -> Request:
+        system, messages = self._system, list(self.messages)
         if self.overflows(capacity) and isinstance(opening := messages[0].parts[0], Text):
             fitted = Text(text=clipped(opening.text, self.opening_room(capacity)))
             messages[0] = Message(role="user", parts=(fitted, *messages[0].parts[1:]))
+        elif self._shared and isinstance(opening := messages[0].parts[0], Text):
+            # What is this seat's own in the system prompt moves behind what is shared, which is then cached once.
+            shared, task = Text(text=opening.text[: self._shared], cache=True), Text(text=opening.text[self._shared :])
+            system, own = system[:1], (Text(text=part.text) for part in system[1:])
+            messages[0] = Message(role="user", parts=(shared, *own, task, *messages[0].parts[1:]))
         # The older mark is where the previous request ended, however many blocks have come since.
         for at in {len(messages) - 1, max(len(messages) - 3, 0)}:
             if messages[at].role == "user":
                 *earlier, last = messages[at].parts
                 messages[at] = Message(role="user", parts=(*earlier, last.model_copy(update={"cache": True})))
+        cap = reply_room(capacity)
         return Request(
-            system=self._system,
+            system=system,
             messages=tuple(messages),
-            max_tokens=reply_room(capacity),
+            max_tokens=min(2 * cap, capacity.context_tokens // 4) if was_cut else cap,
             tools=tuple(tool.offered(capacity.small) for tool in tools),
         )
 

@@ -14,18 +14,22 @@ import threading
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from tests.support.filling import fill
 from tests.support.loopback import Exchange, Loopback
 
-__all__ = ["Break", "Call", "Fail", "Hang", "Say", "Service", "Use", "fill"]
+__all__ = ["Break", "Call", "Fail", "Hang", "Say", "Service", "Use", "billed", "fill"]
 
 KEY = "sk-loopback-0123456789"
 TOKEN = 4
 """Characters in a token."""
 LOOK_BACK = 20
 """How many blocks before a cache mark are searched for a prefix that is already cached."""
+SHORTEST_CACHED = 1_024
+LIFETIMES = {"5m": 300, "1h": 3_600}
+IN_WORDS = "JSON Schema:"
 ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
@@ -78,14 +82,25 @@ class Call:
     ended: float | None = None
     usage: dict = field(default_factory=dict)
     """The service's own four counts, under its own names; empty if the call was refused."""
+    for_an_hour: int = 0
+    """The tokens among those written to the cache that are kept for an hour."""
 
     @property
     def model(self):
         return self.body["model"]
 
     @property
+    def format(self):
+        return self.body.get("output_config", {}).get("format")
+
+    @cached_property
     def schema(self):
-        return self.body.get("output_config", {}).get("format", {}).get("schema")
+        """The output format's, or else the last that is given in words."""
+        if self.format:
+            return self.format["schema"]
+        said = (block for each in self.body["messages"] if each["role"] == "user" for block in _blocks(each["content"]))
+        _, found, rest = "\n".join(block.get("text", "") for block in said).rpartition(IN_WORDS)
+        return json.JSONDecoder().raw_decode(rest.lstrip())[0] if found else None
 
     @property
     def tools(self):
@@ -113,7 +128,9 @@ class Service(Loopback):
         self.calls = []
         self.env = {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": KEY}
         self._arrivals = Counter()
-        self._cached = set()
+        self.skipped = 0
+        """Seconds by which the cache's clock is put forward."""
+        self._cached = {}
         self._lock = threading.Lock()
 
     def admit(self, data):
@@ -124,28 +141,45 @@ class Service(Loopback):
         return call
 
     def meter(self, call):
-        """The call's input counts, and the prefixes to `remember` once its reply begins."""
-        digest, size, prefixes, marks = hashlib.sha256(call.model.encode("utf-8")), 0, [], []
-        for block in [*call.body.get("tools", []), *call.blocks]:
+        """The call's input counts, and the prefixes to `remember` once its reply begins.
+
+        Another output format misses the whole cache. Another effort, thinking or tool choice misses the messages.
+        """
+        body, now = call.body, time.monotonic() + self.skipped
+        digest, size, prefixes, marks = hashlib.sha256(json.dumps([call.model, call.format]).encode()), 0, [], {}
+        first_message = len(body.get("tools", [])) + len(_blocks(body.get("system", [])))
+        for at, block in enumerate([*body.get("tools", []), *call.blocks]):
+            if at == first_message:
+                effort = body.get("output_config", {}).get("effort")
+                digest.update(json.dumps([effort, body.get("thinking"), body.get("tool_choice")]).encode())
             plain = json.dumps({key: value for key, value in block.items() if key != "cache_control"})
             digest.update(plain.encode("utf-8"))
             size += _tokens(block.get("text", plain))
-            if "cache_control" in block:
-                marks.append(len(prefixes))
+            if "cache_control" in block and size >= SHORTEST_CACHED:
+                marks[at] = block["cache_control"].get("ttl", "5m")
             prefixes.append((digest.digest(), size))
-        searched = (prefix for mark in marks for prefix in prefixes[max(0, mark - LOOK_BACK) : mark + 1])
-        read = max((length for key, length in searched if key in self._cached), default=0)
-        marked = prefixes[marks[-1]][1] if marks else 0
+        searched = (prefix for mark in marks for prefix in prefixes[max(0, mark + 1 - LOOK_BACK) : mark + 1])
+        read = max((length for key, length in searched if self._cached.get(key, 0) > now), default=0)
+        marked = max((prefixes[mark][1] for mark in marks), default=0)
+        call.for_an_hour = max([0, *(prefixes[mark][1] - read for mark, ttl in marks.items() if ttl == "1h")])
         counts = {
             "input_tokens": size - marked,
             "cache_read_input_tokens": read,
             "cache_creation_input_tokens": marked - read,
             "output_tokens": 1,
         }
-        return counts, [prefixes[mark][0] for mark in marks]
+        return counts, {prefixes[mark][0]: now + LIFETIMES[ttl] for mark, ttl in marks.items()}
 
     def remember(self, prefixes):
         self._cached.update(prefixes)
+
+
+def billed(calls):
+    """What the calls' input costs, as a share of its list price."""
+    shares = {"input_tokens": 1, "cache_read_input_tokens": 0.1, "cache_creation_input_tokens": 1.25}
+    counts = {name: sum(call.usage.get(name, 0) for call in calls) for name in shares}
+    paid = sum(shares[name] * counts[name] for name in shares) + (2 - 1.25) * sum(call.for_an_hour for call in calls)
+    return paid / sum(counts.values())
 
 
 class _Messages(Exchange):
@@ -265,7 +299,8 @@ def _events(call, answer, piece):
     blocks, stop = _content(call, answer)
     blocks.insert(0, ({"type": "thinking", "thinking": "", "signature": ""}, "Weighing it."))
     message = {"id": "msg_loopback", "type": "message", "role": "assistant", "model": call.model, "content": []}
-    yield {"type": "message_start", "message": message | {"stop_reason": None, "usage": call.usage}}
+    kept = {"cache_creation": {"ephemeral_1h_input_tokens": call.for_an_hour}}
+    yield {"type": "message_start", "message": message | {"stop_reason": None, "usage": call.usage | kept}}
     yield {"type": "ping"}
     for index, (opening, text) in enumerate(blocks):
         broken = isinstance(answer, Break) and index == 1

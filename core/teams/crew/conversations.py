@@ -28,7 +28,9 @@ class Conversations:
         opening = PROMPTS.render("task", task=task, brief=brief, earlier=earlier, handed_over=job.handed_over)
         offered = [*mate.member.tools, tools.finish_task(task.finish), *([] if mate.seat == LEAD else [tools.ESCALATE])]
         job.state = "working"
-        job.conversation = self._converse(mate, opening, offered, mate.member.allowance, task.talks, task.vital)
+        job.conversation = self._converse(
+            mate, opening, offered, mate.member.allowance, task.talks, task.vital, task.material()
+        )
 
     def wake(self, mate: Mate) -> None:
         unfinished = [job for job in self._tasks.jobs.values() if job.state not in ENDED] if mate.seat == LEAD else []
@@ -43,7 +45,14 @@ class Conversations:
             mate.answering.listens = True
 
     def _converse(
-        self, mate: Mate, opening: str, offered: Sequence[ToolSpec], allowance: Allowance, talks: bool, vital: bool
+        self,
+        mate: Mate,
+        opening: str,
+        offered: Sequence[ToolSpec],
+        allowance: Allowance,
+        talks: bool,
+        vital: bool,
+        shared: str = "",
     ) -> Conversation:
         self._opened, mate.progress = self._opened + 1, mate.progress + 1
         self._shared = self._shared or PROMPTS.render("team", seats=self._tasks.mates, briefing=self._briefing)
@@ -59,4 +68,5 @@ class Conversations:
             post=lambda: self._post.collect(mate),
             show=mate.show,
             vital=vital,
+            shared=shared,
         )

@@ -51,6 +51,8 @@ class Task:
     """False takes `send_message` away, for work that must be independent."""
     vital: bool = False
     """A failed model call halts the run, and `resume` repeats it. Otherwise it fails the task."""
+    material: Callable[[], str] = str
+    """What other tasks are given too. It comes before all that is one seat's own, so that it is cached once."""
 
 
 JobState = Literal["waiting", "working", "checking", "submitted", "escalated", "stuck", "done", "failed", "blocked"]

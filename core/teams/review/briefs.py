@@ -19,10 +19,14 @@ def briefing(setup: Setup) -> str:
     return PROMPTS.render("briefing", change=setup.change, request=setup.request, prompt=setup.prompt)
 
 
+def diff_of(pieces: Sequence[Piece]) -> str:
+    return PROMPTS.render("diff", diff=rendered(pieces))
+
+
 def finding_brief(role: Role, pieces: Sequence[Piece], divided: bool, known: Sequence[Finding]) -> str:
     files = {piece.file.path for piece in pieces}
     near = [finding for finding in known if finding.place.file in files][:_MOST_KNOWN]
-    return PROMPTS.render("find", focus=role.profile.focus, diff=rendered(pieces), divided=divided, known=near)
+    return PROMPTS.render("find", focus=role.profile.focus, divided=divided, known=near)
 
 
 def case_of(setup: Setup, finding: Finding, votes: bool) -> str:

@@ -187,6 +187,7 @@ class Passes:
                 owner,
                 finish=replies.FINDINGS,
                 talks=False,
+                material=lambda: briefs.diff_of(share.pieces),
             )
         ids, ruling = [finding.id for finding in share.cases], share.stage == "rule"
         cases = [briefs.case_of(self.setup, finding, votes=ruling) for finding in share.cases]

@@ -15,7 +15,7 @@ from plenum.core.teams.templates.model import BY_LEAD, MOST_TEAMMATES, Template
 
 # These are assumptions; none has been measured on the live service.
 CALLS = {"split": 3, "suppose": 4, "find": 6, "test": 6, "challenge": 4, "vote": 1, "rule": 2}
-CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 6, 9
+CALLS_TO_BUILD, CALLS_TO_REVIEW, CALLS_TO_PLAN, CALLS_TO_DEBATE = 12, 8, 6, 4
 OPENING_TOKENS, RESULT_TOKENS, REPLY_TOKENS = 2_500, 3_000, 1_000
 USUAL_WIDTH = 3
 
@@ -55,7 +55,10 @@ def estimate(tasks: Load, models: Mapping[str, str], price: Callable[[str], Pric
     """Each call reads all that came before it from the cache, and adds a reply and a tool's result."""
     costs = []
     for seat, calls in tasks:
-        held = [OPENING_TOKENS + (RESULT_TOKENS + REPLY_TOKENS) * turn for turn in range(calls)]
-        usage = Usage(cache_read_tokens=sum(held[:-1]), cache_write_tokens=held[-1], output_tokens=REPLY_TOKENS * calls)
-        costs.append(priced.of(usage) if (priced := price(models[seat])) else None)
-    return Estimate(sum(calls for _, calls in tasks), None if None in costs else sum(filter(None, costs)))
+        priced, read = price(models[seat]), 0
+        for turn in range(calls):
+            written = RESULT_TOKENS + REPLY_TOKENS if turn else OPENING_TOKENS
+            usage = Usage(cache_read_tokens=read, cache_write_tokens=written, output_tokens=REPLY_TOKENS)
+            costs.append(priced.of(usage) if priced else None)
+            read += written
+    return Estimate(len(costs), None if None in costs else sum(filter(None, costs)))

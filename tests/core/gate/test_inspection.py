@@ -87,8 +87,16 @@ def test_a_quote_gets_its_line_and_a_blocker_on_an_invented_one_goes_to_a_person
     assert Table(evaluate=[finding("blocker", quote="Nothing is left out")]).finish()["decision"] == "human_required"
 
 
+def test_thinking_does_not_use_up_the_total():
+    table = Table(profile="standard")
+    table.tokens = 11_000
+    assert table.finish()["decision"] == "pass"
+    assert table.run.workflow.state.tokens < 10_000
+
+
 def test_the_total_of_output_tokens_is_never_passed():
-    table = Table(profile="light")
+    long = {"summary": "word " * 3_000}
+    table = Table(profile="light", **dict.fromkeys(["validate", "evaluate", "rebut", "audit", "integrate"], long))
     table.tokens = 6_000
     summary = table.finish()
     assert table.run.workflow.state.tokens == 40_000

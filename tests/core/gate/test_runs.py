@@ -45,7 +45,8 @@ async def gate(service):
 
 
 @pytest.mark.parametrize(
-    ("profile", "calls", "cap"), [("fast", 5, 3500), ("light", 8, 6000), ("standard", 14, 8000), ("full", 14, 8000)]
+    ("profile", "calls", "cap"),
+    [("fast", 5, 8000), ("light", 8, 10_000), ("standard", 14, 12_000), ("full", 14, 12_000)],
 )
 async def test_each_profile_runs_to_a_decision_one_lane_at_a_time(gate, service, profile, calls, cap):
     engine = await gate(profile)

@@ -38,15 +38,28 @@ async def test_a_reply_streams_thinking_then_text_and_fits_the_schema(service, c
     assert shown[0].kind == "thinking"
     assert "".join(delta.text for delta in shown if delta.kind == "text") == reply.text
     assert (reply.stop, reply.usage.output_tokens) == ("finished", service.calls[0].usage["output_tokens"])
+    assert (service.calls[0].format, service.calls[0].schema) == (None, BALLOT)
+
+
+async def test_a_sentence_and_a_fence_around_the_json_are_left_out(service, claude):
+    service.answer = lambda call: 'Here is my ballot.\n```json\n{"ranking": ["B"]}\n```\nThat is all.'
+    assert json.loads((await claude.reply(asking(reply_schema=BALLOT), ignore)).text) == {"ranking": ["B"]}
+
+
+async def test_a_format_that_is_refused_gives_way_to_words(service, claude):
+    service.answer = lambda call: Fail(400, "Schema is too complex for compilation.") if call.format else None
+    reply = await claude.reply(asking(reply_schema=BALLOT, strict=True), ignore)
+    assert json.loads(reply.text)["ranking"] == ["A", "B", "C"]
+    assert [bool(call.format) for call in service.calls] == [True, False]
     assert "maxLength" not in service.calls[0].schema["properties"]["reason"]
 
 
 async def test_a_marked_prefix_is_written_once_and_then_read(claude):
-    system = (Text(text="x" * 4000, cache=True),)
+    system = (Text(text="x" * 8000, cache=True),)
     first = await claude.reply(asking("one", system=system), ignore)
     second = await claude.reply(asking("two", system=system), ignore)
-    assert (first.usage.cache_write_tokens, first.usage.cache_read_tokens) == (1000, 0)
-    assert (second.usage.cache_write_tokens, second.usage.cache_read_tokens) == (0, 1000)
+    assert (first.usage.cache_write_tokens, first.usage.cache_read_tokens) == (2000, 0)
+    assert (second.usage.cache_write_tokens, second.usage.cache_read_tokens) == (0, 2000)
 
 
 async def test_thinking_goes_back_unchanged_to_its_own_model_alone(service, claude):
