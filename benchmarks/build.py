@@ -19,7 +19,7 @@ from plenum.core.settings.load import load_settings
 from plenum.core.teams.build.opening import BuildFlags, open_build
 from plenum.tui.cli.driving import settle
 from tests.support import builds
-from tests.support.service import Service
+from tests.support.service import Service, billed
 
 LATENCY = 1.0
 OWNERS, LAYERS = 5, 4
@@ -47,8 +47,8 @@ def best_schedule(planned: list[dict]) -> float:
     return max(chain, *Counter(task["owner"] for task in planned).values()) * CALLS * LATENCY
 
 
-def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float]:
-    """In a repository of its own. Gives the runs, the summary, and the seconds from first request to cleaned up."""
+def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float, float]:
+    """In a repository of its own. Gives the runs, the summary, the seconds until cleaned up, and the bill."""
     paths = {task["id"]: task["check"].split()[-1] for task in planned}
     script = {id: [("read_file", {"path": "README.md"}), builds.write(path)] for id, path in paths.items()}
     with (
@@ -67,20 +67,23 @@ def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float]:
         built = builds.changes(summary["branch"]).keys()
     if built != set(paths.values()) or len(service.calls) != CALLS * len(planned):
         raise AssertionError(f"The benchmark's team should build every task in {CALLS} calls: {summary['tasks']}")
-    return runs, summary, took
+    return runs, summary, took, billed(service.calls)
 
 
-def schedule() -> Figure:
-    _, summary, took = build(planned := tasks(), LATENCY)
+def schedule() -> list[Figure]:
+    _, summary, took, bill = build(planned := tasks(), LATENCY)
     best, confined = best_schedule(planned), "sandboxed" if summary["sandboxed"] else "no sandbox"
     detail = f"{took:.2f} s against {best:.0f} s, first request to cleaned up; a check for each task, {confined}"
-    return Figure("20 tasks for five teammates, against the best schedule", took / best, 1.10, detail)
+    return [
+        Figure("20 tasks for five teammates, against the best schedule", took / best, 1.10, detail),
+        Figure("their input over its list price", bill, None),
+    ]
 
 
 def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
     """Processor seconds, git's included, and peak bytes; and a way to reopen the run with its board."""
     began = sum(os.times()[:4])
-    runs, summary, _ = build(tasks(LAYERS * scale), 0)
+    runs, summary, *_ = build(tasks(LAYERS * scale), 0)
     took = sum(os.times()[:4]) - began
     # Tracing is slow, so memory has a run of its own.
     tracemalloc.start()
@@ -102,4 +105,4 @@ def growth() -> list[Figure]:
 
 
 def measure() -> list[Figure]:
-    return [schedule(), *growth()]
+    return [*schedule(), *growth()]

@@ -1,6 +1,8 @@
-"""`plenum check` of a plan: ten times the tasks and patterns should take about ten times as long."""
+"""`plenum check` of a plan: ten times the tasks and patterns should take about ten times as long. And a gate's bill."""
 
 import gc
+import json
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +11,9 @@ from tempfile import TemporaryDirectory
 from benchmarks.figure import Figure
 from plenum.core.gate.plan import read_plan_file
 from plenum.core.gate.plan.rigour import choose_profile
+from tests.support.gates import content
+from tests.support.service import Service, billed
+from tests.support.table import spawn
 
 OWNERS = 5
 REPEATS = 15
@@ -44,6 +49,18 @@ def seconds(work: Callable[[], None]) -> float:
     return time.process_time() - start
 
 
+def bill() -> Figure:
+    Path("plan.yaml").write_text(plan_text(100, 10), encoding="utf-8")
+    with Service(answer=lambda call: content(call.schema)) as service:
+        out, err = spawn(
+            "gate", "plan.yaml", "--profile", "standard", "--json", env=os.environ | service.env
+        ).communicate()
+    assert json.loads(out)["decision"] == "pass", err
+    return Figure(
+        "gate's input over its list price, 100 tasks", billed(service.calls), None, f"{len(service.calls)} calls"
+    )
+
+
 def measure() -> list[Figure]:
     """In one process, since start-up would hide the growth. The sizes take turns, and the best time of each counts."""
     with TemporaryDirectory() as folder:
@@ -53,4 +70,4 @@ def measure() -> list[Figure]:
         times = [(seconds(lambda: check(small)), seconds(lambda: check(large))) for _ in range(REPEATS)]
     few, many = map(min, zip(*times, strict=True))
     detail = f"{many * 1000:.0f} ms against {few * 1000:.1f} ms"
-    return [Figure("check of 500 tasks and 50 patterns, against 50 and 5", many / few, 12, detail)]
+    return [Figure("check of 500 tasks and 50 patterns, against 50 and 5", many / few, 12, detail), bill()]

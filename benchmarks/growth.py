@@ -8,11 +8,11 @@ import tracemalloc
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.debate import WORDS, wordy
 from benchmarks.figure import Figure
 from plenum.core.journal.events import Started
 from plenum.core.journal.store import Store
 from plenum.core.models.protocol import Capacity
+from tests.support.bulk import WORDS, wordy
 from tests.support.table import seated, step
 
 REPEATS = 7

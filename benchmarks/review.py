@@ -1,4 +1,4 @@
-"""What Plenum adds to a review's critical path."""
+"""What Plenum adds to a review's critical path, and what its input is billed."""
 
 import json
 import os
@@ -6,8 +6,10 @@ import statistics
 from tempfile import TemporaryDirectory
 
 from benchmarks.figure import Figure
+from tests.support.bulk import prose
+from tests.support.repository import commit
 from tests.support.reviews import EMPTY, INJECTION, INVENTED, feature, reviewing, stage_of
-from tests.support.service import Service, Use
+from tests.support.service import Service, Use, billed
 from tests.support.table import spawn
 
 LATENCY = 1.0
@@ -33,9 +35,14 @@ def review(folder):
 
 def measure() -> list[Figure]:
     with TemporaryDirectory() as folder:
-        feature(folder)
+        repository = feature(folder)
         runs = [review(folder) for _ in range(REPEATS)]
+        commit(repository, {"shop/notes.txt": prose()}, "Add notes")
+        large = review(folder)
     spans = [max(call.ended for call in calls) - calls[0].started for calls in runs]
     span = statistics.median(spans)
     detail = f"{span:.2f} s for {len(runs[0])} calls; {min(spans):.2f} to {max(spans):.2f} in {REPEATS} runs"
-    return [Figure("review over its critical path, 3 reviewers", span / (CRITICAL_PATH * LATENCY), 1.10, detail)]
+    return [
+        Figure("review over its critical path, 3 reviewers", span / (CRITICAL_PATH * LATENCY), 1.10, detail),
+        Figure("review's input over its list price, 70 kB of diff", billed(large), None, f"{len(large)} calls"),
+    ]

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.bench import CHECKOUT
-from benchmarks.debate import CRITICAL_PATH, LATENCY, WORDS, wordy
+from benchmarks.debate import CRITICAL_PATH, LATENCY
 from benchmarks.figure import Figure
+from tests.support.bulk import WORDS, wordy
 from tests.support.service import Service
 from tests.support.table import PLENUM
 

@@ -90,7 +90,12 @@ def _turn(
         schema = shape.schema(capacity.small)
         return Request(
             system=(Text(text=PROMPTS.render("goal" if blind else "plan", **shown), cache=not blind),),
-            messages=(Message(role="user", parts=tuple(Text(text=part) for part in parts if part)),),
+            messages=(
+                Message(
+                    role="user",
+                    parts=tuple(Text(text=part, cache=not at and not blind) for at, part in enumerate(parts) if part),
+                ),
+            ),
             max_tokens=reply_cap(schema, capacity, cap),
             reply_schema=schema,
             effort="low" if state.rigour.name == "fast" else "medium",

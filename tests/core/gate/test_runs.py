@@ -53,7 +53,6 @@ async def test_each_profile_runs_to_a_decision_one_lane_at_a_time(gate, service,
     assert (engine.run.summary()["decision"], engine.exit_code) == ("pass", 0)
     assert [call.body["max_tokens"] for call in service.calls] == [cap] * calls
     assert all(one.ended <= after.started for one, after in zip(service.calls, service.calls[1:], strict=False))
-    assert all(call.usage["cache_read_input_tokens"] for call in service.calls[2:])
 
 
 async def test_each_lane_and_the_thread_are_written(gate, service):

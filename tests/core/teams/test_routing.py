@@ -93,7 +93,7 @@ def test_routing_leads_into_parallel_readers_who_cannot_talk(claude, plenum):
     lead_reports(claude, subtasks=[*THREE, {"title": "All together", "after": [1]}])
     done = plenum("team", "Explain the shop", "--model", "reader-b=haiku", "--json")
     assert (done.code, done.json["route"], len(done.json["tasks"])) == (0, "subagents", 5)
-    assert "Route: subagents. Workers need not talk: 3 independent subtasks" in done.err and "roughly" not in done.err
+    assert "Route: subagents. Workers need not talk: 3 independent subtasks" in done.err and "roughly $" in done.err
     assert not any("send_message" in call.tools for call in claude.calls) and Path(done.json["report"]).exists()
     assert {seat_of(call) for call in claude.calls if "haiku" in call.model} == {"reader-b"}
     assert 'on "Prices"' in next(call.text for call in claude.calls if "): All together" in call.text)
