@@ -1,5 +1,7 @@
 """What a person is told when a remote model's call fails: the cause, and then the fix."""
 
+import contextlib
+import json
 import math
 import re
 import time
@@ -11,8 +13,13 @@ from urllib.parse import urlsplit
 from plenum.core.errors import CannotRun
 from plenum.core.models.protocol import ModelError, Usage
 
-NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|credits)|billing_error|usage limits", re.IGNORECASE)
-TOO_LONG = re.compile(r"prompt is too long|context.(length|size|window)", re.IGNORECASE)
+NO_CREDIT = re.compile(r"credit balance|insufficient.(quota|credits|balance)|billing_error|usage limits", re.IGNORECASE)
+TOO_LONG = re.compile(
+    r"prompt is too long|context.(length|size|window)|input token count.* exceeds|maximum model length", re.IGNORECASE
+)
+BAD_KEY = re.compile(r"api.key (not valid|expired)|pass a valid api.key|(incorrect|invalid) api.key", re.IGNORECASE)
+"""Gemini says so with status 400."""
+RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 KEY_SHAPED = re.compile(r"\bsk-[\w*-]{8,}")
 
 
@@ -29,16 +36,17 @@ class Remote:
     secrets: tuple[str, ...] = field(repr=False)
 
     def refused(self, status: int, body: object, headers: Mapping[str, str]) -> ModelError | CannotRun:
-        said = quoted(_message(body), self.secrets)
-        if status == 401:
+        said = quoted(complaint(body), self.secrets)
+        if status == 401 or (status == 400 and BAD_KEY.search(said)):
             return CannotRun(f"{self.service} rejected the key ({said}). {self.key_fix}")
         if status == 402 or (status < 500 and NO_CREDIT.search(str(body))):
             return ModelError(f"The account at {self.service} has no credit ({said}). Add credit or change --model.")
         if status == 403:
             return ModelError(f"This key may not use {self.model} ({said}). Check its access or change --model.")
         if status == 404:
-            return ModelError(f'{self.service} has no model "{self.model}" ({said}). Check the id given to --model.')
-        if status == 413 or (status == 400 and TOO_LONG.search(said)):
+            fix = "Check the id given to --model." + ("" if "model" in said.lower() else f" {self.url_fix}")
+            return ModelError(f'{self.service} has no model "{self.model}" ({said}). {fix}')
+        if status == 413 or (status in (400, 422, 500) and TOO_LONG.search(said)):
             return ModelError(
                 f"The request is too long for {self.model} ({said}). Give less evidence or choose a larger model."
             )
@@ -49,7 +57,7 @@ class Remote:
             cause = f"{self.service} {trouble} ({status}: {said}). Try again in a few minutes."
         else:
             return ModelError(f"{self.service} refused the request ({status}: {said}). Try another --model.")
-        return ModelError(cause, transient=True, retry_after=_retry_after(headers))
+        return ModelError(cause, transient=True, retry_after=_retry_after(headers, body))
 
     def silent(self, usage: Usage | None) -> ModelError:
         # Not transient: each further try would keep the whole table waiting as long again.
@@ -64,7 +72,9 @@ class Remote:
         return ModelError(f"Could not connect to {self.service} at {host}. {self.url_fix}", transient=True)
 
     def interrupted(self, body: object, usage: Usage | None) -> ModelError:
-        cause = f"{self.service} reported an error in the middle of its reply ({quoted(_message(body), self.secrets)})."
+        cause = (
+            f"{self.service} reported an error in the middle of its reply ({quoted(complaint(body), self.secrets)})."
+        )
         return ModelError(f"{cause} Try again in a few minutes.", transient=True, usage=usage)
 
     def cut_off(self, usage: Usage | None) -> ModelError:
@@ -91,14 +101,30 @@ def check_key(key: str, variable: str) -> None:
         raise CannotRun(f"{variable} holds a space, a line break or a letter that no key has. Set it again.")
 
 
-def _message(body: object) -> str:
-    while isinstance(body, dict) and (inner := body.get("error") or body.get("message") or body.get("detail")):
-        body = inner
-    return str(body or "")
+def complaint(body: object) -> str:
+    """What an error's body says, without the request, which validators repeat in it."""
+    if isinstance(body, str) and body.startswith(("{", "[")):
+        with contextlib.suppress(ValueError, RecursionError):
+            body = json.loads(body)
+    if isinstance(body, list):
+        return "; ".join(map(complaint, body))
+    if not isinstance(body, dict):
+        return str(body or "")
+    if "msg" in body and isinstance(body.get("loc"), list):
+        return f"{'.'.join(map(str, body['loc']))}: {body['msg']}"
+    # OpenRouter says only that its provider failed, and passes the provider's own words on as `raw`.
+    raw = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
+    error = body.get("error")
+    inner = raw or (error if isinstance(error, dict) else body.get("message")) or error or body.get("detail")
+    said = complaint(inner) if inner else str(body or "")
+    param = body.get("param")
+    return f"{param}: {said}" if isinstance(param, str) and param not in said else said
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("retry-after", "")
+def _retry_after(headers: Mapping[str, str], body: object) -> float | None:
+    if (milliseconds := headers.get("retry-after-ms", "")).isdecimal():
+        return float(milliseconds) / 1000
+    value = headers.get("retry-after") or (delay[1] if (delay := RETRY_DELAY.search(str(body))) else "")
     try:
         seconds = float(value)
     except ValueError:

@@ -1,17 +1,23 @@
 """Schemas and tools for a model that takes only text: asked for in the prompt, and read back from the reply."""
 
 import json
+import math
 import re
-import uuid
 from functools import cache
 from pathlib import Path
 from string import Template
 
-from plenum.core.models.protocol import Json, Message, Reply, Request, Text, ToolCall, ToolResult, Usage
+from plenum.core.models.protocol import Json, Message, Opaque, Reply, Request, Text, ToolCall, ToolResult, Usage
 from plenum.core.models.schemas import standalone
+from plenum.core.models.thinking import without_thinking
+from plenum.core.models.written_calls import calls_in
 
 FENCED = re.compile(r"^```\w*[ \t]*\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
-CHARACTERS_PER_TOKEN = 4
+BYTES_PER_TOKEN = 2.5
+"""About what the densest tokenizers give. Most give more, so an estimate errs on the side of the caps."""
+SEVERAL_CALLS = 8
+ROOM_FOR_SEVERAL = 4_000
+"""Under a lower cap, a grammar allows one call: a tiny model would go on listing calls until it was cut off."""
 
 
 @cache
@@ -38,6 +44,9 @@ def in_words(request: Request) -> Request:
     listed = "\n".join(f"- {tool.name}: {tool.description} {_json(inputs[tool.name])}" for tool in request.tools)
     system = [*request.system, Text(text=prompt("tools").substitute(tools=listed))]
     choices = [_object(tool={"const": name}, input=schema) for name, schema in inputs.items()]
+    if request.max_tokens >= ROOM_FOR_SEVERAL:
+        calls = {"type": "array", "items": {"anyOf": list(choices)}, "minItems": 1, "maxItems": SEVERAL_CALLS}
+        choices.append(_object(calls=calls))
     if request.reply_schema is not None:
         choices.append(_object(answer=standalone(request.reply_schema)))
         system.append(Text(text=prompt("answer").substitute(schema=_json(standalone(request.reply_schema)))))
@@ -46,52 +55,49 @@ def in_words(request: Request) -> Request:
 
 def understood(reply: Reply, request: Request) -> Reply:
     """What a reply in words means for the request as it was first made. Prose stays prose."""
-    if reply.stop != "finished" or not (request.tools or request.reply_schema is not None):
+    if reply.stop != "finished":
         return reply
-    value = _object_in(reply.text)
-    if value is None:
-        return reply
-    if request.tools and isinstance(value.get("tool"), str) and isinstance(given := value.get("input", {}), dict):
-        return Reply(
-            parts=(ToolCall(id=call_id(), name=value["tool"], input=given),), stop="tool_use", usage=reply.usage
-        )
-    if request.reply_schema is None:
-        return reply
-    if request.tools and list(value) == ["answer"] and isinstance(value["answer"], dict):
-        return reply.model_copy(update={"parts": (Text(text=_json(value["answer"])),)})
-    bare = reply.text.lstrip().startswith("{")
-    return reply if bare else reply.model_copy(update={"parts": (Text(text=_json(value)),)})
-
-
-def call_id() -> str:
-    return f"call_{uuid.uuid4().hex[:16]}"
+    kept = [part for part in reply.parts if isinstance(part, Opaque)]
+    text = without_thinking(reply.text)
+    # The whole text, or else its one fenced block. Of two blocks, neither is guessed to be the reply.
+    fenced = FENCED.findall(text)
+    candidates = [text, *(fenced if len(fenced) == 1 else ())]
+    for candidate in candidates if request.tools else ():
+        prose, calls = calls_in(candidate, request.tools)
+        if calls:
+            said = [Text(text=prose)] if prose else []
+            return Reply(parts=(*kept, *said, *calls), stop="tool_use", usage=reply.usage)
+    if request.reply_schema is not None:
+        # Thinking with no opening tag may itself begin like the answer.
+        value = _first_object([*candidates, text.rpartition("</think>")[2]])
+        if value and request.tools and list(value) == ["answer"] and isinstance(value["answer"], dict):
+            text = _json(value["answer"])
+        elif value is not None and _first_object([text]) is None:
+            text = _json(value)
+    return reply if text == reply.text else reply.model_copy(update={"parts": (*kept, Text(text=text))})
 
 
 def estimated(sent: str, written: str) -> Usage:
     """For a model that does not count its tokens: without a figure, no cap would ever be reached."""
-    asked, answered = (-(-len(text) // CHARACTERS_PER_TOKEN) for text in (sent, written))
+    asked, answered = (math.ceil(len(text.encode("utf-8", "replace")) / BYTES_PER_TOKEN) for text in (sent, written))
     return Usage(input_tokens=asked, output_tokens=answered)
 
 
 def _as_text(message: Message, names: dict[str, str]) -> Message:
-    texts = []
+    parts: list[Text | Opaque] = []
     for part in message.parts:
-        if isinstance(part, Text):
-            texts.append(part)
-        elif isinstance(part, ToolCall):
-            texts.append(Text(text=_json({"tool": part.name, "input": part.input})))
+        if isinstance(part, Text | Opaque):
+            parts.append(part)
         elif isinstance(part, ToolResult):
             heading = f"{'Error from' if part.error else 'Result of'} {names.get(part.id, 'the tool')}"
-            texts.append(Text(text=f"{heading}:\n{part.text}"))
-    return Message(role=message.role, parts=tuple(texts))
+            parts.append(Text(text=f"{heading}:\n{part.text}", cache=part.cache))
+    if calls := [{"tool": part.name, "input": part.input} for part in message.parts if isinstance(part, ToolCall)]:
+        parts.append(Text(text=_json(calls[0] if len(calls) == 1 else {"calls": calls})))
+    return Message(role=message.role, parts=tuple(parts))
 
 
-def _object_in(text: str) -> Json | None:
-    """The whole text, or else its one fenced block. Of two blocks, neither is guessed to be the reply."""
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
-    fenced = FENCED.findall(text)
-    for candidate in (text, *(fenced if len(fenced) == 1 else ())):
+def _first_object(candidates: list[str]) -> Json | None:
+    for candidate in candidates:
         try:
             value = json.loads(candidate)
         except (ValueError, RecursionError):

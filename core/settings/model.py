@@ -30,6 +30,10 @@ class Endpoint(Strict):
     context_tokens: int | None = Field(default=None, gt=0)
     concurrency: int | None = Field(default=None, gt=0)
     """How many calls it serves at once. The others wait in Plenum, where no timeout runs."""
+    key_header: str | None = Field(default=None, pattern=r"^[A-Za-z0-9_-]+$")
+    """The header that carries the key, where that is not `Authorization: Bearer`."""
+    enforce_schema: bool | None = None
+    """Whether each reply is held to its schema. At a paid service, that costs the prompt cache."""
 
 
 class Program(Strict):

@@ -4,43 +4,14 @@ import pytest
 
 from plenum.core.errors import CannotRun
 from plenum.core.models.protocol import Message, ModelError, ToolResult, Usage
-from tests.core.models.asking import BALLOT, READ_FILE, asking, ignore, opened
-from tests.support.loopback import Exchange, Loopback
-
-VOTE = '{"ranking": ["B"]}'
-
-
-def chunk(finish=None, **delta):
-    return {"choices": [{"delta": delta, "finish_reason": finish}]}
-
-
-class Chat(Exchange):
-    """Answers with `server.answer(body)`: a list of chunks to stream, or a status and a body."""
-
-    def do_GET(self):
-        self.send_json(200, {"data": [{"id": "other"}, {"id": "big:7b", "context_length": 64_000}]})
-
-    def do_POST(self):
-        self.server.bodies.append(body := json.loads(self.read_body()))
-        self.server.headers = self.headers
-        answer = self.server.answer(body)
-        if isinstance(answer, tuple):
-            return self.send_json(*answer)
-        self.start_stream()
-        for sent in answer:
-            self.send_text(f"data: {json.dumps(sent)}\n\n")
-        return self.end_stream()
+from tests.core.models.asking import BALLOT, READ_FILE, asking, ignore
+from tests.core.models.chat_server import VOTE, ChatServer, chunk, seated
 
 
 @pytest.fixture
 def server():
-    with Loopback(Chat) as server:
-        server.bodies, server.answer = [], lambda body: [chunk(content=VOTE), chunk("stop")]
+    with ChatServer() as server:
         yield server
-
-
-def seated(server, timeout=60, **endpoint):
-    return opened("mine:big:7b", endpoints={"mine": {"url": f"{server.url}/v1", **endpoint}}, timeout=timeout)
 
 
 async def test_a_reply_streams_with_its_reasoning_and_usage(server):
