@@ -80,9 +80,7 @@ class Runs:
         with contextlib.chdir(run.started.directory):
             opening = sequel(run, command, self)
             seats = {EVERY_SEAT, *self._unstarted(opening).workflow.seats()}
-            chosen: dict[str, str] = {}
-            for configured in (entry.event for entry in run.standing if isinstance(entry.event, Configured)):
-                chosen = configured.chosen if EVERY_SEAT in configured.chosen else chosen | configured.chosen
+            chosen = run.chosen
             left = _caps_left(run)
             flags = Flags(
                 [model if seat == EVERY_SEAT else f"{seat}={model}" for seat, model in chosen.items() if seat in seats],
@@ -136,7 +134,7 @@ class Runs:
         journal = Journaled(self.store, id, kind)
         if events:
             journal.record(*events)
-        return Engine(journal, self.models, person_name(self.settings), meeting)
+        return Engine(journal, self.models, person_name(self.settings), meeting, set_up=bool(self.settings.model))
 
     def _configured(self, run: Run, flags: Flags) -> Configured:
         models: dict[str, str] = {}

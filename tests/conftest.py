@@ -13,7 +13,7 @@ settings.load_profile("seeded")
 def isolated(request, tmp_path, tmp_path_factory, monkeypatch):
     live = request.node.get_closest_marker("live")
     for name in list(os.environ):
-        if name.startswith(("PLENUM_", "OPENAI_", "OPENROUTER_", "NO_COLOR")) or (
+        if name.startswith(("PLENUM_", "OPENAI_", "OPENROUTER_", "GEMINI_", "MISTRAL_", "DEEPSEEK_", "NO_COLOR")) or (
             name.startswith("ANTHROPIC_") and not live
         ):
             monkeypatch.delenv(name)

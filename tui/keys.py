@@ -30,6 +30,7 @@ ACTIONS = (
     Action("intervene", "/", "Type a command"),
     Action("ask", "@", "Ask a seat, or all of them"),
     Action("vote", "v", "Take people's ballots"),
+    Action("model", "ctrl+o", "Choose another model in place of one that cannot be had"),
     Action("undo", "u", "Take back the last step or act"),
     Action("timeline", "t", "List the steps and acts, and look at the room as it stood", WATCHING),
     Action("earlier", "[", "One step or act back in the timeline", WATCHING),

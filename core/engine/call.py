@@ -114,7 +114,7 @@ class Call:
                 self.activity.show(delta)
 
             try:
-                reply = await self._bench[self.model].reply(request, show)
+                reply = await self._bench.reply(self.model, request, show)
             except asyncio.CancelledError:
                 written = round(self.activity.received / BYTES_PER_TOKEN)
                 record(self._spent(Usage(input_tokens=input_tokens(request), output_tokens=written), estimated=True))

@@ -10,13 +10,15 @@ from plenum.core.engine.activity import Activity
 from plenum.core.engine.bench import Bench
 from plenum.core.engine.call import OverCap
 from plenum.core.engine.filing import file_documents
-from plenum.core.engine.floor import Floor
+from plenum.core.engine.floor import Floor, unpriced
 from plenum.core.engine.journaled import Journaled
+from plenum.core.engine.run import EVERY_SEAT
 from plenum.core.engine.spend import dollars
 from plenum.core.engine.workflow import Command, Step, Turn
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
 from plenum.core.models.protocol import Json, Models
+from plenum.core.models.shortlist import LOCAL
 from plenum.core.plain import printable
 
 EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
@@ -25,7 +27,10 @@ EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
 class Engine:
     """`serve` (beside a screen) or `settle` (without one) does the work. The other methods return at once."""
 
-    def __init__(self, journal: Journaled, models: Models, person: str, meeting: bool = False) -> None:
+    def __init__(
+        self, journal: Journaled, models: Models, person: str, meeting: bool = False, set_up: bool = True
+    ) -> None:
+        """`set_up` is whether the settings name a model."""
         self.run, self.person, self.meeting = journal.run, person, meeting
         self.auto = False
         self.step: Step | None = None
@@ -36,11 +41,15 @@ class Engine:
         self.notices: list[str] = []
         """What the opening of a run that has just been started had to say."""
         self._journal, self._models = journal, models
-        self._bench = Bench(models)
+        self._set_up = set_up
+        self._bench = Bench(models, journal.record)
+        self._warming: asyncio.Task[None] | None = None
         self._wake = asyncio.Event()
         self._floor = Floor(journal, self._bench, self._wake.set)
         self._stepping: asyncio.Task[None] | None = None
         self._asked = False
+        self._attended = False
+        """A person is there to be asked which model to use."""
         self._resting = False
         """After a stop or a halt, nothing starts until the person acts."""
         self._unstored: Halted | None = None
@@ -53,6 +62,25 @@ class Engine:
     def progress(self) -> str:
         """Of a model that is being fetched or loaded."""
         return self._bench.progress
+
+    @property
+    def swapped(self) -> str:
+        """Why a model further down a shortlist is used."""
+        return self._bench.swapped
+
+    @property
+    def unchosen(self) -> bool:
+        """A seat has a local model only for want of any other, and nothing has been fetched for it."""
+        run = self.run
+        if self._set_up or run.models[EVERY_SEAT] != LOCAL or EVERY_SEAT in run.chosen or not self.due():
+            return False
+        return any(run.model_of(seat) == LOCAL and seat not in run.chosen for seat in run.workflow.seats())
+
+    @property
+    def unusable(self) -> tuple[str, str] | None:
+        """A seat's model that cannot be had, and why."""
+        seated = self._seated_models() if self._bench.unusable else ()
+        return next(((name, cause) for name, cause in self._bench.unusable.items() if name in seated), None)
 
     @property
     def ahead(self) -> str:
@@ -118,9 +146,25 @@ class Engine:
         self._rouse()
         return done
 
+    def choose(self, name: str) -> None:
+        """Give a model to the seats whose own is unusable or unchosen, and try again what failed for want of it."""
+        run, model, failed = self.run, self._models.resolve(name), self.unusable
+        if run.caps.budget is not None and self._models.price(model) is None:
+            raise BadInput(unpriced(model))
+        changed = {seat: model for seat in run.models if run.model_of(seat) == (failed[0] if failed else LOCAL)}
+        self._journal.record(Configured(models=run.models | changed, chosen=run.chosen | changed))
+        self._bench.unusable.pop(failed[0] if failed else LOCAL, None)
+        self._bench.keep_only(self._seated_models())
+        if failed:
+            with contextlib.suppress(BadInput):
+                self.say("/retry")
+        self._warm_up()
+        self._rouse()
+
     async def serve(self, breath: float = 0.0) -> None:
         """Drive the run until cancelled. After a change, look-ahead waits `breath` seconds for a screen to paint."""
-        warming, moments = asyncio.create_task(self._warm()), len(self.run.timeline)
+        self._attended, moments = True, len(self.run.timeline)
+        self._warm_up()
         try:
             while True:
                 self._wake.clear()
@@ -128,10 +172,11 @@ class Engine:
                 if breath and self.meeting and moments != (moments := len(self.run.timeline)):
                     await asyncio.sleep(breath)
                 with self._halting():
-                    await self._floor.look_ahead(start=self.meeting and not self._resting)
+                    await self._floor.look_ahead(start=self.meeting and not (self._resting or self.unchosen))
                 await self._wake.wait()
         finally:
-            warming.cancel()
+            if self._warming:
+                self._warming.cancel()
 
     async def settle(self) -> None:
         """Run whatever may run without the person."""
@@ -141,6 +186,8 @@ class Engine:
                 if not (self._resting and self.halt):
                     file_documents(self._journal)
                 step = self.due()
+                if self._attended and self.unchosen:
+                    break
                 if not step or self._resting or not (self._asked or self.auto or step.unasked):
                     break
                 await self._take(step)
@@ -163,6 +210,7 @@ class Engine:
     async def _take(self, step: Step) -> None:
         calls_a_model = any(isinstance(work, Turn) for work in [*step.work, *step.then])
         self.step = step
+        self._bench.begin_step()
         self._stepping = task = asyncio.create_task(self._floor.run_step(step))
         try:
             await asyncio.wait([task])
@@ -177,12 +225,20 @@ class Engine:
                 self.steps_left -= 1
                 self.auto = self.steps_left > 0
 
-    async def _warm(self) -> None:
-        """Open the models while the person reads. An error is left for the first step to report."""
-        if self.due():
+    def _seated_models(self) -> set[str]:
+        return {self.run.model_of(seat) for seat in self.run.workflow.seats()}
+
+    def _warm_up(self) -> None:
+        """Open the models while the person reads. An error is left in `unusable`, and for the first step to meet."""
+
+        async def warm() -> None:
             with contextlib.suppress(PlenumError):
-                await self._bench.open({self.run.model_of(seat) for seat in self.run.workflow.seats()})
+                await self._bench.open(self._seated_models())
             self._wake.set()
+
+        if self._warming:
+            self._warming.cancel()
+        self._warming = asyncio.create_task(warm()) if self.due() and not self.unchosen else None
 
     def _rouse(self) -> None:
         self._resting, self._unstored = False, None

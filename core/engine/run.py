@@ -49,7 +49,11 @@ class Run:
         self.doubted: set[str] = set()
         """The documents that were written after the point to which an undo went back."""
         self.halt: e.Halted | None = None
-        self._models: dict[str, str] = {}
+        self.models: dict[str, str] = {}
+        """By seat, with `*` for the rest."""
+        self.chosen: dict[str, str] = {}
+        """The part of `models` that the person asked for."""
+        self._stands_for: dict[str, str] = {}
         self._workflow: Workflow | None = None
         for entry in rest:
             self.apply(entry)
@@ -74,7 +78,8 @@ class Run:
         return Run(self.id, self.kind, [entry for entry in self.standing if entry.seq < end])
 
     def model_of(self, seat: str) -> str:
-        return self._models.get(seat) or self._models[EVERY_SEAT]
+        name = self.models.get(seat) or self.models[EVERY_SEAT]
+        return self._stands_for.get(name, name)
 
     def acts(self) -> list[tuple[datetime, e.Acted]]:
         return [(entry.at, entry.event) for entry in self.standing if isinstance(entry.event, e.Acted)]
@@ -177,15 +182,20 @@ class Run:
             if entry.seq < undone.since or not isinstance(entry.event, e.Progress | e.Halted)
         ]
         self.timeline = [moment for moment in self.timeline if moment.seq < undone.since]
-        self.halt, self._workflow, self._models = None, None, {}
+        self.halt, self._workflow, self.models, self.chosen = None, None, {}, {}
         for entry in self.standing:
             self._seat_models(entry.event)
 
     def _seat_models(self, event: e.Event) -> None:
         if isinstance(event, e.Configured):
-            chosen = event.models
+            models, chosen = event.models, event.chosen
+            # A shortlist that is asked for anew is tried from its top.
+            self._stands_for = {
+                k: v for k, v in self._stands_for.items() if k not in chosen.values()
+            } | event.stands_for
         elif isinstance(event, e.Acted) and event.act["act"] == "model":
-            chosen = event.act["models"]
+            models = chosen = event.act["models"]
         else:
             return
-        self._models = dict(chosen) if EVERY_SEAT in chosen else self._models | chosen
+        self.models = dict(models) if EVERY_SEAT in models else self.models | models
+        self.chosen = dict(chosen) if EVERY_SEAT in chosen else self.chosen | chosen

@@ -32,6 +32,8 @@ class Configured(Frozen):
     """By seat. `*` is every seat, and replaces all earlier choices."""
     chosen: dict[str, str] = Field(default_factory=dict)
     """The part of `models` that the person asked for. A sequel inherits it."""
+    stands_for: dict[str, str] = Field(default_factory=dict)
+    """The model that a name such as `local` came to, once it was opened."""
     budget: float | None = None
     max_tokens: int | None = None
 

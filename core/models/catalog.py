@@ -1,10 +1,12 @@
 """Turns the names that `--model` takes into models and prices."""
 
 from plenum.core.errors import BadInput, suggestion
+from plenum.core.models.coding_clis import STOCK
 from plenum.core.models.credentials import claude_credentials
 from plenum.core.models.known import known
 from plenum.core.models.local.source import source_of
 from plenum.core.models.protocol import Model, Price
+from plenum.core.models.shortlist import LOCAL, candidates
 from plenum.core.settings.model import Settings
 
 FORMS = "Write haiku, sonnet, opus, local, a Claude model's id, local:REPO, ENDPOINT:MODEL or cmd:PROGRAM."
@@ -15,9 +17,10 @@ class Catalog:
         self._settings = settings
         self._aliases = known().aliases | settings.aliases
         self._endpoints = known().endpoints | settings.endpoints
+        self._programs = STOCK | settings.programs
 
     def default(self) -> str:
-        return self._settings.model or ("sonnet" if claude_credentials() else "local")
+        return self._settings.model or ("sonnet" if claude_credentials() else LOCAL)
 
     def resolve(self, name: str) -> str:
         name = self._behind_aliases(name)
@@ -26,9 +29,11 @@ class Catalog:
             return f"local:{source_of(rest)}"
         if not provider or not name.isprintable() or (" " in name and provider != "cmd") or (colon and not rest):
             raise BadInput(f"{name!r} cannot be the name of a model. {FORMS}")
-        if colon and provider == "cmd" and rest not in self._settings.programs:
-            nearest = suggestion(rest, self._settings.programs)
-            raise BadInput(f'There is no program "{rest}" under `programs` in your own config file. {nearest}')
+        if colon and provider == "cmd" and rest not in self._programs:
+            nearest = suggestion(rest, self._programs)
+            raise BadInput(
+                f'There is no program "{rest}". {nearest} Others go under `programs` in your own config file.'
+            )
         if colon and provider != "cmd" and provider not in self._endpoints:
             nearest = suggestion(provider, [*self._endpoints, "local", "cmd"])
             raise BadInput(
@@ -39,10 +44,10 @@ class Catalog:
     def price(self, name: str) -> Price | None:
         name = self._behind_aliases(name)
         chosen = {self._behind_aliases(key): price for key, price in self._settings.prices.items()}
-        return known().price(name, chosen) or (Price(0, 0, 0, 0) if name.startswith("local:") else None)
+        return known().price(name, chosen) or (Price(0, 0, 0, 0) if name.partition(":")[0] == LOCAL else None)
 
     def model(self, name: str) -> Model:
-        name = self.resolve(name)
+        name = candidates(self.resolve(name))[0]
         provider, colon, rest = name.partition(":")
         if not colon:
             from plenum.core.models.claude import Claude
@@ -55,7 +60,7 @@ class Catalog:
         if provider == "cmd":
             from plenum.core.models.program import Command
 
-            return Command(rest, self._settings.programs[rest], self._settings.timeout)
+            return Command(rest, self._programs[rest], self._settings.timeout)
         from plenum.core.models.endpoint import Compatible
 
         return Compatible(provider, self._endpoints[provider], rest, self._settings.timeout)

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from plenum.core.errors import PlenumError
 from plenum.core.models.catalog import Catalog
+from plenum.core.models.coding_clis import STOCK
 from plenum.core.models.credentials import HOW_TO_SIGN_IN, claude_credentials
 from plenum.core.models.known import known
 from plenum.core.models.local import hub, store
 from plenum.core.models.local.runtime import library
 from plenum.core.models.local.source import source_of
 from plenum.core.models.program import located, not_found
+from plenum.core.models.shortlist import LOCAL, SHORTLIST
 from plenum.core.settings.model import Endpoint, Program, Settings
 
 
@@ -35,15 +37,16 @@ def findings(settings: Settings) -> list[Finding]:
         except PlenumError as error:
             found.append(Finding(topic, False, str(error)))
         else:
-            keyless = ":" not in full and not claude_credentials()
+            keyless = ":" not in full and full != LOCAL and not claude_credentials()
             found.append(Finding(topic, not keyless, f"{full} needs a key. {HOW_TO_SIGN_IN}" if keyless else full))
     found.append(_runtime())
     local = dict.fromkeys(name for name in names if name.startswith("local:"))
-    found += [_weights(name, used=True) for name in local] or [_weights(known().aliases["local"], used=False)]
+    found += [_weights(name) for name in local] or [_shortlist()]
     in_use = {name.partition(":")[0] for name in names}
     endpoints = {name: endpoint for name, endpoint in known().endpoints.items() if name in in_use} | settings.endpoints
     found += [_endpoint(name, endpoint) for name, endpoint in endpoints.items()]
-    return found + [_program(name, program) for name, program in settings.programs.items()]
+    stock = {name: program for name, program in STOCK.items() if located(program) or f"cmd:{name}" in names}
+    return found + [_program(name, program) for name, program in (stock | settings.programs).items()]
 
 
 def _claude() -> Finding:
@@ -59,12 +62,17 @@ def _runtime() -> Finding:
         return Finding("Local runtime", False, str(error))
 
 
-def _weights(name: str, used: bool) -> Finding:
+def _shortlist() -> Finding:
+    each = (f"{model.label} ({'here' if _weights(model.name).ok else model.download})" for model in SHORTLIST)
+    return Finding("Local model", True, f"local takes the first that is here or can be fetched: {', '.join(each)}.")
+
+
+def _weights(name: str) -> Finding:
     source = source_of(name.removeprefix("local:"))
     if path := source if isinstance(source, Path) else hub.cached(source):
         return Finding("Local model", True, f"{name} is on this machine, at {path}")
     detail = f"{name} is not downloaded yet. The first run that uses it says its size and fetches it."
-    return Finding("Local model", not used, f"{detail} {store.ANOTHER}" if used else detail)
+    return Finding("Local model", False, f"{detail} {store.ANOTHER}")
 
 
 def _endpoint(name: str, endpoint: Endpoint) -> Finding:

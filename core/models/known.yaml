@@ -6,7 +6,6 @@ aliases:
   sonnet: claude-sonnet-5-6
   opus: claude-opus-5-6
   fable: claude-fable-5-2
-  local: local:unsloth/Qwen3-4B-Instruct-2507-GGUF:Qwen3-4B-Instruct-2507-Q4_K_M.gguf
 
 # Dollars per million tokens. A model that is not here has no known price, and its cost is shown as unknown.
 prices:

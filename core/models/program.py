@@ -14,6 +14,7 @@ from pathlib import Path
 
 from plenum.core.errors import CannotRun
 from plenum.core.models.chat_wire import as_thinking, chat_messages
+from plenum.core.models.coding_clis import STOCK, ClaudeEvents, environment, stock_name
 from plenum.core.models.failures import quoted
 from plenum.core.models.prompted import estimated, in_words, prompt, understood
 from plenum.core.models.protocol import Capacity, Delta, ModelError, Reply, Request, Text
@@ -21,9 +22,11 @@ from plenum.core.settings.model import Program
 
 LONGEST_SECONDS = 600
 LARGEST_BYTES = 1_000_000
+BYTES_OF_EVENT_FOR_ONE_OF_TEXT = 50
 COMPLAINT_BYTES = 2000
 DRAIN_SECONDS = 1
 SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD")
+SIGNED_OUT = re.compile(r"not (logged|signed) in|/login|auth method|401|unauthori[sz]ed|authenticat", re.IGNORECASE)
 COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -33,6 +36,8 @@ def located(program: Program) -> Path | None:
 
 
 def not_found(name: str, program: Program) -> str:
+    if program == STOCK.get(name):
+        return f'"{name}" is not on the PATH. Install it, or choose another --model.'
     return (
         f'"{program.command[0]}" is not an executable on the PATH. Install it, or correct `programs.{name}.command` '
         "in your config file: a list, with each argument as an item."
@@ -53,22 +58,38 @@ class Command:
 
     async def reply(self, request: Request, show: Callable[[Delta], None]) -> Reply:
         asked = _transcript(in_words(request))
-        output = _Output(as_thinking(show) if request.tools else show)
+        show = as_thinking(show) if request.tools else show
+        streams = stock_name(self._program) == "claude" and "stream-json" in self._program.command
+        events = ClaudeEvents(show) if streams else None
+        if events:
+            output = _Output(events.take, LARGEST_BYTES * BYTES_OF_EVENT_FOR_ONE_OF_TEXT)
+        else:
+            output = _Output(lambda text: show(Delta("text", text)), LARGEST_BYTES)
         # An empty folder, since a coding agent reads the settings of the one that it starts in, and may edit it.
         with tempfile.TemporaryDirectory(prefix="plenum-seat-", ignore_cleanup_errors=True) as folder:
             code = await self._run(asked, folder, output)
         text = COLOUR.sub("", "".join(output.pieces)).strip()
-        if code and not output.overflowed:
-            secrets = tuple(value for name, value in os.environ.items() if SECRET_NAME.search(name))
-            last_lines = (COLOUR.sub("", output.complaint.decode("utf-8", "replace")).strip() or text).splitlines()[-3:]
-            raise ModelError(
-                f"cmd:{self._name} exited with {code} ({quoted(' '.join(last_lines), secrets)}). "
-                "Run it by hand to check its arguments and that it is signed in."
-            )
+        if events:
+            events.take("\n")
+        if result := events and events.result:
+            text, code = str(result.get("result") or ""), code or int(bool(result.get("is_error")))
         if output.overflowed:
             raise ModelError(f"cmd:{self._name} wrote more than 1 MB. Set it to print its reply and nothing else.")
-        parts = (Text(text=text),) if text else ()
-        return understood(Reply(parts=parts, stop="finished", usage=estimated(asked, text)), request)
+        if code:
+            complaint = "" if result else COLOUR.sub("", output.complaint.decode("utf-8", "replace")).strip()
+            raise self._failure(code, complaint or text)
+        usage = (events and events.usage) or estimated(asked, text)
+        return understood(Reply(parts=(Text(text=text),) if text else (), stop="finished", usage=usage), request)
+
+    def _failure(self, code: int, complaint: str) -> ModelError | CannotRun:
+        secrets = tuple(value for name, value in os.environ.items() if SECRET_NAME.search(name))
+        said = quoted(" ".join(complaint.splitlines()[-3:]), secrets)
+        if (name := stock_name(self._program)) and SIGNED_OUT.search(said):
+            return CannotRun(f'cmd:{self._name} is not signed in ({said}). Run "{name}" once to sign in, then resume.')
+        return ModelError(
+            f"cmd:{self._name} exited with {code} ({said}). "
+            "Run it by hand to check its arguments and that it is signed in."
+        )
 
     async def close(self) -> None:
         """Each call's process ends with that call."""
@@ -77,7 +98,12 @@ class Command:
         loop = asyncio.get_running_loop()
         try:
             process, _ = await loop.subprocess_exec(
-                lambda: output, self._executable, *self._program.command[1:], cwd=folder, start_new_session=True
+                lambda: output,
+                self._executable,
+                *self._program.command[1:],
+                cwd=folder,
+                env=environment(self._program),
+                start_new_session=True,
             )
         except (OSError, ValueError) as error:
             raise CannotRun(f"cmd:{self._name} did not start ({error}). Check its `command` in your config.") from None
@@ -99,9 +125,11 @@ class Command:
     async def _wait(self, output: "_Output") -> None:
         loop = asyncio.get_running_loop()
         limit = max(LONGEST_SECONDS, self._timeout)
+        # The coding agents say nothing while they think, or until they are done.
+        silence = limit if stock_name(self._program) else self._timeout
         output.heard = started = loop.time()
         while not output.ended.done():
-            if (left := min(output.heard + self._timeout, started + limit) - loop.time()) <= 0:
+            if (left := min(output.heard + silence, started + limit) - loop.time()) <= 0:
                 why = f"{limit:g} s" if loop.time() >= started + limit else f"{self._timeout:g} s of silence"
                 raise ModelError(
                     f"cmd:{self._name} timed out after {why}. Check that it asks no questions, "
@@ -113,8 +141,8 @@ class Command:
 class _Output(asyncio.SubprocessProtocol):
     """Unlike `Process.wait`, this sees the program end even while a child of it holds the pipes open."""
 
-    def __init__(self, show: Callable[[Delta], None]) -> None:
-        self._loop, self._show = asyncio.get_running_loop(), show
+    def __init__(self, take: Callable[[str], None], largest: int) -> None:
+        self._loop, self._take, self._largest = asyncio.get_running_loop(), take, largest
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
         self._size = 0
         self.ended: asyncio.Future[None] = self._loop.create_future()
@@ -125,7 +153,7 @@ class _Output(asyncio.SubprocessProtocol):
 
     @property
     def overflowed(self) -> bool:
-        return self._size > LARGEST_BYTES
+        return self._size > self._largest
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self.heard = self._loop.time()
@@ -137,7 +165,7 @@ class _Output(asyncio.SubprocessProtocol):
             self.process_exited()
         elif text := self._decoder.decode(data):
             self.pieces.append(text)
-            self._show(Delta("text", text))
+            self._take(text)
 
     def process_exited(self) -> None:
         if not self.ended.done():

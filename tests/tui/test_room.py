@@ -146,6 +146,8 @@ async def test_an_absent_seat_shows_its_cause_and_a_spent_budget_its_fix(scripte
     scripted.answer = lambda call: Fail(400, "prompt [is] odd") if seat_of(call.text) == "cost" else answer(call)
     async with seated(runs, start(runs)) as chair:
         await chair.step()
+        await chair.see("Choose another model")
+        await chair.press("escape")
         assert "✗ Absent:" in chair.text and "[is]" in chair.text and "✗2" in chair.text
         await chair.say("/budget 0.01")
         await chair.step()

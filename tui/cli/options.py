@@ -50,7 +50,7 @@ _OPTIONS = (
         "models",
         multiple=True,
         metavar="[SEAT=]MODEL",
-        help="haiku, sonnet, opus, local or any model's id; for all seats or for one. Repeatable.",
+        help="sonnet, opus, local, cmd:claude, ENDPOINT:MODEL or an id; for all seats or for one. Repeatable.",
     ),
     click.option("--auto", is_flag=True, help="Do not wait for a key between steps."),
     click.option("--steps", type=click.IntRange(min=0), metavar="N", help="Pause after N steps that call a model."),

@@ -18,7 +18,7 @@ SECONDS_BETWEEN_LOG_LINES = 5
 
 class Progress:
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self._engine, self._swapped = engine, ""
         self._console = Console(file=Remarks(), highlight=False, markup=False, emoji=False, soft_wrap=True)
         engine.listen(self._heard)
 
@@ -27,6 +27,7 @@ class Progress:
         logged, logged_at = "", -float(SECONDS_BETWEEN_LOG_LINES)
         with Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
             while True:
+                self._tell_of_swap()
                 loading = one_line(self._engine.progress)
                 if self._console.is_terminal:
                     doing = ", ".join(f"{each.seat or ''} {each.doing}".strip() for each in self._engine.activities)
@@ -36,7 +37,13 @@ class Progress:
                     self._console.print(loading)
                 await asyncio.sleep(TICK)
 
+    def _tell_of_swap(self) -> None:
+        if self._engine.swapped not in ("", self._swapped):
+            self._swapped = self._engine.swapped
+            self._console.print(Text(one_line(self._swapped), "yellow"))
+
     def _heard(self, event: Event) -> None:
+        self._tell_of_swap()
         if isinstance(event, StepBegan):
             self._console.print(Text(one_line(event.label), "bold"))
         elif isinstance(event, TurnFinished):

@@ -133,8 +133,8 @@ class Home(Keyed):
         return [
             line(
                 Span("No model is set up. ", "warn"),
-                "For Claude, set ANTHROPIC_API_KEY and start again. Or go on with the local model: it needs no key, "
-                "is downloaded on first use, and is small, so it argues less well.",
+                "A run starts by offering what this machine can use: a key such as ANTHROPIC_API_KEY, "
+                "a coding CLI, or a local model that needs no key.",
             )
         ]
 

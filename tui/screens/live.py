@@ -46,8 +46,14 @@ class LiveRoom(Room):
         self._working = self._ran_on = engine.auto
         self._stopped: Step | None = None
         self._due: str | None = None
+        self._unchosen = engine.unchosen
         self._commands: Sequence[Command] = ()
         self._round, self._round_began = self.board.round, time.monotonic()
+        self._asked_about: object = None
+        """The want of a model over which the chooser last opened by itself."""
+        self._runs_on_once_chosen = engine.auto and engine.unchosen
+        if engine.unchosen:
+            engine.pause()
 
     def compose_foot(self) -> ComposeResult:
         yield Widget(self.prompt.completions, self.tray, id="tray")
@@ -74,7 +80,7 @@ class LiveRoom(Room):
         if self.moment is None:
             self.run, self.meeting = engine.run, engine.meeting
         self._due = due.label if (due := engine.due()) else None
-        self._commands = engine.commands()
+        self._commands, self._unchosen = engine.commands(), engine.unchosen
         named = " or ".join(f'"{command.usage}"' for command in self._commands[:2])
         self.prompt.placeholder = one_line(f"Step in, as with {named}")
         before = self.board.notice
@@ -98,6 +104,11 @@ class LiveRoom(Room):
         if self._working and not working:
             self._came_to_rest()
         self._working, self._ran_on = working, engine.auto or (self._ran_on and bool(engine.step))
+        if working:
+            self._asked_about = None
+        elif (wanted := engine.unusable or self._unchosen) and wanted != self._asked_about and self._undisturbed():
+            self._asked_about = wanted
+            self.app.call_later(self._choose_model)
         self.floor.stream(engine.activities if self.moment is None else ())
         self.show_margins()
 
@@ -138,13 +149,16 @@ class LiveRoom(Room):
         offered = {}
         if engine.step:
             offered["stop"] = "Back" if self.floor.wishes.zoomed else "Stop"
+        elif self._unchosen:
+            offered["next"] = "Choose a model"
         elif self._due:
             offered["next"] = f"Next: {one_line(self._due).rpartition(' · ')[2].lower()}"
         elif self.board.offer:
             offered["next"] = one_line(self.board.offer.label)
-        if engine.step or self._due:
+        if engine.step or (self._due and not self._unchosen):
             offered["auto"] = "Pause" if engine.auto else "Auto"
         offered["intervene"] = "Step in"
+        offered |= {"model": "Another model"} if engine.unusable and not engine.step else {}
         offered |= {"ask": ""} if "@" in names else {}
         offered |= {"vote": "Vote"} if "vote" in names else {}
         offered |= {"undo": "Undo"} if "undo" in names and earlier else {}
@@ -177,7 +191,9 @@ class LiveRoom(Room):
 
     async def action_next(self) -> None:
         self.reply = Line()
-        if self.engine.due():
+        if self._unchosen:
+            await self._choose_model()
+        elif self.engine.due():
             self.engine.advance()
         elif (offer := self.board.offer) and offer.weighty:
             self.begin_line(f"/{offer.command} ")
@@ -238,6 +254,9 @@ class LiveRoom(Room):
 
         await self.app.push_screen(TimelineDialog(self.engine.run.timeline, self._place, self.look_at))
 
+    async def action_model(self) -> None:
+        await self._choose_model()
+
     async def action_vote(self) -> None:
         from plenum.tui.screens.ballots import BallotsDialog
 
@@ -254,10 +273,40 @@ class LiveRoom(Room):
 
     def _came_to_rest(self) -> None:
         offer, engine = self.board.offer, self.engine
+        self._runs_on_once_chosen |= self._ran_on and bool(engine.unusable)
         if self._ran_on and offer and offer.sequel and offer.unasked and not (engine.halt or self._due):
             self.app.call_later(self._follow, offer.command, run_on=True)
         else:
             self.app.bell()
+
+    def _undisturbed(self) -> bool:
+        """A dialog that opens by itself must not take the keys of someone who is typing or reading."""
+        return self.is_mounted and self.is_active and not self.typing
+
+    async def _choose_model(self) -> None:
+        from plenum.tui.screens.model_chooser import ModelChooser
+
+        failure = self.engine.unusable
+        if self.is_active:
+            chooser = ModelChooser(
+                failure[1] if failure else "", self._take_model, partial(self.begin_line, "/model all ")
+            )
+            await self.app.push_screen(chooser)
+
+    def _take_model(self, name: str, remember: bool) -> None:
+        from plenum.core.settings.remember import remember_model
+
+        engine, halted = self.engine, self.engine.halt
+        engine.choose(name)
+        if self._runs_on_once_chosen:
+            engine.run_on(engine.steps_left)
+        elif halted:
+            engine.advance()
+        self._runs_on_once_chosen = False
+        try:
+            self.tell(f"{name} is now your default, in {remember_model(name)}." if remember else "")
+        except PlenumError as error:
+            self.tell(str(error), bad=True)
 
     async def _follow(self, command: str, run_on: bool = False) -> None:
         try:

@@ -26,6 +26,8 @@ def holdups(engine: Engine) -> Iterator[Line]:
         yield line(Span("! Stopped: ", "bad"), engine.halt.message + fix, hang=2)
     if waiting := [one_line(typed.text) for typed in engine.run.waiting.values()]:
         yield line(Span("Waiting for the step to end: ", "warn"), "  ·  ".join(waiting), hang=2)
+    if engine.swapped and (engine.progress or len(engine.run.timeline) <= 2):
+        yield line(Span(engine.swapped, "warn"), hang=2)
     if engine.progress:
         yield line(Span(f"◐ {engine.progress}", "warn"))
     elif engine.step and not engine.activities and engine.due():

@@ -24,7 +24,8 @@ def catalog(**settings):
         ("Any-id.with.dots", "Any-id.with.dots"),
         ("ollama:qwen3:4b", "ollama:qwen3:4b"),
         ("local:owner/repo", "local:owner/repo"),
-        ("local", "local:unsloth/Qwen3-4B-Instruct-2507-GGUF:Qwen3-4B-Instruct-2507-Q4_K_M.gguf"),
+        ("local", "local"),
+        ("cmd:gemini", "cmd:gemini"),
     ],
 )
 def test_a_name_resolves_to_its_full_form(name, full):

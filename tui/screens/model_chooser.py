@@ -1,0 +1,98 @@
+"""Offers the models that this machine can use now. One key picks."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from plenum.core.board import Line, Span, Table, line
+from plenum.core.errors import PlenumError
+from plenum.core.models.available import Available, available
+from plenum.core.plain import one_line
+from plenum.tui.drawing.rows import Spot
+from plenum.tui.screens.dialog import Dialog, Reading, answer
+from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.keybar import Hint
+from plenum.tui.widgets.page import Note
+
+KEYS = "123456789abcdefghijk"
+WELCOME = "No model is set up yet. Nothing is downloaded or spent until you pick one."
+ADVICE = "For good arguments, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or install claude, codex or gemini."
+
+
+class ModelChooser(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key, f"pick('{key}')", show=False, priority=True) for key in KEYS),
+        Binding("r", "remember", show=False, priority=True),
+        Binding("t", "type", show=False, priority=True),
+    ]
+
+    def __init__(self, failure: str, pick: Callable[[str, bool], None], type_one: Callable[[], None]) -> None:
+        """`pick` takes a model's name and whether to remember it, and may raise."""
+        super().__init__("Choose another model" if failure else "Choose a model")
+        self._pick, self._type_one = pick, type_one
+        self._why = Note(answer(one_line(failure)[:320], bad=True) if failure else line(WELCOME), Line())
+        self._list = Reading([line(Span("Looking at what this machine has…", "dim"))], spare=14 if failure else 10)
+        self._foot = Note()
+        self._names: dict[str, str] = {}
+        """By key."""
+        self._remember = False
+
+    def parts(self) -> Sequence[Widget]:
+        return [self._why, self._list, self._foot]
+
+    def hints(self) -> list[Hint]:
+        return [
+            ("open", "enter", "Pick, or press its key"),
+            ("remember", "r", "Remember"),
+            ("type", "t", "Type a name"),
+        ]
+
+    def on_mount(self) -> None:
+        self._show_foot()
+        self.run_worker(self._look())
+
+    def on_canvas_opened(self, event: Canvas.Opened) -> None:
+        event.stop()
+        self.action_pick(event.ref)
+
+    def action_open(self) -> None:
+        self._list.action_open()
+
+    def action_pick(self, key: str) -> None:
+        if key not in self._names or not self.is_active:
+            return
+        try:
+            self._pick(self._names[key], self._remember)
+        except PlenumError as error:
+            return self._why.show(answer(str(error), bad=True), Line())
+        self.action_close()
+
+    def action_remember(self) -> None:
+        self._remember = not self._remember
+        self._show_foot()
+
+    def action_type(self) -> None:
+        self.action_close()
+        self._type_one()
+
+    async def _look(self) -> None:
+        found = await asyncio.to_thread(available, self.plenum.runs.settings)
+        self._names = dict(zip(KEYS, (each.name for each in found if each.name), strict=False))
+        keys = {name: key for key, name in self._names.items()}
+        table = Table((), tuple(_row(each, keys.get(each.name or "")) for each in found))
+        only_local = all(name.startswith("local") for name in keys)
+        self._list.show([table, *([Line(), line(Span(ADVICE, "warn"))] if only_local else [])])
+        if self._names:
+            self._list.point_at(Spot(KEYS[0]))
+
+    def _show_foot(self) -> None:
+        box = Span("[x] ", "good") if self._remember else Span("[ ] ", "dim")
+        self._foot.show(Line(), line(box, "Remember my choice for later runs"))
+
+
+def _row(model: Available, key: str | None) -> tuple[Line, ...]:
+    name = Span(f"{key or ' '} {one_line(model.label).rjust(len(model.label))}", "strong" if key else "dim")
+    return line(name, ref=key), line(Span(model.needs, "plain" if key else "warn")), line(Span(model.remark, "dim"))
