@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from plenum.core.models.local.slots import SLOTS, Call
+from plenum.core.models.local.slots import Call
 
 READINGS = 8
 """The reading rate is that of this many recent batches."""
@@ -45,7 +45,7 @@ class Pace:
                 self._read_at = now
             call.read, ahead = count, 0
             tokens, seconds = sum(batch[0] for batch in self._batches), sum(batch[1] for batch in self._batches)
-            for each in sorted(self._readers(), key=lambda each: each.slot.id if each.slot else SLOTS):
+            for each in sorted(self._readers(), key=lambda each: each.slot.id if each.slot else 0):
                 ahead += len(each.prompt) - each.read
                 each.status(f"reading, about {span(ahead * seconds / tokens)} left" if tokens else "reading")
 

@@ -16,15 +16,10 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from plenum.core.errors import CannotRun
+from plenum.core.models.local.memory import CONTEXT_TOKENS, layout
 from plenum.core.models.local.store import ANOTHER
 from plenum.core.models.protocol import Json
 
-CONTEXT_TOKENS = 16_384
-"""For one call, at most: a model that was trained on less gets less."""
-POOL_TOKENS = 24_576
-"""For all calls together. For Qwen3-4B, at 144 KiB a token, it takes 3.6 GB."""
-SLOTS = 10
-"""The largest table and its facilitator. An empty slot takes nothing from the pool."""
 BATCH_TOKENS = 128
 """A cancelled call is noticed between two batches of its prompt."""
 TINY_BYTES = 300_000_000
@@ -57,7 +52,7 @@ def library() -> ModuleType:
 
 
 class Runtime:
-    """A server whose slots share one pool of memory and are decoded in one batch."""
+    """A server whose slots are decoded in one batch."""
 
     def __init__(self, weights: Path) -> None:
         xllamacpp = library()
@@ -68,8 +63,9 @@ class Runtime:
         params = xllamacpp.CommonParams()
         params.model.path = str(weights)
         params.verbosity = -1
-        self.pool_tokens = params.n_ctx = POOL_TOKENS
-        params.n_parallel, params.kv_unified, params.kv_unified_per_slot = SLOTS, True, CONTEXT_TOKENS
+        self.layout = layout(weights)
+        params.n_ctx, params.n_parallel = self.layout.tokens, self.layout.slots
+        params.kv_unified, params.kv_unified_per_slot = self.layout.pooled, CONTEXT_TOKENS
         # With a cache of its own, llama.cpp would empty every idle slot whenever a call starts.
         params.cache_ram_mib, params.cache_idle_slots = 0, False
         params.slot_save_path = self._folder.name + os.sep

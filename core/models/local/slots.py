@@ -1,6 +1,6 @@
 """Which of llama.cpp's slots a call runs in, and what that slot has read already. Everything here blocks.
 
-The slots share one pool of memory, and if it overflows llama.cpp fails every call in it. So a call starts only when
+The slots may share one pool of memory, and if it overflows llama.cpp fails every call in it. So a call starts only when
 its prompt and its longest reply fit beside those that are running.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from plenum.core.models.local.runtime import SLOTS, Runtime
+from plenum.core.models.local.runtime import Runtime
 
 GATHER_SECONDS = 0.05
 """Calls that were started together get this long to arrive, so that what they share is known."""
@@ -51,7 +51,7 @@ class Call:
 class Slots:
     def __init__(self, runtime: Runtime, on_reading: Callable[[Call, int], None]) -> None:
         self._runtime, self._on_reading = runtime, on_reading
-        self._slots = [Slot(number) for number in range(SLOTS)]
+        self._slots = [Slot(number) for number in range(runtime.layout.slots)]
         self._queue: list[Call] = []
         self._changed = threading.Condition()
         self._saved: list[int] = []
@@ -85,7 +85,7 @@ class Slots:
         with self._changed:
             while not call.unwanted():
                 busy = [slot.size for slot in self._slots if slot.busy]
-                if len(busy) == SLOTS or sum(busy) + need > self._runtime.pool_tokens:
+                if len(busy) == len(self._slots) or (busy and sum(busy) + need > self._runtime.layout.tokens):
                     call.status("queued")
                 elif self._queue[0] is call:
                     slot = call.slot = self._best(call)
@@ -103,7 +103,7 @@ class Slots:
 
     def _make_room(self) -> None:
         for slot in sorted(self._slots, key=lambda slot: slot.used_at):
-            if slot.size and not slot.busy and sum(each.size for each in self._slots) > self._runtime.pool_tokens:
+            if slot.size and not slot.busy and sum(each.size for each in self._slots) > self._runtime.layout.tokens:
                 self._runtime.slot_action(slot.id, "erase")
                 slot.prompt, slot.size, slot.used_at = [], 0, 0
 

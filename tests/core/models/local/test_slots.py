@@ -3,7 +3,9 @@
 import asyncio
 import re
 
-from plenum.core.models.local import runtime
+import pytest
+
+from plenum.core.models.local import memory
 from plenum.core.models.protocol import Text
 from tests.core.models.asking import asking, ignore, opened
 
@@ -15,7 +17,9 @@ def seat(number, then="", **fields):
     return asking(f"{number}" * 200 + then, system=SYSTEM, reply_schema=ENDLESS, **{"max_tokens": 5} | fields)
 
 
-async def test_seats_read_what_they_share_once_and_keep_their_own_for_the_next_round(llama):
+@pytest.mark.parametrize("separate", [0, memory.SEPARATE_BYTES])
+async def test_seats_read_what_they_share_once_and_keep_their_own_for_the_next_round(llama, monkeypatch, separate):
+    monkeypatch.setattr(memory, "SEPARATE_BYTES", separate)
     async with opened(f"local:{llama()}") as model:
         first = await asyncio.gather(*(model.reply(seat(n), ignore) for n in range(4)))
         late = await model.reply(seat(9), ignore)
@@ -37,7 +41,8 @@ async def test_every_seat_is_writing_before_any_has_ended(llama):
 
 
 async def test_calls_that_would_overflow_the_pool_wait_and_are_all_answered(llama, monkeypatch):
-    monkeypatch.setattr(runtime, "POOL_TOKENS", 2560)
+    monkeypatch.setattr(memory, "SEPARATE_BYTES", 0)
+    monkeypatch.setattr(memory, "POOL_TOKENS", 2560)
     shown = []
     async with opened(f"local:{llama()}") as model:
         replies = await asyncio.gather(*(model.reply(seat(n, max_tokens=100), shown.append) for n in range(9)))
