@@ -6,7 +6,7 @@ from importlib import import_module
 from benchmarks.bench import scratch
 
 DEFAULT = ("debate", "startup", "screen", "gate", "review", "build", "growth")
-ON_REQUEST = ("rivals",)
+ON_REQUEST = ("rivals", "local")
 
 
 def main(names: list[str]) -> int:
