@@ -19,7 +19,7 @@ from plenum.core.models.dialect import Dialect, Feature
 from plenum.core.models.failures import TOO_LONG, Remote, check_key, complaint
 from plenum.core.models.known import known
 from plenum.core.models.prompted import understood
-from plenum.core.models.protocol import Capacity, Delta, Json, Reply, Request, Stop, Usage
+from plenum.core.models.protocol import Capacity, Delta, Json, Reply, Request, Stop
 from plenum.core.settings.model import Endpoint
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ SELF_HOSTED = ("llamacpp", "vllm", "sglang", "library", "organization_owner")
 CONTEXT_FIELDS = ("context_length", "max_model_len", "max_context_length", "context_window", "n_ctx")
 ERRORS_THAT_ARE_REPLIES: dict[Stop, str] = {
     "refusal": r"'content_filter'|content management policy",
+    "max_tokens": r"output limit was reached",
     "schema_failed": r"tool_use_failed|json_validate_failed|(error parsing|failed to parse) tool call",
 }
 """They are about what one reply said, not about what the server can do."""
@@ -143,7 +144,9 @@ class Compatible:
             except _Refused as error:
                 for stop, words in ERRORS_THAT_ARE_REPLIES.items():
                     if re.search(words, str(error.body), re.IGNORECASE):
-                        return Reply(parts=(), stop=stop, usage=arriving.usage or Usage())
+                        used = arriving.usage or arriving.reply(body).usage
+                        written = request.max_tokens if stop == "max_tokens" else used.output_tokens
+                        return Reply(parts=(), stop=stop, usage=used.model_copy(update={"output_tokens": written}))
                 if arriving.begun or error.status is None:
                     raise remote.interrupted(error.body, arriving.usage) from None
                 # A refused request costs nothing, and each round gives something up, so this ends.

@@ -276,11 +276,14 @@ async def test_geminis_400_for_a_bad_key_stops_the_run(server):
     {
         "Azure": ((400, {"error": {"code": "content_filter", "message": "Filtered"}}), "refusal"),
         "Groq": ((400, {"error": {"code": "tool_use_failed", "message": "Failed to call a tool"}}), "schema_failed"),
+        "OpenAI": ((400, {"error": {"message": "max_tokens or model output limit was reached"}}), "max_tokens"),
         "Gemini": ([chunk("function_call_filter: MALFORMED_FUNCTION_CALL")], "schema_failed"),
     },
 )
-async def test_one_bad_reply_gives_up_no_feature(server, answer, stop):
-    assert ((await answered(server, answer, WITH_TOOLS)).stop, len(server.bodies)) == (stop, 1)
+async def test_one_bad_reply_is_paid_for_and_gives_up_no_feature(server, answer, stop):
+    reply = await answered(server, answer, WITH_TOOLS)
+    assert (reply.stop, len(server.bodies), reply.usage.input_tokens > 0) == (stop, 1, True)
+    assert reply.usage.output_tokens == (WITH_TOOLS.max_tokens if stop == "max_tokens" else 0)
 
 
 @pytest.mark.parametrize("path", ["/v1?api-version=1", "/v1/?api-version=1", "/v1/chat/completions?api-version=1"])
