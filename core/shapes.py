@@ -145,18 +145,26 @@ QUOTE = Maybe(Words("Words copied exactly from a source, or null.", 300))
 
 
 def parse_reply(reply: Reply, shape: Fields) -> Json:
-    """The reply's one JSON object, checked. Nothing is ever read out of prose."""
+    """The reply's one JSON object, checked. Among sentences it counts only if it is whole, and the only one."""
     text = reply.text.strip()
     if not text:
         raise Unfit("it was empty")
     fenced = _FENCED.fullmatch(text)
-    try:
-        value = from_json(fenced[1] if fenced else text, allow_inf_nan=False)
-    except (ValueError, TypeError):
-        value = None
-    if not isinstance(value, dict):
+    value = json_object(fenced[1] if fenced else text)
+    if value is None and not text.startswith(("[", "{")):
+        inner = json_object(text[text.find("{") : text.rfind("}") + 1])
+        value = inner if inner and all(name in inner for name, field in shape.fields.items() if field) else None
+    if value is None:
         raise Unfit(f'it was not the JSON object that was asked for, and began "{printable(text[:40])}"')
     return shape.read(value)
+
+
+def json_object(text: str) -> Json | None:
+    try:
+        value = from_json(text, allow_inf_nan=False)
+    except (ValueError, TypeError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def reply_cap(schema: Json, capacity: Capacity, cap: int) -> int:

@@ -7,8 +7,6 @@ import random
 from collections.abc import Callable
 from functools import cached_property
 
-from pydantic_core import from_json
-
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.bench import Bench
 from plenum.core.engine.spend import BYTES_PER_TOKEN, Reserve, input_tokens, most_input_tokens
@@ -18,6 +16,7 @@ from plenum.core.errors import BadInput
 from plenum.core.journal.events import Event, Held, Spent, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Delta, Json, Message, ModelError, Reply, Request, Text, Usage
 from plenum.core.plain import one_line
+from plenum.core.shapes import json_object
 
 RETRIES = 4
 FIRST_WAIT = 0.5
@@ -158,12 +157,5 @@ def _with_correction(request: Request, reply: Reply, problem: str) -> Request:
     said = [Message(role="assistant", parts=reply.parts)] if reply.text.strip() and not reply.calls else []
     correction = Text(text=f"Your last reply could not be used: {problem}. Give the whole reply again.")
     messages = (*request.messages, *said, Message(role="user", parts=(correction,)))
-    no_json = reply.stop == "finished" and not _is_object(reply.text)
+    no_json = reply.stop == "finished" and json_object(reply.text) is None
     return request.model_copy(update={"messages": messages, "strict": no_json})
-
-
-def _is_object(text: str) -> bool:
-    try:
-        return isinstance(from_json(text), dict)
-    except (ValueError, TypeError):
-        return False

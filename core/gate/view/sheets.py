@@ -89,7 +89,7 @@ def _coverage(state: State) -> Iterator[Line | Table]:
     yield _fact("Profile", f"{rigour.name}: {state.reason}")
     yield _fact("Rounds", f"{len(state.rounds)}, of {len(rigour.rounds)} to {rigour.max_rounds}")
     yield _fact("Exchanges", f"at most {rigour.exchanges} a round")
-    yield _fact("Output tokens", f"{state.tokens:,} of {rigour.total_tokens:,}, at most {rigour.turn_tokens:,} a turn")
+    yield _fact("Reply tokens", f"{state.tokens:,} of {rigour.total_tokens:,}, at most {rigour.turn_tokens:,} a turn")
     yield Line()
     rows = [
         (line(check.id), line(check.text), line("code" if check.by_code else "inspector"), result(check))

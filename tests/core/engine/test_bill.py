@@ -1,5 +1,6 @@
 """What runs are billed by a service that follows the prompt cache's rules, and the caps that bound it."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from tests.core.models.asking import BALLOT, asking
 from tests.support import gates, reviews
 from tests.support.bulk import prose, wordy
 from tests.support.repository import commit
-from tests.support.service import Fail, Say, billed
+from tests.support.service import Fail, Say, billed, fill
 from tests.support.table import FRAMING, asked, seat_of, until
 
 EVIDENCE = 17_500
@@ -132,3 +133,17 @@ def test_the_worst_case_allows_for_dense_text_and_the_schema(text, tokens):
 def test_evidence_that_fits_is_not_refused_for_its_worst_case(plenum, claude, notes):
     claude.context_tokens = 38_000
     assert plenum.debate("--evidence", notes).json["status"] == "decided"
+
+
+@pytest.mark.parametrize(
+    ("said", "calls"),
+    [
+        ("Here is my position: WHOLE Thank you.", 3),
+        ('I abstain, and will not say {"ranking": ["A"]}.', 6),
+        ("Say WHOLE or WHOLE", 6),
+    ],
+)
+def test_one_whole_reply_among_sentences_needs_no_second_call(plenum, claude, said, calls):
+    claude.answer = lambda call: said.replace("WHOLE", json.dumps(fill(call.schema)))
+    plenum.debate("--steps", 1)
+    assert len(claude.calls) == calls
