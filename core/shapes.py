@@ -16,7 +16,7 @@ from plenum.core.models.protocol import Capacity, Json, Reply
 from plenum.core.plain import printable
 
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL)
-THINKING_TOKENS, LEAST_CAP, LARGE_CONTEXT = 4_000, 8_000, 100_000
+THINKING_TOKENS, LEAST_CAP = 4_000, 8_000
 
 
 class Shape(Protocol):
@@ -169,7 +169,7 @@ def json_object(text: str) -> Json | None:
 
 def reply_cap(schema: Json, capacity: Capacity, cap: int) -> int:
     """The cap for a reply of `cap` tokens and the thinking before it. A small model gets what its schema can hold."""
-    if capacity.context_tokens >= LARGE_CONTEXT and not capacity.small:
+    if not capacity.small:
         cap = max(cap + THINKING_TOKENS, LEAST_CAP)
     return min(cap, capacity.context_tokens // 3, _longest(schema) // 2 + 100 if capacity.small else cap)
 

@@ -20,7 +20,7 @@ from plenum.core.prompts import Templates
 from plenum.core.shapes import parse_reply, reply_cap
 
 PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)})
-REPLY_CAP = 8_000
+REPLY_CAP = 6_000
 LOOK_BACK = 20
 """A cached prefix is found only within this many parts of a mark, and a seat may have missed more than that."""
 GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}

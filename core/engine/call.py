@@ -9,7 +9,7 @@ from functools import cached_property
 
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.bench import Bench
-from plenum.core.engine.spend import BYTES_PER_TOKEN, Reserve, input_tokens, most_input_tokens
+from plenum.core.engine.spend import BYTES_PER_TOKEN, LETTERS_PER_TOKEN, Reserve, input_tokens
 from plenum.core.engine.warming import Warming
 from plenum.core.engine.workflow import Turn, Unfit
 from plenum.core.errors import BadInput
@@ -21,7 +21,7 @@ from plenum.core.shapes import json_object
 RETRIES = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
-NEEDED_CAP = 8_000
+NEEDED_CAP = 4_000
 """What a reply's cap has above this is given up when the context is too full for it."""
 HIGHEST_CAP = 32_000
 
@@ -49,7 +49,7 @@ class Call:
         self._capacity = bench.capacity[model]
         self.price = bench.models.price(model)
         request = turn.request(self._capacity)
-        cap = self._cap_that_fits(request, request.max_tokens, least=NEEDED_CAP)
+        cap = self._cap_that_fits(request, request.max_tokens, least=NEEDED_CAP) if turn.bulk else request.max_tokens
         self.request = request.model_copy(update={"max_tokens": cap, "lasting": lasting})
         self.reserve = Reserve.for_call(self.request, self.price)
         self.activity = Activity(turn.key, turn.seat, spoken=turn.spoken if self.request.reply_schema else None)
@@ -122,7 +122,8 @@ class Call:
             return reply
 
     def _cap_that_fits(self, request: Request, wanted: int, least: int = 0) -> int:
-        return min(wanted, max(least, self._capacity.context_tokens - most_input_tokens(request)))
+        sent = round(input_tokens(request) * BYTES_PER_TOKEN / LETTERS_PER_TOKEN)
+        return min(wanted, max(least, self._capacity.context_tokens - sent))
 
     def _read(self, reply: Reply) -> Json:
         if reply.stop in UNFINISHED:

@@ -115,9 +115,9 @@ def test_a_rejected_key_stops_the_run_at_once(plenum, claude):
 
 
 def test_a_budget_pauses_before_a_step_that_could_pass_it_and_a_higher_one_goes_on(plenum, claude):
-    paused = plenum.debate("--budget", "0.45")
+    paused = plenum.debate("--budget", "0.38")
     assert (paused.code, paused.json["status"], len(claude.calls)) == (3, "paused", 3)
-    assert "higher --budget" in paused.err and paused.json["usage"]["cost_usd"] <= 0.45
+    assert "higher --budget" in paused.err and paused.json["usage"]["cost_usd"] <= 0.38
     assert (plenum("resume", "--json").code, len(claude.calls)) == (3, 3)
     assert (plenum("resume", "--json", "--budget", 5).json["status"], len(claude.calls)) == ("decided", 15)
 

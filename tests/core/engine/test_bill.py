@@ -109,7 +109,7 @@ def test_a_gate_pays_for_its_plan_once(plenum, claude):
 def test_a_cut_reply_is_asked_for_again_with_a_higher_cap(plenum, claude):
     claude.answer = lambda call: Say("", stop="max_tokens") if call.body["max_tokens"] < 20_000 else None
     plenum.debate("--steps", 1)
-    assert sorted(call.body["max_tokens"] for call in claude.calls) == [12_000] * 3 + [24_000] * 3
+    assert sorted(call.body["max_tokens"] for call in claude.calls) == [10_000] * 3 + [20_000] * 3
 
 
 def test_only_the_try_after_prose_is_held_to_a_format_and_its_history_is_unchanged(plenum, claude):
