@@ -15,7 +15,13 @@ from plenum.core.models.program import located
 from plenum.core.models.shortlist import LOCAL, SHORTLIST
 from plenum.core.settings.model import Settings
 
-SUGGESTED = ("openai:gpt-6.2-sol", "openrouter:openrouter/auto")
+SUGGESTED = (
+    "openai:gpt-6.2-sol",
+    "openrouter:openai/gpt-6.2-sol",
+    "gemini:gemini-3.8-flash",
+    "mistral:mistral-large-latest",
+    "deepseek:deepseek-flash",
+)
 """A model for each service whose key may be in the environment."""
 OLLAMA_SECONDS = 2
 OLLAMA_MODELS = 3
@@ -42,7 +48,7 @@ def _with_keys(settings: Settings) -> Iterator[Available]:
     for full in SUGGESTED:
         variable = (known().endpoints | settings.endpoints)[full.partition(":")[0]].key_env
         if variable and os.environ.get(variable):
-            yield Available(full, full, variable, "Strong; paid by the token")
+            yield Available(full, full, variable, "Paid by the token")
 
 
 def _programs(settings: Settings) -> Iterator[Available]:

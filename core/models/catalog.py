@@ -9,7 +9,7 @@ from plenum.core.models.protocol import Model, Price
 from plenum.core.models.shortlist import LOCAL, candidates
 from plenum.core.settings.model import Settings
 
-FORMS = "Write haiku, sonnet, opus, local, a Claude model's id, local:REPO, ENDPOINT:MODEL or cmd:PROGRAM."
+FORMS = "Write haiku, sonnet, opus, fable, local, a Claude model's id, local:REPO, ENDPOINT:MODEL or cmd:PROGRAM."
 
 
 class Catalog:

@@ -42,6 +42,9 @@ claude_takes_effort: [claude-haiku-5-5, claude-sonnet-5-6, claude-opus-5-6, clau
 endpoints:
   openai: {url: "https://api.openai.com/v1", key_env: OPENAI_API_KEY, context_tokens: 128000}
   openrouter: {url: "https://openrouter.ai/api/v1", key_env: OPENROUTER_API_KEY}
+  gemini: {url: "https://generativelanguage.googleapis.com/v1beta/openai", key_env: GEMINI_API_KEY, context_tokens: 1000000}
+  mistral: {url: "https://api.mistral.ai/v1", key_env: MISTRAL_API_KEY}
+  deepseek: {url: "https://api.deepseek.com", key_env: DEEPSEEK_API_KEY, context_tokens: 1000000}
   # Ollama's smallest default. It drops what does not fit without a word, so no more may be assumed.
   ollama: {url: "http://localhost:11434/v1", context_tokens: 4096, concurrency: 1}
 
