@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from plenum.core.debate.workflow import Debate
 from plenum.core.engine.run import Run
-from plenum.core.engine.spend import dollars, tokens_in
+from plenum.core.engine.spend import LETTERS_PER_TOKEN, dollars
 from plenum.core.engine.warming import WORTH_WAITING
 from plenum.core.models.protocol import Models, Usage
 
@@ -37,7 +37,8 @@ def estimate(run: Run, models: Models) -> Estimate:
     debate = run.workflow
     assert isinstance(debate, Debate)
     state = debate.state
-    shared = PROMPT_TOKENS + sum(tokens_in(text) for text in (state.framing.text, *(s.text for s in state.evidence)))
+    given = sum(len(text.encode()) for text in (state.framing.text, *(source.text for source in state.evidence)))
+    shared = PROMPT_TOKENS + round(given / LETTERS_PER_TOKEN)
     minutes, sent, warm = ROLE_TOKENS, dict[str, int](), set[str]()
     costs: list[float | None] = []
     for seat in state.voters if state.setup.repository and not state.opened else ():

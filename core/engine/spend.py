@@ -12,7 +12,7 @@ from plenum.core.models.protocol import Json, Price, Request, Usage
 BYTES_PER_TOKEN = 3.5
 """For what fits a context. Tokenizers run from about 2.5 to over 4, and the service has the last word."""
 LETTERS_PER_TOKEN = 2.5
-"""For caps, which must hold: what Anthropic gives for its current models."""
+"""For money: what Anthropic gives for its current models."""
 _LETTERS = f"{string.ascii_letters} ".encode()
 TOKENS_AROUND_A_PART, TOKENS_AROUND_TOOLS = 10, 700
 """What a service adds of its own."""

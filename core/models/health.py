@@ -10,7 +10,7 @@ from plenum.core.models.coding_clis import STOCK
 from plenum.core.models.credentials import HOW_TO_SIGN_IN, claude_credentials
 from plenum.core.models.known import known
 from plenum.core.models.local import hub, store
-from plenum.core.models.local.runtime import library
+from plenum.core.models.local.runtime import installed, library
 from plenum.core.models.local.source import source_of
 from plenum.core.models.program import located, not_found
 from plenum.core.models.shortlist import LOCAL, SHORTLIST
@@ -63,6 +63,8 @@ def _runtime() -> Finding:
 
 
 def _shortlist() -> Finding:
+    if not installed():
+        return Finding("Local model", False, "None can run without the local runtime. Choose another kind of model.")
     each = (f"{model.label} ({'here' if _weights(model.name).ok else model.download})" for model in SHORTLIST)
     return Finding("Local model", True, f"local takes the first that is here or can be fetched: {', '.join(each)}.")
 

@@ -54,7 +54,9 @@ def test_the_estimate_of_the_input_is_close_to_its_bill(plenum, claude, notes, l
     claude.latency, claude.answer = 0.05, wordy
     usage = plenum.debate(*["--evidence", notes] * large).json["usage"]
     assert expected.calls == usage["calls"]
-    assert expected.cost == pytest.approx(usage["cost_usd"] - usage["output_tokens"] * 10 / 1e6, rel=0.3)
+    # The test server counts four characters to a token, and Claude about 2.5.
+    billed = usage["cost_usd"] - usage["output_tokens"] * 10 / 1e6
+    assert 0.8 * billed < expected.cost < billed * 4 / 2.5
 
 
 def test_when_the_first_call_fails_another_warms_the_cache(plenum, claude, notes):
