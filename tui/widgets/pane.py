@@ -119,7 +119,11 @@ class Roster(Canvas):
         names = [one_line(each.seat.pane.seat) for each in self.panes]
         stands = [standing(each.seat.pane, each.doing) for each in self.panes]
         name_width = min(max(map(cell_len, names), default=0), 18)
-        stand_width = min(max(map(width_of, stands), default=0), 20)
+        # A working seat may end its status with the time left, which means nothing once its unit is cut off.
+        widths = [
+            min(width_of(stand), 30 if each.doing else 20) for each, stand in zip(self.panes, stands, strict=True)
+        ]
+        stand_width = max(widths, default=0)
         rows = []
         for each, name, stand in zip(self.panes, names, stands, strict=True):
             pane = each.seat.pane
@@ -129,7 +133,7 @@ class Roster(Canvas):
                 (f"{each.seat.key} ", "key"),
                 *padded([(name, "strong" if opened else "plain")], name_width),
                 (" " * (1 + max(stand_width - width_of(stand), 0)), "plain"),
-                *clipped(stand, stand_width),
+                *padded(stand, min(width_of(stand), stand_width)),
                 ("  ", "plain"),
             ]
             room = width - width_of(start)
