@@ -124,3 +124,13 @@ async def test_seats_whose_model_fails_get_the_one_picked_and_the_run_goes_on(cl
         await chair.until(lambda: engine.run.status == "decided")
     assert engine.summary()["absent"] == {}
     assert (engine.run.model_of("performance"), engine.run.model_of("security")) == (QWEN, "claude-sonnet-5-6")
+
+
+async def test_the_chooser_marks_the_model_that_has_just_failed(claude):
+    claude.answer = lambda call: Fail(401, "invalid key")
+    runs, engine = debate("sonnet")
+    engine.run_on()
+    async with seated(runs, engine, (80, 24)) as chair:
+        await chair.see("Best local model")
+        (marked,) = [row for row in chair.rows if "Just failed; pick it to try again" in row]
+        assert "Claude Sonnet" in marked

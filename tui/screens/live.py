@@ -286,11 +286,8 @@ class LiveRoom(Room):
     async def _choose_model(self) -> None:
         from plenum.tui.screens.model_chooser import ModelChooser
 
-        failure = self.engine.unusable
         if self.is_active:
-            chooser = ModelChooser(
-                failure[1] if failure else "", self._take_model, partial(self.begin_line, "/model all ")
-            )
+            chooser = ModelChooser(self.engine.unusable, self._take_model, partial(self.begin_line, "/model all "))
             await self.app.push_screen(chooser)
 
     def _take_model(self, name: str, remember: bool) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -19,6 +20,7 @@ from plenum.tui.widgets.page import Note
 
 KEYS = "123456789abcdefghijk"
 WELCOME = "No model is set up yet. Nothing is downloaded or spent until you pick one."
+FAILED = "Just failed; pick it to try again"
 ADVICE = "For good arguments, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or install claude, codex or gemini."
 
 
@@ -29,8 +31,11 @@ class ModelChooser(Dialog):
         Binding("t", "type", show=False, priority=True),
     ]
 
-    def __init__(self, failure: str, pick: Callable[[str, bool], None], type_one: Callable[[], None]) -> None:
-        """`pick` takes a model's name and whether to remember it, and may raise."""
+    def __init__(
+        self, unusable: tuple[str, str] | None, pick: Callable[[str, bool], None], type_one: Callable[[], None]
+    ) -> None:
+        """`unusable` is a model and why. `pick` takes a model's name and whether to remember it, and may raise."""
+        self._failed, failure = unusable or ("", "")
         super().__init__("Choose another model" if failure else "Choose a model")
         self._pick, self._type_one = pick, type_one
         self._why = Note(answer(one_line(failure)[:320], bad=True) if failure else line(WELCOME), Line())
@@ -80,6 +85,7 @@ class ModelChooser(Dialog):
 
     async def _look(self) -> None:
         found = await asyncio.to_thread(available, self.plenum.runs.settings)
+        found = [replace(each, remark=FAILED) if self._has_failed(each) else each for each in found]
         self._names = dict(zip(KEYS, (each.name for each in found if each.name), strict=False))
         keys = {name: key for key, name in self._names.items()}
         table = Table((), tuple(_row(each, keys.get(each.name or "")) for each in found))
@@ -87,6 +93,12 @@ class ModelChooser(Dialog):
         self._list.show([table, *([Line(), line(Span(ADVICE, "warn"))] if only_local else [])])
         if self._names:
             self._list.point_at(Spot(KEYS[0]))
+
+    def _has_failed(self, model: Available) -> bool:
+        try:
+            return model.name is not None and self.plenum.runs.models.resolve(model.name) == self._failed
+        except PlenumError:
+            return False
 
     def _show_foot(self) -> None:
         box = Span("[x] ", "good") if self._remember else Span("[ ] ", "dim")
