@@ -157,10 +157,11 @@ class Canvas(Widget):
         if (wanted := (left, right, width, rule, self.look.name)) == self._title_drawn:
             return
         self._title_drawn = wanted
-        right = clipped(right, width // 2)
+        # A last piece that is dim is a detail, and goes whole before the name or the other end is cut.
+        name = left[:-1] if len(left) > 1 and left[-1][1] == "dim" else left
+        right = clipped(right, max(width // 2, width - width_of(name) - 3))
         room = width - (width_of(right) + 3 if right else 0)
-        # A last piece that is dim is a detail, and goes whole before the name is cut.
-        left = clipped(left[:-1] if width_of(left) > room and len(left) > 1 and left[-1][1] == "dim" else left, room)
+        left = clipped(name if width_of(left) > room else left, room)
         inks = self.look.inks
         between = [f" {rule * (width - width_of(left) - width_of(right) - 2)} "] if right else []
         self.border_title = Content.assemble(
