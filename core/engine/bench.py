@@ -23,7 +23,7 @@ class Bench:
         """Of the models that are open."""
         self.unusable: dict[str, str] = {}
         """The models that did not open, or that failed every call of the latest step, each with the cause."""
-        self._answered: set[str] = set()
+        self.answered: set[str] = set()
         self._record = record
         self._models: dict[str, Model] = {}
         self._opening: dict[str, asyncio.Task[None]] = {}
@@ -43,17 +43,17 @@ class Bench:
             self._opening[name].cancel()
 
     def begin_step(self) -> None:
-        self._answered.clear()
+        self.answered.clear()
         self.unusable.clear()
 
     async def reply(self, name: str, request: Request, show: Callable[[Delta], None]) -> Reply:
         try:
             reply = await self._models[name].reply(request, show)
         except (ModelError, CannotRun) as error:
-            if name not in self._answered or isinstance(error, CannotRun):
+            if name not in self.answered or isinstance(error, CannotRun):
                 self.unusable[name] = str(error)
             raise
-        self._answered.add(name)
+        self.answered.add(name)
         self.unusable.pop(name, None)
         return reply
 

@@ -18,7 +18,7 @@ from plenum.core.engine.workflow import Command, Step, Turn
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
 from plenum.core.models.protocol import Json, Models
-from plenum.core.models.shortlist import LOCAL
+from plenum.core.models.shortlist import LOCAL, candidates
 from plenum.core.plain import printable
 
 EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
@@ -145,6 +145,10 @@ class Engine:
         self._journal.record(event)
         self._rouse()
         return done
+
+    def has_answered(self, name: str) -> bool:
+        """In the latest step."""
+        return not self._bench.answered.isdisjoint(candidates(self._models.resolve(name)))
 
     def choose(self, name: str) -> None:
         """Give a model to the seats whose own is unusable or unchosen, and try again what failed for want of it."""

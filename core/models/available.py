@@ -75,7 +75,7 @@ def _ollama() -> Iterator[Available]:
     if not names:
         yield Available(None, "ollama", "no model yet", "Fetch one: ollama pull qwen3:4b")
     for name in names[:OLLAMA_MODELS]:
-        yield Available(f"ollama:{name}", f"ollama:{name}", "installed", "Free; one seat at a time")
+        yield Available(f"ollama:{name}", f"ollama:{name}", "installed", "Free; raise its 4k context first")
 
 
 def _local(settings: Settings) -> Iterator[Available]:

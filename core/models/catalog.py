@@ -1,5 +1,7 @@
 """Turns the names that `--model` takes into models and prices."""
 
+from difflib import get_close_matches
+
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.models.coding_clis import STOCK
 from plenum.core.models.credentials import claude_credentials
@@ -29,6 +31,10 @@ class Catalog:
             return f"local:{source_of(rest)}"
         if not provider or not name.isprintable() or (" " in name and provider != "cmd") or (colon and not rest):
             raise BadInput(f"{name!r} cannot be the name of a model. {FORMS}")
+        # Any other word may be a gateway's name for a Claude model.
+        near = get_close_matches(name, [*self._aliases, LOCAL], n=1, cutoff=0.8)
+        if not colon and name != LOCAL and near and name.isalpha() and not claude_credentials():
+            raise BadInput(f'There is no model "{name}". Did you mean {near[0]}?')
         if colon and provider == "cmd" and rest not in self._programs:
             nearest = suggestion(rest, self._programs)
             raise BadInput(

@@ -100,7 +100,11 @@ async def test_a_model_that_was_named_is_never_swapped_and_the_chooser_opens():
         await chair.see("SmolLM2-135M")
         assert "Choose another model" in chair.text and "403 Forbidden" in chair.text
         assert runs.models.fetched == [QWEN]
-        await chair.press("3")
+        await chair.press("r", "2")
+        await chair.until(lambda: runs.models.fetched == [QWEN, QWEN] and "Type a name" in chair.text)
+        assert load_settings().model is None
+        await chair.press("t")
+        await chair.type(f"{MIDDLE}\n")
         await chair.step()
         assert set(engine.summary()["models"].values()) == {MIDDLE} and engine.summary()["meter"]["voted"] == 3
 

@@ -15,6 +15,7 @@ from plenum.core.engine.engine import Engine
 from plenum.core.engine.lines import first_word
 from plenum.core.engine.workflow import Command, Step
 from plenum.core.errors import BadInput, PlenumError
+from plenum.core.journal.events import Event, TurnFinished
 from plenum.core.plain import one_line
 from plenum.tui import keys
 from plenum.tui.completion import command_of
@@ -49,6 +50,7 @@ class LiveRoom(Room):
         self._unchosen = engine.unchosen
         self._commands: Sequence[Command] = ()
         self._round, self._round_began = self.board.round, time.monotonic()
+        self._to_remember: str | None = None
         self._asked_about: object = None
         """The want of a model over which the chooser last opened by itself."""
         self._runs_on_once_chosen = engine.auto and engine.unchosen
@@ -61,7 +63,7 @@ class LiveRoom(Room):
 
     def on_mount(self) -> None:
         self.plenum.engine = self.engine
-        self.engine.listen(lambda _: self._changed())
+        self.engine.listen(self._heard)
         self.set_interval(FRAME, self.frame)
         self.set_interval(1, lambda: self._draft.keep(self.prompt.value))
         # Opening the models competes for the interpreter, so it waits until the room is on screen.
@@ -279,6 +281,11 @@ class LiveRoom(Room):
         else:
             self.app.bell()
 
+    def _wants_a_model(self) -> bool:
+        """Every seat does, so a name typed for all is as good as a pick."""
+        engine = self.engine
+        return bool(engine.unusable or self._unchosen) and len(set(engine.run.models.values())) == 1 and not engine.step
+
     def _undisturbed(self) -> bool:
         """A dialog that opens by itself must not take the keys of someone who is typing or reading."""
         return self.is_mounted and self.is_active and not self.typing
@@ -291,8 +298,6 @@ class LiveRoom(Room):
             await self.app.push_screen(chooser)
 
     def _take_model(self, name: str, remember: bool) -> None:
-        from plenum.core.settings.remember import remember_model
-
         engine, halted = self.engine, self.engine.halt
         engine.choose(name)
         if self._runs_on_once_chosen:
@@ -300,8 +305,20 @@ class LiveRoom(Room):
         elif halted:
             engine.advance()
         self._runs_on_once_chosen = False
+        self._to_remember, self._asked_about = name if remember else None, None
+        self.tell(f"{name} becomes your default once it has answered." if remember else "")
+
+    def _heard(self, event: Event) -> None:
+        self._changed()
+        if isinstance(event, TurnFinished) and (name := self._to_remember) and self.engine.has_answered(name):
+            self._remember(name)
+
+    def _remember(self, name: str) -> None:
+        from plenum.core.settings.remember import remember_model
+
+        self._to_remember = None
         try:
-            self.tell(f"{name} is now your default, in {remember_model(name)}." if remember else "")
+            self.tell(f"{name} is now your default, in {remember_model(name)}.")
         except PlenumError as error:
             self.tell(str(error), bad=True)
 
@@ -339,6 +356,8 @@ class LiveRoom(Room):
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
             elif known and not rest and command in ("decide", "vote"):
                 await (self._decide() if command == "decide" else self.action_vote())
+            elif command == "model" and rest.startswith("all ") and self._wants_a_model():
+                self._take_model(rest.removeprefix("all ").strip(), remember=False)
             else:
                 self._say(text)
         except PlenumError as error:

@@ -43,6 +43,7 @@ def test_a_path_resolves_to_one_that_holds_in_any_folder(tmp_path):
         ("", "cannot be the name"),
         ("two words", "cannot be the name"),
         ("openai:", "cannot be the name"),
+        ("lcoal", "Did you mean local"),
         ("olama:x", "Did you mean ollama"),
         ("cmd:codx", "Did you mean codex"),
         ("local:", "neither a file or folder"),
