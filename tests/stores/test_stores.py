@@ -42,3 +42,12 @@ def test_a_stored_debate_goes_on_from_where_it_was_paused(plenum, claude, stored
     (paused,) = (run for run in stored if (run["kind"], run["status"]) == ("debate", "paused"))
     assert plenum("resume", paused["run"], "--steps", 1, "--json").json["usage"]["calls"] == 10
     assert [step_of(call) for call in claude.calls] == ["respond"] * 3
+
+
+def test_resuming_a_stored_run_that_had_ended_calls_no_model_and_changes_no_result(plenum, claude, stored):
+    ended = [run for run in stored if run["status"] != "paused"]
+    assert {run["kind"] for run in ended} >= {"debate", "plan", "gate", "route", "team", "review", "build"}
+    for run in ended:
+        assert plenum("resume", run["run"], "--json").code in (0, 3)
+        assert within(run, plenum("show", run["run"], "--json").json) == run
+    assert not claude.calls
