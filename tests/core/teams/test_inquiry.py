@@ -219,3 +219,24 @@ def test_each_stage_is_a_step_that_can_be_undone(claude, plenum):
     assert plenum("resume", "--json").json["status"] == "done"
     assert "Undone: Judge" in plenum("say", paused.json["run"], "/undo").err
     assert not list(Path(".plenum/reports").iterdir())
+
+
+def test_two_of_four_voters_are_short_of_two_thirds_and_three_are_enough(claude, plenum):
+    template = """\
+runs: stages
+teammates: [{seat: a, profile: investigator}, {seat: b, profile: investigator},
+            {seat: c, profile: investigator}, {seat: d, profile: investigator}]
+stages: [{does: find, title: Find, seats: [a]}, {does: vote, title: Vote}, {does: rule, title: Judge}]
+"""
+    write(".", {".plenum/templates/four.yaml": template})
+    claude.answer = scripted(
+        {
+            ("a", "Find"): [{"findings": [TRUE, TRUE | {"text": "No price is ever missed."}]}],
+            ("c", "Vote"): votes(c1="agree", c2="disagree"),
+            ("d", "Vote"): votes(c1="disagree", c2="disagree"),
+            (None, "Vote"): votes(c1="agree", c2="agree"),
+        }
+    )
+    done = plenum("team", ASKED, "--template", "four", "--json").json
+    assert {claim["id"]: claim["agree"] for claim in done["claims"]} == {"c1": 3, "c2": 2}
+    assert (done["meter"]["voters"], done["meter"]["agreed"]) == (4, 1)

@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -161,3 +162,15 @@ def test_a_team_that_needs_no_request_is_announced_with_its_cost(claude, plenum,
     done = plenum("team", *arguments.split(), "--dry-run", "--json")
     assert (done.json["estimate"]["calls"], claude.calls) == (calls, []) and f"Route: {done.json['route']}" in done.err
     assert done.json["estimate"]["cost_usd"] > 0 and done.json["roster"]
+
+
+def test_the_next_run_of_a_chain_gets_only_what_is_left_of_the_budget(claude, plenum):
+    lead_reports(claude)
+    done = plenum("team", "Explain the shop", "--budget", "50", "--max-tokens", "5000000", "--json").json
+    (routing,) = (run["run"] for run in plenum("list", "--json").json if run["kind"] == "route")
+    spent = plenum("show", routing, "--json").json["usage"]["cost_usd"]
+    assert plenum("export", done["run"], "--format", "jsonl", "--out", "next.jsonl").code == 0
+    journal = Path("next.jsonl").read_text(encoding="utf-8")
+    budget, tokens = (float(re.search(rf'"{cap}": ?([\d.]+)', journal)[1]) for cap in ("budget", "max_tokens"))
+    assert spent > 0 and 50 - budget == pytest.approx(spent, abs=1e-4)
+    assert tokens == 5_000_000 - sum(claude.calls[0].usage.values())

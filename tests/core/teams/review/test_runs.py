@@ -310,3 +310,16 @@ def test_what_plenum_wrote_is_not_reviewed_but_what_is_hidden_beside_it_is(claud
     write(feature(), dict.fromkeys((*own, ".plenum/gates/hidden.py", ".plenum/config.yaml"), "# text\n"))
     files = {each["file"] for each in plenum("review", "--json").json["files"]}
     assert {file for file in files if file.startswith(".plenum")} == {".plenum/gates/hidden.py", ".plenum/config.yaml"}
+
+
+def test_a_reviewer_has_no_vote_on_its_own_finding(claude, plenum):
+    feature()
+    claude.answer = reviewing(verdict="refute", security=[INJECTION], correctness=[EMPTY])
+    findings = plenum("review", "--json").json["findings"]
+    assert {each["title"]: sorted(vote["seat"] for vote in each["refuted"]) for each in findings} == {
+        INJECTION["title"]: ["correctness", "performance"],
+        EMPTY["title"]: ["performance", "security"],
+    }
+    for seat, own, other in ("security", INJECTION, EMPTY), ("correctness", EMPTY, INJECTION):
+        (call,) = asked(claude, "refute", seat)
+        assert other["title"] in call.text and own["title"] not in call.text
