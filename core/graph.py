@@ -1,7 +1,6 @@
 """Dependency graphs. A graph maps each node to the nodes that it comes after; one that is not a key is ignored."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
@@ -57,21 +56,6 @@ def critical_path(graph: Mapping[N, Collection[N]], days: Callable[[N], float] =
     while path[-1] in before:
         path.append(before[path[-1]])
     return path[::-1]
-
-
-def dependents(graph: Mapping[N, Collection[N]], nodes: Iterable[N]) -> set[N]:
-    """All that comes after any of these nodes, directly or not."""
-    following: defaultdict[N, list[N]] = defaultdict(list)
-    for node, after in graph.items():
-        for one in after:
-            following[one].append(node)
-    found: set[N] = set()
-    pending = list(nodes)
-    while pending:
-        new = [node for node in following[pending.pop()] if node not in found]
-        found.update(new)
-        pending += new
-    return found
 
 
 def precedence(graph: Mapping[N, Collection[N]]) -> Callable[[N, N], bool]:

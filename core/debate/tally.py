@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from plenum.core.counting import two_thirds
+
 Confidence = Literal["low", "medium", "high"]
 CONFIDENCE: tuple[Confidence, ...] = ("low", "medium", "high")
 
@@ -47,8 +49,7 @@ class Tally:
 
     @property
     def two_thirds(self) -> int:
-        """The fewest seats that are two thirds. Absent seats count: silence is never agreement."""
-        return -(-2 * self.seats // 3)
+        return two_thirds(self.seats)
 
     @property
     def quorum(self) -> bool:

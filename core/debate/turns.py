@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from plenum.core.debate import record
 from plenum.core.debate.agenda import Stage
@@ -121,17 +120,8 @@ class Turns:
                 raise Unfit("it gave fewer than two different options")
         if found.get("grades") and not all(found["grades"].values()):
             raise Unfit("it left claims without a grade from 1 to 3")
-        self._check_quotes(found)
+        self._quotes().mark(found)
         return found
-
-    def _check_quotes(self, value: Any) -> None:
-        """What code finds is journaled beside each quote, so a replay needs no search."""
-        for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-            self._check_quotes(inner)
-        if isinstance(value, dict) and value.get("quote"):
-            found = self._quotes().find(value["quote"])
-            if found.mark != "reasoned":
-                value["found"] = {name: getattr(found, name) for name in ("mark", "file", "line", "end_line")}
 
     def _quotes(self) -> QuoteIndex:
         sources = quotable(self._state)

@@ -123,7 +123,11 @@ def _addressed(claims: list[Claim], replies: list[Json]) -> list[tuple[Claim, Js
 
 
 def _quote(said: Json) -> Json:
-    return {"quote": said.get("quote"), "found": Quoted(**said["found"]) if "found" in said else None}
+    found = said.get("found")
+    if found and found.get("file") == "":
+        # Found only in the plan as it was sent, whose lines are not those of the file.
+        found = {"mark": found["mark"]}
+    return {"quote": said.get("quote"), "found": Quoted(**found) if found else None}
 
 
 def _reply(lane: Lane, claim: Claim, post: Post) -> None:

@@ -37,7 +37,7 @@ def lane_turn(state: State, lane: Lane) -> Turn:
             raise Unfit("it gave no rebuttal, no defect and no summary")
         for defect in found.get("defects", ()):
             defect["check"] = defect["check"] or nearest_check(lane)
-        _check_quotes(found, _quotable(state))
+        _quotable(state).mark(found)
         # No service counts thinking apart in the same way, so the reply's own share is bounded by its text.
         written = min(reply.usage.output_tokens, most_tokens_in(reply.text), cap)
         return found | {"headline": _headline(found), "written": written}
@@ -124,17 +124,5 @@ def _quotable(state: State) -> QuoteIndex:
 def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    for inner in _inside(value):
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield from _strings(inner)
-
-
-def _inside(value: Any) -> list[Any]:
-    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
-
-
-def _check_quotes(value: Any, index: QuoteIndex) -> None:
-    """What code finds is journaled beside each quote, so a replay needs no search."""
-    for inner in _inside(value):
-        _check_quotes(inner, index)
-    if isinstance(value, dict) and (found := index.find(value.get("quote"))).mark != "reasoned":
-        value["found"] = {"mark": found.mark, "line": found.line if found.file else None}

@@ -20,6 +20,13 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_CODE_PAGES = "cp1250 iso8859_2 cp1254 cp1251 koi8_r cp866 cp1253 cp932 euc_jp cp949 gb18030 big5"
+# What the letters of other code pages turn into under Windows-1252, and Western text does not hold.
+_NOT_WESTERN = re.compile(
+    r"[\ufffdšžŸŽ]|[¡-ÿ]{5}|^[À-ÖØ-öø-ÿ]{2,}$|[a-z][À-ÖØ-ÞŠŒ]|[a-zà-ÿ][¡£¥§±³¶¹º¼¾¿‰†‡‚„“”][a-zà-ÿ]|[a-z]{3}[³¹]"
+    r"|õ(?!e)|œ[cblmnprw]|ì[a-z]|ò[a-z]{3}|\A(?![\s\S]*\bað\b)[\s\S]*[ðþýÐÞÝ]",
+    re.MULTILINE,
+)
 _SAVE_AS_UTF8 = "Save it as UTF-8 and try again."
 
 
@@ -115,11 +122,28 @@ def _characters(data: bytes, name: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
     if 50 * len(_CONTROLS.findall(data[:8192].decode("latin-1"))) > min(len(data), 8192):
         raise NotText(name)
-    from plenum.core.reading.legacy import decode_legacy
-
-    if (text := decode_legacy(data)) is None:
+    if (text := _from_code_page(data)) is None:
         raise BadInput(f"This is not UTF-8, and its encoding cannot be told for sure. {_SAVE_AS_UTF8}", name, line)
     return text
+
+
+def _from_code_page(data: bytes) -> str | None:
+    """None when it would only be a guess. The library misreads short Western text, so Windows-1252 is tried first."""
+    # In Windows-1252, ß or É before a closing quote happens to be valid UTF-8.
+    as_utf8 = re.sub(rb"[\xc9\xdf][\x91-\x94\xab\xbb]", b"", data).decode("utf-8", "replace")
+    if sum(not char.isascii() for char in as_utf8) >= 2 * as_utf8.count("\ufffd"):
+        return None  # Mostly UTF-8, with stray bytes: any one code page would garble the good part.
+    if not _NOT_WESTERN.search(western := data.decode("cp1252", "replace")):
+        return western
+    from charset_normalizer import from_bytes
+
+    telling = b"\n".join(line for line in data.split(b"\n") if not line.isascii())
+    readings = from_bytes(telling, cp_isolation=_CODE_PAGES.split(), preemptive_behaviour=False)
+    # The library cannot tell ISO 8859-2 from Windows-1250, under which its ą and ś are signs.
+    best = next((each for each in readings if not re.search(r"[a-z][±¶]|¶[a-z]", str(each))), None)
+    if not best or len({char for char in str(best) if not char.isascii()}) < 4:
+        return None
+    return str(data, best.encoding) if best.coherence or best.multi_byte_usage > 0.25 else None
 
 
 def _unmarked_wide(data: bytes, name: str) -> str:

@@ -2,11 +2,9 @@
 
 import re
 import time
-from collections.abc import Iterator
-from typing import Any
 
 from plenum.core.engine.workflow import Chore
-from plenum.core.evidence.quotes import Quoted, QuoteIndex, Source
+from plenum.core.evidence.quotes import Quoted, QuoteIndex, Source, forms
 from plenum.core.models.protocol import Json
 from plenum.core.shapes import QUOTE, Maybe, Shape, Words
 from plenum.core.tools.spec import Number
@@ -20,16 +18,7 @@ CITATION: dict[str, Shape] = {
 }
 """The fields to put in any object that cites the repository."""
 
-_NUMBERED = re.compile(r"^ *\d+\t", re.MULTILINE)
 _SECONDS = 20
-
-
-def citations(value: Any) -> Iterator[Json]:
-    """Every object, at any depth, whose `quote` holds text."""
-    if isinstance(value, dict) and isinstance(value.get("quote"), str):
-        yield value
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from citations(inner)
 
 
 def quote_chore(key: str, seat: str | None, root: str, cited: list[Json]) -> Chore:
@@ -65,15 +54,6 @@ def _in_named_file(tree: Tree, cited: Json) -> Quoted:
         name, text = tree.read(re.sub(r":\d+(-\d+)?$", "", cited["file"]))
     except Refused:
         return QuoteIndex().find(cited["quote"])
-    found = locate(name, text, cited["quote"], cited["line"])
-    return found if found.mark == "quoted" else locate(name, text, _NUMBERED.sub("", cited["quote"]), cited["line"])
-
-
-def locate(name: str, text: str, quote: str, line: int | None) -> Quoted:
-    """Where a quote is in a text. Of several places, the first from just above the line that was given."""
-    skipped = max((line or 1) - 3, 0)
-    for start in dict.fromkeys((max((line or 1) - 1, 0), skipped, 0)):
-        rest = "\n" * start + "".join(text.split("\n", start)[start:]) if start <= text.count("\n") else ""
-        if (found := QuoteIndex([Source(name=name, text=rest)]).find(quote)).mark == "quoted":
-            break
-    return found
+    index = QuoteIndex([Source(name=name, text=text)])
+    places = [index.find(form, cited["line"]) for form in forms(cited["quote"])]
+    return next((place for place in places if place.mark == "quoted"), places[-1])

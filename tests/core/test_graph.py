@@ -3,7 +3,7 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plenum.core.graph import critical_path, dependents, find_cycle, precedence, topological_order
+from plenum.core.graph import critical_path, find_cycle, precedence, topological_order
 
 NODES = st.integers(0, 6)
 GRAPHS = st.dictionaries(NODES, st.lists(NODES, max_size=3), min_size=1)
@@ -47,8 +47,8 @@ def test_no_chain_takes_longer_than_the_critical_path(graph, days):
 
 
 @given(acyclic())
-def test_dependents_and_precedence_follow_the_chains(graph):
+def test_precedence_follows_the_chains(graph):
     before = precedence(graph)
     for first in graph:
         expected = {node for node in graph if any(first in chain[:-1] for chain in chains(graph, node))}
-        assert dependents(graph, [first]) == expected == {node for node in graph if before(first, node)}
+        assert expected == {node for node in graph if before(first, node)}

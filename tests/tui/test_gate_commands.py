@@ -5,7 +5,6 @@ import pytest
 
 from plenum.tui.cli import run
 from tests.support.gates import FLAWED, SOUND, content, duty_of, plan_file
-from tests.support.service import Service
 
 
 @pytest.fixture
@@ -19,12 +18,10 @@ def plenum(capsys):
 
 
 @pytest.fixture
-def service(monkeypatch):
-    script = {"ask": {"text": "Because it is first."}}
-    with Service(answer=lambda call: content(call.schema, script.get(duty_of(call.text)))) as service:
-        for name, value in service.env.items():
-            monkeypatch.setenv(name, value)
-        yield service
+def service(claude):
+    claude.script = {"ask": {"text": "Because it is first."}}
+    claude.answer = lambda call: content(call.schema, claude.script.get(duty_of(call.text)))
+    return claude
 
 
 def test_check_gives_a_plans_profile_path_and_problems(plenum):

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from plenum.core.diffs import parse_diff
 from plenum.core.plain import one_line
 
 _CONFLICT = re.compile(r"(<{7}|>{7}|\|{7})(\s|$)")
 _LEFT_UNDONE = re.compile(r"\b(FIXME|HACK|XXX)\b")
-_HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 _MOST = 10
 
 
@@ -26,20 +26,11 @@ def _new_lines(patch: str) -> Iterator[tuple[str, str]]:
     """Each added line and its place. A line that only moved, or whose file did, is not new."""
     added: list[tuple[str, str]] = []
     removed: Counter[str] = Counter()
-    path, number = "", None
-    for row in patch.split("\n"):
-        if row.startswith("diff --git "):
-            number = None
-        elif hunk := _HUNK.match(row):
-            number = int(hunk[1])
-        elif number is None:
-            path = one_line(row[4:]).strip('"').removeprefix("b/") if row.startswith("+++ ") else path
-        elif row.startswith("-"):
-            removed[row[1:].strip()] += 1
-        elif row.startswith(("+", " ")):
-            if row[0] == "+":
-                added.append((f"{path}:{number}", row[1:]))
-            number += 1
+    for file in parse_diff(patch):
+        for hunk in file.hunks:
+            removed.update(row[1:].strip() for row in hunk.rows if row.startswith("-"))
+            kept = enumerate((row for row in hunk.rows if row.startswith(("+", " "))), hunk.start)
+            added += [(f"{one_line(file.path)}:{number}", row[1:]) for number, row in kept if row[0] == "+"]
     for place, text in added:
         removed[text.strip()] -= 1
         if removed[text.strip()] < 0:

@@ -24,6 +24,7 @@ from collections.abc import Sequence
 from plenum.core.board import Span, line
 from plenum.core.engine.workflow import Chore, Turn
 from plenum.core.evidence import QuoteIndex, Source
+from plenum.core.evidence.quotes import citations
 from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Json
 from plenum.core.names import seat_name
@@ -35,7 +36,7 @@ from plenum.core.teams.crew.post import PROMPTS, Post
 from plenum.core.teams.crew.tasks import TaskList
 from plenum.core.tools.chores import WAIT
 from plenum.core.tools.conversation import Call, Conversation
-from plenum.core.tools.quotes import citations, quote_chore
+from plenum.core.tools.quotes import quote_chore
 
 MOST_REPLACEMENTS = 2
 MOST_ESCALATIONS = 3

@@ -1,12 +1,12 @@
 """A crew's part of the board, and of the `--json` object."""
 
 from plenum.core.board import Line, Node, NodeState, Pane, Sheet, Span, Tone, heading, line
+from plenum.core.evidence.quotes import citations
 from plenum.core.graph import critical_path, topological_order
 from plenum.core.models.protocol import Json
 from plenum.core.plain import one_line
 from plenum.core.teams.crew.crew import Crew
 from plenum.core.teams.crew.model import LEAD, Job, JobState, Mate
-from plenum.core.tools.quotes import citations
 
 _NODES: dict[JobState, NodeState] = {"waiting": "pending", "done": "done", "failed": "failed", "blocked": "skipped"}
 _TONES: dict[JobState, Tone] = {"escalated": "warn", "stuck": "bad", "failed": "bad", "blocked": "dim"}

@@ -6,16 +6,9 @@ from pathlib import Path
 from plenum.core.engine.workflow import Opening
 from plenum.core.errors import BadInput
 from plenum.core.paths import nearest_existing, typed_path
-from plenum.core.runs import Runs
 from plenum.core.settings.model import Settings
-from plenum.core.teams.drafting.briefs import read_brief
 from plenum.core.teams.drafting.setup import LEAD, Brief, Setup
 from plenum.core.tools.tree import repository_root
-
-
-def open_draft(argument: str, runs: Runs, out: Path | None = None) -> Opening:
-    """`argument` is a record's path, a debate's id, a Markdown plan's path or a request."""
-    return open_brief(read_brief(argument, runs), runs.settings, out)
 
 
 def open_brief(brief: Brief, settings: Settings, out: Path | None = None) -> Opening:

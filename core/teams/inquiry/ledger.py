@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plenum.core.counting import two_thirds
 from plenum.core.models.protocol import Json
 from plenum.core.teams.templates.model import StagesTemplate
 
@@ -66,7 +67,7 @@ class Ledger:
 
     @property
     def threshold(self) -> int:
-        return -(-2 * len(self.voters) // 3)
+        return two_thirds(len(self.voters))
 
     def quotes(self) -> tuple[int, int]:
         """How many were found, and how many were looked for."""

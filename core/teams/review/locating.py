@@ -1,17 +1,12 @@
 """Checks a quote against the version under review, and says where it really is."""
 
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 
-from plenum.core.evidence import QuoteIndex, Source
-from plenum.core.evidence.quotes import SHORTEST_QUOTE
+from plenum.core.evidence.quotes import SHORTEST_QUOTE, find_code, forms
 from plenum.core.models.protocol import Frozen
 from plenum.core.teams.review.change.model import Change, FileChange
 
-_GUTTER = re.compile(r"^ *(?:\d+(?: [+ ] ?|[:|\t] ?| *$)|[+-] ?)", re.MULTILINE)
-_RADII = (0, 2, 8, 32, 128, 512)
-_SHORTEST_LINE = 4
 _LONGEST_LINE = 500
 
 
@@ -51,7 +46,7 @@ class Locator:
         path = self._path(file)
         if self._text_of(path) is None and path not in self._changed:
             return "there is no such file to read in the version under review"
-        for form in dict.fromkeys([quote, _GUTTER.sub("", quote), quote.strip("` \n")]):
+        for form in forms(quote, of_diff=True):
             if place := self._kept(path, form, line or 1) or self._removed(path, form):
                 return place
         if len(" ".join(quote.split())) < SHORTEST_QUOTE:
@@ -79,35 +74,18 @@ class Locator:
 
     def _kept(self, path: str, quote: str, near: int) -> Place | None:
         lines = (self._text_of(path) or "").split("\n")
-        return _place(path, lines, *found) if (found := _nearest(lines, quote, near)) else None
+        return _place(path, lines, *found) if (found := find_code(lines, quote, near)) else None
 
     def _removed(self, path: str, quote: str) -> Place | None:
         file: FileChange | None = self._changed.get(path)
         last = max(1, (self._text_of(path) or "").removesuffix("\n").count("\n") + 1)
         for hunk in file.hunks if file else ():
             rows = [row for row in hunk.rows() if row[0] != "+"]
-            if found := _nearest([text for _, _, text in rows], quote, 1):
+            if found := find_code([text for _, _, text in rows], quote, 1):
                 quoted = rows[found[0] - 1 : found[1]]
                 at, code = min(quoted[0][1], last), "\n".join(text[:_LONGEST_LINE] for _, _, text in quoted)
                 return Place(file=path, line=at, end_line=at, code=code, removed=True)
         return None
-
-
-def _nearest(lines: Sequence[str], quote: str, near: int) -> tuple[int, int] | None:
-    """The first and last line of the quote. Where it occurs twice, the one nearer the line that was named."""
-    words = quote.split()
-    if len(" ".join(words)) < SHORTEST_QUOTE:
-        whole = (number for number, line in enumerate(lines, 1) if line.split() == words)
-        number = min(whole, key=lambda number: abs(number - near), default=None)
-        return (number, number) if number and sum(map(str.isalnum, quote)) >= _SHORTEST_LINE else None
-    near = min(max(near, 1), len(lines))
-    for radius in (*_RADII, len(lines)):
-        start = max(0, near - 1 - radius)
-        window = "\n".join(lines[start : near + quote.count("\n") + radius])
-        found = QuoteIndex([Source(name="", text=window)]).find(quote)
-        if found.line and found.end_line:
-            return start + found.line, start + found.end_line
-    return None
 
 
 def _place(path: str, lines: Sequence[str], first: int, last: int) -> Place:

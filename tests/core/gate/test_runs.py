@@ -13,19 +13,16 @@ from plenum.core.runs import Runs
 from plenum.core.settings.model import Settings
 from tests.support.gates import SOUND, content, duty_of, fails, plan_file
 from tests.support.repository import write
-from tests.support.service import Say, Service
+from tests.support.service import Say
 
 PLAN = parse_plan(SOUND, "").plan
 
 
 @pytest.fixture
-def service(monkeypatch):
-    script = {}
-    with Service(answer=lambda call: content(call.schema, script.get(duty_of(call.text)))) as service:
-        for name, value in service.env.items():
-            monkeypatch.setenv(name, value)
-        service.script = script
-        yield service
+def service(claude):
+    claude.script = {}
+    claude.answer = lambda call: content(call.schema, claude.script.get(duty_of(call.text)))
+    return claude
 
 
 @pytest.fixture

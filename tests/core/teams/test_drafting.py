@@ -7,11 +7,11 @@ from plenum.core.errors import BadInput
 from plenum.core.gate.plan import read_plan
 from plenum.core.runs import Runs
 from plenum.core.settings.model import Settings
-from plenum.core.teams.drafting.briefs import brief_from
-from plenum.core.teams.drafting.opening import open_draft
+from plenum.core.teams.drafting.briefs import brief_from, read_brief
+from plenum.core.teams.drafting.opening import open_brief
 from plenum.tui.cli import run
 from tests.support.repository import repository
-from tests.support.service import Fail, Service, Use
+from tests.support.service import Fail, Use
 
 RECORD = """\
 # Keep prices in cents
@@ -39,21 +39,18 @@ UNCHECKED = SOUND | {"tasks": [TASK]}
 
 
 @pytest.fixture
-def service(monkeypatch):
+def service(claude):
     def answer(call):
         if call.tools:
             first = len(call.body["messages"]) == 1
             return Use(("read_file", {"path": "shop/prices.py"}) if first else ("finish_task", {"summary": "A dict."}))
         if "tasks" in call.schema["properties"]:
-            return service.drafts.pop(0) if service.drafts else SOUND
+            return claude.drafts.pop(0) if claude.drafts else SOUND
         return {"ranking": ["B", "A"]} if "You hold the security seat" in call.text else None
 
     repository()
-    with Service(answer=answer) as service:
-        for name, value in service.env.items():
-            monkeypatch.setenv(name, value)
-        service.drafts = []
-        yield service
+    claude.answer, claude.drafts = answer, []
+    return claude
 
 
 @pytest.fixture
@@ -152,4 +149,4 @@ def test_what_cannot_be_planned_is_refused_before_anything_is_spent(argument, ou
     Path("plan.yaml").touch()
     Path("open.md").write_text("---\nplenum-format: 1\n---\n# Cents\nNo option is chosen.", encoding="utf-8")
     with pytest.raises(BadInput, match=said):
-        open_draft(argument, Runs(Settings()), out and Path(out))
+        open_brief(read_brief(argument, Runs(Settings())), Settings(), out and Path(out))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plenum.core.graph import dependents
+from plenum.core.graph import precedence
 from plenum.core.shapes import Fields
 from plenum.core.teams.routing.facts import FIELDS, read_facts
 from plenum.core.teams.routing.tree import decide
@@ -63,7 +63,8 @@ def test_one_long_chain_gets_one_agent_and_two_warnings():
 def test_independence_is_the_largest_set_with_no_dependency_even_if_the_lead_reports_a_cycle(needs):
     read = facts(subtasks=[{"title": str(at), "after": after} for at, after in enumerate(needs)])
     sets = (set(each) for size in range(len(needs) + 1) for each in combinations(read.graph, size))
-    assert read.independent == max(len(each) for each in sets if not each & dependents(read.graph, each))
+    before = precedence(read.graph)
+    assert read.independent == max(len(each) for each in sets if not any(before(a, b) for a in each for b in each))
 
 
 def lead_reports(claude, *true, **more):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plenum.core.engine.workflow import Chore
-from plenum.core.tools.quotes import locate, quote_chore
+from plenum.core.evidence import QuoteIndex, Source
+from plenum.core.tools.quotes import quote_chore
 from plenum.core.tools.reading import READ_TOOLS
 from tests.support.crews import carried_out
 from tests.support.repository import FILES, repository, write
@@ -123,6 +124,7 @@ def test_a_quote_gets_its_true_line_and_must_be_in_the_file_it_names(shop):
 
 @given(st.lists(st.booleans(), min_size=1, max_size=20).filter(any), st.integers(1, 25))
 def test_a_repeated_quote_keeps_the_line_that_was_given_if_it_is_there(holds, line):
-    found = locate("f", "\n".join("the very same words" if each else "x" for each in holds), "very same words", line)
+    text = "\n".join("the very same words" if each else "x" for each in holds)
+    found = QuoteIndex([Source(name="f", text=text)]).find("very same words", line)
     assert holds[found.line - 1]
-    assert found.line == line or line > len(holds) or not holds[line - 1]
+    assert abs(found.line - line) == min(abs(at - line) for at, each in enumerate(holds, 1) if each)

@@ -1,6 +1,7 @@
 """A diff, as lines for a pane or a sheet."""
 
 from plenum.core.board import Line, Span, Tone, heading, line
+from plenum.core.diffs import parse_diff
 from plenum.core.plain import counted
 from plenum.core.teams.build.workspace.repository import Diff
 
@@ -13,15 +14,12 @@ def size(diff: Diff) -> str:
 
 
 def diff_lines(patch: str) -> list[Line]:
-    lines, in_hunk = [], False
-    for row in patch.rstrip("\n").split("\n") if patch else ():
-        in_hunk = row.startswith("@@") or (in_hunk and not row.startswith("diff --git "))
-        if in_hunk:
-            lines.append(line(Span(row, _TONES.get(row[:1], "dim")), hang=1))
-        elif row.startswith("diff --git "):
-            lines.append(heading(row.rpartition(" b/")[2].strip('"')))
-        elif not row.startswith(("index ", "--- ", "+++ ")):
-            lines.append(line(Span(row, "dim")))
+    lines: list[Line] = []
+    for file in parse_diff(patch):
+        lines += [heading(file.path)] if file.path else []
+        lines += [line(Span(note, "dim")) for note in file.notes]
+        for hunk in file.hunks:
+            lines += [line(Span(row, _TONES.get(row[:1], "dim")), hang=1) for row in (hunk.header, *hunk.rows)]
     return lines
 
 

@@ -1,25 +1,28 @@
 """Diffs decoded text, under names of our own and with no config, so that nothing in the user's setup can bend it."""
 
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from plenum.core.diffs import parse_diff
 from plenum.core.git import git
 from plenum.core.teams.review.change.model import FileChange, Hunk, Status
 
 CONTEXT = 8
-_HEADER = re.compile(r"diff --git a/(?:old|new)/(\d+) b/(?:old|new)/(\d+)")
-_HUNK = re.compile(r"@@ -\S+ \+(\d+)(,0)?\S* @@")
 _FLAGS = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--histogram", "-M", f"-U{CONTEXT}")
 
 
 def file_changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[FileChange]:
     paths = sorted(old.keys() | new.keys())
     changes = []
-    for before, after, hunks in _sections(_diff(paths, old, new)):
-        path, was = paths[after], paths[before]
+    for file in parse_diff(_diff(paths, old, new)):
+        renamed = (note for note in file.notes if note.startswith("rename from "))
+        path, was = (paths[int(name.rpartition("/")[2])] for name in (file.path, next(renamed, file.path)))
+        hunks = tuple(
+            Hunk(start=hunk.start, lines=tuple(row for row in hunk.rows if row.startswith(("+", "-", " "))))
+            for hunk in file.hunks
+        )
         status: Status = "deleted" if path not in new else "modified" if path in old else "added"
         if was != path:
             changes.append(FileChange(path=path, status="renamed", hunks=hunks, was=was))
@@ -45,16 +48,3 @@ def _diff(paths: list[str], old: Mapping[str, str], new: Mapping[str, str]) -> s
         alone |= {"GIT_CONFIG_PARAMETERS": "", "GIT_CEILING_DIRECTORIES": str(folder.parent)}
         printed = git(folder, "diff", *_FLAGS, "--src-prefix=a/", "--dst-prefix=b/", "old", "new", env=alone, ok=(0, 1))
     return printed.decode("utf-8", "replace")
-
-
-def _sections(diff: str) -> Iterator[tuple[int, int, tuple[Hunk, ...]]]:
-    sections: list[tuple[int, int, list[tuple[int, list[str]]]]] = []
-    for line in diff.split("\n"):
-        if header := _HEADER.fullmatch(line):
-            sections.append((int(header[1]), int(header[2]), []))
-        elif hunk := _HUNK.match(line):
-            sections[-1][2].append((int(hunk[1]) + bool(hunk[2]), []))
-        elif line.startswith(("+", "-", " ")) and sections[-1][2]:
-            sections[-1][2][-1][1].append(line)
-    for before, after, hunks in sections:
-        yield before, after, tuple(Hunk(start=start, lines=tuple(lines)) for start, lines in hunks)
