@@ -14,9 +14,9 @@ from unittest.mock import patch
 from benchmarks.figure import Figure
 from benchmarks.growth import compared, cost
 from plenum.core.graph import critical_path
-from plenum.core.runs import Runs
+from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
-from plenum.core.teams.build.opening import BuildFlags, open_build
+from plenum.core.workflows.building.start import BuildFlags, new_build
 from plenum.tui.cli.driving import settle
 from tests.support import builds
 from tests.support.service import Service, billed
@@ -47,7 +47,7 @@ def best_schedule(planned: list[dict]) -> float:
     return max(chain, *Counter(task["owner"] for task in planned).values()) * CALLS * LATENCY
 
 
-def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float, float]:
+def build(planned: list[dict], latency: float) -> tuple[Session, dict, float, float]:
     """In a repository of its own. Gives the runs, the summary, the seconds until cleaned up, and the bill."""
     paths = {task["id"]: task["check"].split()[-1] for task in planned}
     script = {id: [("read_file", {"path": "README.md"}), builds.write(path)] for id, path in paths.items()}
@@ -57,9 +57,9 @@ def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float, float
         patch.dict(os.environ, service.env),
     ):
         builds.project(*planned, owners={f"owner-{owner}": [f"part{owner}/**"] for owner in range(OWNERS)})
-        runs = Runs(load_settings())
+        session = Session(load_settings())
         flags = BuildFlags(plan=Path("plan.yaml"), skip_gate=True, trust=True, auto=True)
-        engine = runs.start(open_build(None, runs.settings, flags))
+        engine = session.start(new_build(None, session.settings, flags))
         engine.run_on()
         with contextlib.redirect_stderr(io.StringIO()):
             settle(engine)
@@ -67,7 +67,7 @@ def build(planned: list[dict], latency: float) -> tuple[Runs, dict, float, float
         built = builds.changes(summary["branch"]).keys()
     if built != set(paths.values()) or len(service.calls) != CALLS * len(planned):
         raise AssertionError(f"The benchmark's team should build every task in {CALLS} calls: {summary['tasks']}")
-    return runs, summary, took, billed(service.calls)
+    return session, summary, took, billed(service.calls)
 
 
 def schedule() -> list[Figure]:
@@ -83,7 +83,7 @@ def schedule() -> list[Figure]:
 def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
     """Processor seconds, git's included, and peak bytes; and a way to reopen the run with its board."""
     began = sum(os.times()[:4])
-    runs, summary, *_ = build(tasks(LAYERS * scale), 0)
+    session, summary, *_ = build(tasks(LAYERS * scale), 0)
     took = sum(os.times()[:4]) - began
     # Tracing is slow, so memory has a run of its own.
     tracemalloc.start()
@@ -92,7 +92,7 @@ def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
     tracemalloc.stop()
 
     def reopen():
-        found = runs.read(summary["run"])
+        found = session.read(summary["run"])
         return found.workflow.board(False), found.summary()
 
     return (took, peak), reopen

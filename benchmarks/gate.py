@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.figure import Figure
-from plenum.core.gate.plan import read_plan_file
-from plenum.core.gate.plan.rigour import choose_profile
+from plenum.core.formats.plan import read_plan_file
+from plenum.core.formats.plan.gate_profiles import choose_profile
 from tests.support.gates import content
 from tests.support.service import Service, billed
 from tests.support.table import spawn

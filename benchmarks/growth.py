@@ -23,19 +23,19 @@ def events(scale):
     """Opening a run and drawing its board. The usual size is three rounds of challenge and response."""
 
     async def debate():
-        runs, engine = seated(wordy, rounds=2)
-        runs.models.capacity = Capacity(10**7)
+        session, engine = seated(wordy, rounds=2)
+        session.models.capacity = Capacity(10**7)
         for _ in range(3 * scale - 1):
             engine.say("/round")
         engine.run_on()
         await engine.settle()
         await engine.close()
-        return runs, engine.run.id
+        return session, engine.run.id
 
-    runs, run = asyncio.run(debate())
+    session, run = asyncio.run(debate())
 
     def reopen():
-        found = runs.read(run)
+        found = session.read(run)
         return found.workflow.board(False), found.summary()
 
     return reopen
@@ -56,10 +56,10 @@ def evidence(scale):
         (folder / f"{number}.txt").write_text(f"{' '.join(WORDS)}\n" * 115, encoding="utf-8")
 
     async def blind_round():
-        runs, engine = seated(
+        session, engine = seated(
             lambda call: {"arguments": [{"text": "So.", "quote": "in no source"}]}, evidence=[str(folder)]
         )
-        runs.models.capacity = Capacity(10**7)
+        session.models.capacity = Capacity(10**7)
         await step(engine)
         await engine.close()
         assert engine.run.summary()["claims"][0]["evidence"] == "misquoted"

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figure import Figure
-from plenum.core.debate.framing.samples import samples
+from plenum.core.formats.framing.samples import samples
 from tests.support.service import Call, Service
 
 PLENUM = "from plenum.tui.cli import main; main()"
@@ -136,7 +136,7 @@ def streaming() -> list[Figure]:
     with Service(rate=100, answer=answer) as service:
         with terminal(ONLY_IMPORTS, env=service.env, size=(200, 50)) as bare:
             bare.wait_for("imported")
-            floor = bare.peak_megabytes
+            panels = bare.peak_megabytes
         with terminal(PLENUM, "debate", SAMPLE, "--perspectives", "7", env=service.env, size=(200, 50)) as screen:
             screen.wait_for("Help")
             _until_quiet(screen)
@@ -160,7 +160,7 @@ def streaming() -> list[Figure]:
         Figure("7 streaming panes: key to paint ÷ twice idle or a 30 Hz frame", busy / max(2 * idle, FRAME), 1, keys),
         Figure("7 streaming panes: cores used", cores, 0.5, "200×50, 100 tokens/s each"),
         Figure(
-            "memory with 7 seats ÷ textual and anthropic alone", peak / floor, 1.5, f"{peak:.0f} MB, {floor:.0f} MB"
+            "memory with 7 seats ÷ textual and anthropic alone", peak / panels, 1.5, f"{peak:.0f} MB, {panels:.0f} MB"
         ),
     ]
 
@@ -190,7 +190,7 @@ def prepared_step() -> Figure:
 async def long_pane() -> list[Figure]:
     from textual.app import App
 
-    from plenum.core.board import Pane, line
+    from plenum.core.engine.board import Pane, line
     from plenum.tui.widgets.pane import Seat, SeatPane
 
     def seat(length: int) -> Seat:

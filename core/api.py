@@ -7,13 +7,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from plenum.core.debate.framing.read import read_framing
-from plenum.core.debate.opening import DebateFlags, open_debate
+from plenum.core.engine.commands import first_word
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.lines import first_word
 from plenum.core.errors import BadInput
-from plenum.core.runs import Flags, Runs
+from plenum.core.formats.framing.read import read_framing
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.load import load_settings
+from plenum.core.workflows.debate.start import DebateFlags, new_debate
 
 Models = str | Mapping[str, str] | None
 
@@ -40,9 +40,9 @@ def run_debate(
     paths = [str(evidence)] if isinstance(evidence, str | Path) else [str(path) for path in evidence]
     flags = DebateFlags(None if seats is None else str(seats), rounds, rule, paths, out)
 
-    def start(runs: Runs) -> Engine:
-        opening = open_debate(read_framing(str(framing)), runs.settings, flags)
-        return runs.start(opening, Flags(_flags(model), budget, max_tokens))
+    def start(session: Session) -> Engine:
+        start = new_debate(read_framing(str(framing)), session.settings, flags)
+        return session.start(start, Flags(_flags(model), budget, max_tokens))
 
     return _drive(start, lambda engine: engine.run_on(steps))
 
@@ -58,7 +58,7 @@ def resume_run(
     """Go on with a run, by default the latest."""
     _check_amounts(steps=steps, budget=budget, max_tokens=max_tokens)
     flags = Flags(_flags(model), budget, max_tokens)
-    return _drive(lambda runs: runs.resume(run, flags), lambda engine: engine.run_on(steps))
+    return _drive(lambda session: session.resume(run, flags), lambda engine: engine.run_on(steps))
 
 
 def say_to_run(run: str, line: str) -> dict[str, Any]:
@@ -68,15 +68,15 @@ def say_to_run(run: str, line: str) -> dict[str, Any]:
     """
     command, fact = first_word(line)
     if command.casefold() == "/whatif":
-        return _drive(lambda runs: runs.fork(runs.read(run), fact), lambda engine: engine.run_on())
-    return _drive(lambda runs: runs.resume(run), lambda engine: engine.say(line))
+        return _drive(lambda session: session.fork(session.read(run), fact), lambda engine: engine.run_on())
+    return _drive(lambda session: session.resume(run), lambda engine: engine.say(line))
 
 
 def show_run(run: str | None = None) -> dict[str, Any]:
     """Where a run stands. No model is called."""
-    runs = Runs(load_settings())
-    with closing(runs.store):
-        return runs.read(run).summary()
+    session = Session(load_settings())
+    with closing(session.store):
+        return session.read(run).summary()
 
 
 def _check_amounts(**amounts: float | None) -> None:
@@ -91,11 +91,11 @@ def _flags(model: Models) -> list[str]:
     return [name if seat == "*" else f"{seat}={name}" for seat, name in by_seat.items()]
 
 
-def _drive(open_engine: Callable[[Runs], Engine], command: Callable[[Engine], object]) -> dict[str, Any]:
+def _drive(open_engine: Callable[[Session], Engine], command: Callable[[Engine], object]) -> dict[str, Any]:
     async def work() -> dict[str, Any]:
-        runs = Runs(load_settings())
-        with closing(runs.store):
-            engine = open_engine(runs)
+        session = Session(load_settings())
+        with closing(session.store):
+            engine = open_engine(session)
             try:
                 command(engine)
                 await engine.settle()

@@ -100,12 +100,12 @@ def test_a_debate_becomes_a_record_a_plan_an_approval_a_branch_and_a_review(clau
 async def test_a_finished_build_offers_an_audit_of_its_branch(claude):
     builds.project()
     claude.answer = scripted({1: [write("server/new.py", "AUDITED = True\n")]}, lambda _: reviews.finish(findings=[]))
-    runs, engine = builds.attended()
+    session, engine = builds.attended()
     for _ in range(2):
         engine.run_on()
         await engine.settle()
         await engine.close()
         if engine.run.started.kind == "build":
-            engine = runs.follow(engine.run, engine.run.workflow.board(False).offer.command)
+            engine = session.follow(engine.run, engine.run.workflow.board(False).next_action.command)
     assert engine.exit_code == 0 and engine.run.started.kind == "review"
     assert "AUDITED = True" in claude.calls[-1].text

@@ -11,42 +11,42 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from plenum.core.errors import BadInput, suggestion
-from plenum.tui import keys, looks
+from plenum.tui import keys, themes
 
 if TYPE_CHECKING:
     from plenum.core.engine.engine import Engine
-    from plenum.core.runs import Runs
+    from plenum.core.session.session import Session
 
 
 class Plenum(App[None]):
     TITLE = "Plenum"
-    CSS_PATH = looks.STYLES / "plenum.tcss"
+    CSS_PATH = themes.STYLES / "plenum.tcss"
     ENABLE_COMMAND_PALETTE = False
     """Each screen opens the palette itself, by a key that can be rebound."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False, priority=True)]
 
-    def __init__(self, runs: "Runs", first: Callable[[], Screen[None]]) -> None:
+    def __init__(self, session: "Session", first: Callable[[], Screen[None]]) -> None:
         """Raises `BadInput` for a theme or a key that cannot be used."""
-        theme = runs.settings.theme.casefold()
-        if theme not in looks.LOOKS:
-            raise BadInput(f'There is no theme "{runs.settings.theme}". {suggestion(theme, looks.LOOKS)}')
-        self.keys = keys.keymap(runs.settings.keys)
+        theme = session.settings.theme.casefold()
+        if theme not in themes.THEMES:
+            raise BadInput(f'There is no theme "{session.settings.theme}". {suggestion(theme, themes.THEMES)}')
+        self.keys = keys.keymap(session.settings.keys)
         super().__init__()
-        self.runs, self._first = runs, first
+        self.session, self._first = session, first
         self.engine: Engine | None = None
         """The one last shown."""
         self.interrupted = False
-        for look in looks.LOOKS.values():
-            self.register_theme(look.theme)
+        for colours in themes.THEMES.values():
+            self.register_theme(colours.theme)
         self.theme = theme
         # Textual answers NO_COLOR with shades of grey, which are colours still.
         self._filters = [NoColor() if isinstance(each, Monochrome) else each for each in self._filters]
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
-        return looks.DARK.theme.variables
+        return themes.DARK.theme.variables
 
     def on_mount(self) -> None:
-        if self.runs.settings.keys:
+        if self.session.settings.keys:
             self.set_keymap(self.keys)
         self.push_screen(self._first())
 

@@ -11,37 +11,37 @@ from textual.screen import Screen
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.errors import CannotRun
-from plenum.core.runs import Runs
+from plenum.core.session.session import Session
 from plenum.tui.app import Plenum
 
 START_UP = 3
 """Seconds for the first frame, and for the SDK that is imported behind it."""
 
 
-def show_room(runs: Runs, engine: Engine) -> Engine:
+def show_room(session: Session, engine: Engine) -> Engine:
     """Gives the engine last shown, which is a fork's if the person went on with one. It is closed."""
     from plenum.tui.screens.live import LiveRoom
 
-    return _show(runs, lambda: LiveRoom(engine), engine) or engine
+    return _show(session, lambda: LiveRoom(engine), engine) or engine
 
 
-def show_home(runs: Runs) -> Engine | None:
+def show_home(session: Session) -> Engine | None:
     from plenum.tui.screens.home import Home
 
-    return _show(runs, Home)
+    return _show(session, Home)
 
 
-def show_replay(runs: Runs, run: Run, speed: float) -> None:
+def show_replay(session: Session, run: Run, speed: float) -> None:
     from plenum.tui.screens.replay import ReplayRoom
 
-    _show(runs, lambda: ReplayRoom(run, speed))
+    _show(session, lambda: ReplayRoom(run, speed))
 
 
-def _show(runs: Runs, first: Callable[[], Screen[None]], engine: Engine | None = None) -> Engine | None:
+def _show(session: Session, first: Callable[[], Screen[None]], engine: Engine | None = None) -> Engine | None:
     async def run() -> Plenum:
         app = None
         try:
-            app = Plenum(runs, first)
+            app = Plenum(session, first)
             with _responsive():
                 await app.run_async()
             return app

@@ -9,10 +9,10 @@ from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.worker import Worker
 
-from plenum.core.plain import one_line
+from plenum.core.text.plain import one_line
 from plenum.tui.keys import BY_ID
-from plenum.tui.looks import LOOKS
-from plenum.tui.screens.keyed import Keyed
+from plenum.tui.screens.base import BaseScreen
+from plenum.tui.themes import THEMES
 
 
 class Palette(CommandPalette):
@@ -47,7 +47,7 @@ class Offers(Provider):
 
     def _offers(self) -> Iterator[tuple[Content, Callable[[], object]]]:
         screen = self.screen
-        assert isinstance(screen, Keyed)
+        assert isinstance(screen, BaseScreen)
         for id in screen.offered():
             if id not in ("palette", "theme"):
                 key = screen.plenum.key_for(id)
@@ -55,7 +55,7 @@ class Offers(Provider):
         for command in screen.commands():
             start = "@" if command.name == "@" else f"/{command.name} "
             yield _entry(start, command.help), partial(screen.begin_line, start)
-        for name in LOOKS:
+        for name in THEMES:
             yield _entry(name.capitalize(), "Use this theme"), partial(setattr, self.app, "theme", name)
 
 

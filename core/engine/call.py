@@ -8,15 +8,16 @@ from collections.abc import Callable
 from functools import cached_property
 
 from plenum.core.engine.activity import Activity
-from plenum.core.engine.bench import Bench
+from plenum.core.engine.model_pool import ModelPool
+from plenum.core.engine.shapes import json_object
 from plenum.core.engine.spend import BYTES_PER_TOKEN, LETTERS_PER_TOKEN, Reserve, input_tokens
 from plenum.core.engine.warming import Warming
 from plenum.core.engine.workflow import Turn, Unfit
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Event, Held, Spent, TurnFailed, TurnFinished
-from plenum.core.models.protocol import Delta, Json, Message, ModelError, Reply, Request, Text, Usage
-from plenum.core.plain import one_line
-from plenum.core.shapes import json_object
+from plenum.core.models.protocol import Delta, Message, ModelError, Reply, Request, Text, Usage
+from plenum.core.text.plain import one_line
+from plenum.core.values import Json
 
 RETRIES = 4
 FIRST_WAIT = 0.5
@@ -41,13 +42,13 @@ class OverCap(Exception):
 
 
 class Call:
-    def __init__(self, turn: Turn, model: str, bench: Bench, ahead: bool = False, lasting: bool = False) -> None:
+    def __init__(self, turn: Turn, model: str, pool: ModelPool, ahead: bool = False, lasting: bool = False) -> None:
         self.turn, self.model, self.ahead = turn, model, ahead
         """While `ahead`, nothing of it is shown and its result is held back."""
         self._was_ahead = ahead
-        self._bench = bench
-        self._capacity = bench.capacity[model]
-        self.price = bench.models.price(model)
+        self._pool = pool
+        self._capacity = pool.capacity[model]
+        self.price = pool.models.price(model)
         request = turn.request(self._capacity)
         cap = self._cap_that_fits(request, request.max_tokens, least=NEEDED_CAP) if turn.bulk else request.max_tokens
         self.request = request.model_copy(update={"max_tokens": cap, "lasting": lasting})
@@ -113,7 +114,7 @@ class Call:
                 self.activity.show(delta)
 
             try:
-                reply = await self._bench.reply(self.model, request, show)
+                reply = await self._pool.reply(self.model, request, show)
             except asyncio.CancelledError:
                 written = round(self.activity.received / BYTES_PER_TOKEN)
                 record(self._spent(Usage(input_tokens=input_tokens(request), output_tokens=written), estimated=True))

@@ -5,21 +5,22 @@ import contextlib
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from plenum.core.engine import lines
+from plenum.core.engine import commands as lines
 from plenum.core.engine.activity import Activity
-from plenum.core.engine.bench import Bench
 from plenum.core.engine.call import OverCap
-from plenum.core.engine.filing import file_documents
-from plenum.core.engine.floor import Floor, unpriced
-from plenum.core.engine.journaled import Journaled
+from plenum.core.engine.documents import file_documents
+from plenum.core.engine.model_pool import ModelPool
 from plenum.core.engine.run import EVERY_SEAT
+from plenum.core.engine.scheduler import Scheduler, unpriced
 from plenum.core.engine.spend import dollars
 from plenum.core.engine.workflow import Command, Step, Turn
+from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
-from plenum.core.models.protocol import Json, Models
+from plenum.core.models.protocol import Models
 from plenum.core.models.shortlist import LOCAL, candidates
-from plenum.core.plain import printable
+from plenum.core.text.plain import printable
+from plenum.core.values import Json
 
 EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
 
@@ -28,7 +29,7 @@ class Engine:
     """`serve` (beside a screen) or `settle` (without one) does the work. The other methods return at once."""
 
     def __init__(
-        self, journal: Journaled, models: Models, person: str, meeting: bool = False, set_up: bool = True
+        self, journal: JournalWriter, models: Models, person: str, meeting: bool = False, set_up: bool = True
     ) -> None:
         """`set_up` is whether the settings name a model."""
         self.run, self.person, self.meeting = journal.run, person, meeting
@@ -42,10 +43,10 @@ class Engine:
         """What the opening of a run that has just been started had to say."""
         self._journal, self._models = journal, models
         self._set_up = set_up
-        self._bench = Bench(models, journal.record)
+        self._pool = ModelPool(models, journal.record)
         self._warming: asyncio.Task[None] | None = None
         self._wake = asyncio.Event()
-        self._floor = Floor(journal, self._bench, self._wake.set)
+        self._scheduler = Scheduler(journal, self._pool, self._wake.set)
         self._stepping: asyncio.Task[None] | None = None
         self._asked = False
         self._attended = False
@@ -56,17 +57,17 @@ class Engine:
 
     @property
     def activities(self) -> list[Activity]:
-        return self._floor.activities
+        return self._scheduler.activities
 
     @property
     def progress(self) -> str:
         """Of a model that is being fetched or loaded."""
-        return self._bench.progress
+        return self._pool.progress
 
     @property
     def swapped(self) -> str:
         """Why a model further down a shortlist is used."""
-        return self._bench.swapped
+        return self._pool.swapped
 
     @property
     def unchosen(self) -> bool:
@@ -79,13 +80,13 @@ class Engine:
     @property
     def unusable(self) -> tuple[str, str] | None:
         """A seat's model that cannot be had, and why."""
-        seated = self._seated_models() if self._bench.unusable else ()
-        return next(((name, cause) for name, cause in self._bench.unusable.items() if name in seated), None)
+        seated = self._seated_models() if self._pool.unusable else ()
+        return next(((name, cause) for name, cause in self._pool.unusable.items() if name in seated), None)
 
     @property
     def ahead(self) -> str:
         """`preparing` or `ready` while the next step is computed ahead; otherwise empty."""
-        return "preparing" if self._floor.preparing else "ready" if self._floor.ready else ""
+        return "preparing" if self._scheduler.preparing else "ready" if self._scheduler.ready else ""
 
     @property
     def halt(self) -> Halted | None:
@@ -148,7 +149,7 @@ class Engine:
 
     def has_answered(self, name: str) -> bool:
         """In the latest step."""
-        return not self._bench.answered.isdisjoint(candidates(self._models.resolve(name)))
+        return not self._pool.answered.isdisjoint(candidates(self._models.resolve(name)))
 
     def choose(self, name: str) -> None:
         """Give a model to the seats whose own is unusable or unchosen, and try again what failed for want of it."""
@@ -157,8 +158,8 @@ class Engine:
             raise BadInput(unpriced(model))
         changed = {seat: model for seat in run.models if run.model_of(seat) == (failed[0] if failed else LOCAL)}
         self._journal.record(Configured(models=run.models | changed, chosen=run.chosen | changed))
-        self._bench.unusable.pop(failed[0] if failed else LOCAL, None)
-        self._bench.keep_only(self._seated_models())
+        self._pool.unusable.pop(failed[0] if failed else LOCAL, None)
+        self._pool.keep_only(self._seated_models())
         if failed:
             with contextlib.suppress(BadInput):
                 self.say("/retry")
@@ -176,7 +177,7 @@ class Engine:
                 if breath and self.meeting and moments != (moments := len(self.run.timeline)):
                     await asyncio.sleep(breath)
                 with self._halting():
-                    await self._floor.look_ahead(start=self.meeting and not (self._resting or self.unchosen))
+                    await self._scheduler.look_ahead(start=self.meeting and not (self._resting or self.unchosen))
                 await self._wake.wait()
         finally:
             if self._warming:
@@ -202,8 +203,8 @@ class Engine:
             if self._stepping:
                 self._stepping.cancel()
                 await asyncio.wait([self._stepping])
-            await self._floor.close()
-            await self._bench.close()
+            await self._scheduler.close()
+            await self._pool.close()
         finally:
             self.release()
 
@@ -214,8 +215,8 @@ class Engine:
     async def _take(self, step: Step) -> None:
         calls_a_model = any(isinstance(work, Turn) for work in [*step.work, *step.then])
         self.step = step
-        self._bench.begin_step()
-        self._stepping = task = asyncio.create_task(self._floor.run_step(step))
+        self._pool.begin_step()
+        self._stepping = task = asyncio.create_task(self._scheduler.run_step(step))
         try:
             await asyncio.wait([task])
         except asyncio.CancelledError:
@@ -237,7 +238,7 @@ class Engine:
 
         async def warm() -> None:
             with contextlib.suppress(PlenumError):
-                await self._bench.open(self._seated_models())
+                await self._pool.open(self._seated_models())
             self._wake.set()
 
         if self._warming:
@@ -246,7 +247,7 @@ class Engine:
 
     def _rouse(self) -> None:
         self._resting, self._unstored = False, None
-        self._floor.ready = False
+        self._scheduler.ready = False
         self._wake.set()
 
     def _interpret(self, command: Command, text: str, by: str, typed: int | None = None) -> tuple[Event, str]:

@@ -11,7 +11,7 @@ from typing import assert_never
 from plenum.core.engine.spend import Caps, Spend
 from plenum.core.engine.workflow import Kind, Workflow
 from plenum.core.journal import events as e
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 EVERY_SEAT = "*"
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plenum.core.journal.events import Spent
-from plenum.core.models.protocol import Json, Price, Request, Usage
+from plenum.core.models.protocol import Price, Request, Usage
+from plenum.core.values import Json
 
 BYTES_PER_TOKEN = 3.5
 """For what fits a context. Tokenizers run from about 2.5 to over 4, and the service has the last word."""

@@ -14,13 +14,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from plenum.core.board import Board, Sheet
+from plenum.core.engine.board import Board, Details
 from plenum.core.journal.events import Entry
-from plenum.core.models.protocol import Capacity, Json, Reply, Request
+from plenum.core.models.protocol import Capacity, Reply, Request
+from plenum.core.values import Json
 
 if TYPE_CHECKING:
     from plenum.core.engine.run import Run
-    from plenum.core.runs import Runs
+    from plenum.core.session.session import Session
 
 
 class Unfit(Exception):
@@ -28,7 +29,7 @@ class Unfit(Exception):
 
 
 @dataclass(frozen=True)
-class Opening:
+class Start:
     """What a workflow needs to start a run."""
 
     kind: str
@@ -142,7 +143,7 @@ class Workflow(Protocol):
 
     def board(self, meeting: bool) -> Board: ...
 
-    def sheet(self, ref: str, meeting: bool) -> Sheet | None:
+    def details(self, ref: str, meeting: bool) -> Details | None:
         """`board.METER`, `board.OUTCOME`, or the ref of a line or node."""
 
     def documents(self) -> Sequence[Document]: ...
@@ -155,7 +156,7 @@ class Workflow(Protocol):
 class Leading(Protocol):
     """A `Kind` whose runs lead into others, as routing leads into the team that it chose."""
 
-    def sequel(self, run: "Run", command: str, runs: "Runs") -> Opening:
+    def next_run(self, run: "Run", command: str, session: "Session") -> Start:
         """The next run, for the board's offer of that command."""
 
 

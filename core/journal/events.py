@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from plenum.core.models.protocol import Frozen, Json, Usage
+from plenum.core.models.protocol import Usage
+from plenum.core.values import Frozen, Json
 
 
 class Started(Frozen):

@@ -93,7 +93,7 @@ class Store:
         wanted = " ".join(words).casefold().split()
         return [Listing(*row) for row in rows if all(word in " ".join(row[:4]).casefold() for word in wanted)]
 
-    def sequel_of(self, follows: str) -> str | None:
+    def next_run_of(self, follows: str) -> str | None:
         with self._explained():
             row = self._db.execute("SELECT id FROM runs WHERE follows = ?", (follows,)).fetchone()
         return str(row[0]) if row else None

@@ -4,8 +4,9 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from plenum.core.models.protocol import Json, ToolCall
+from plenum.core.models.protocol import ToolCall
 from plenum.core.models.written_calls import arguments_in, call_id
+from plenum.core.values import Json
 
 STANDARD = ("index", "id", "type", "function")
 AROUND_NAME = re.compile(r"^(functions|default_api)[.:]|<\|.*", re.DOTALL)

@@ -6,21 +6,10 @@ from typing import Any
 
 from plenum.core.models.chat_calls import ArrivingCalls
 from plenum.core.models.prompted import estimated
-from plenum.core.models.protocol import (
-    Delta,
-    Json,
-    Opaque,
-    Part,
-    Reply,
-    Request,
-    Stop,
-    Text,
-    ToolCall,
-    ToolResult,
-    Usage,
-)
+from plenum.core.models.protocol import Delta, Opaque, Part, Reply, Request, Stop, Text, ToolCall, ToolResult, Usage
 from plenum.core.models.thinking import TAGS, ThinkingFilter, without_thinking
 from plenum.core.models.written_calls import arguments_in
+from plenum.core.values import Json
 
 STOPS: dict[str, Stop] = {
     "malformed_function_call": "schema_failed",

@@ -14,7 +14,8 @@ from plenum.core.models.credentials import HOW_TO_SIGN_IN, claude_credentials
 from plenum.core.models.failures import Remote, check_key, quoted
 from plenum.core.models.known import known
 from plenum.core.models.prompted import schema_in_words, understood
-from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply, Request
+from plenum.core.models.protocol import Capacity, Delta, ModelError, Reply, Request
+from plenum.core.values import Json
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic

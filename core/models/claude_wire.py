@@ -4,19 +4,8 @@ import json
 from collections.abc import Callable
 from typing import assert_never
 
-from plenum.core.models.protocol import (
-    Delta,
-    Json,
-    Opaque,
-    Part,
-    Reply,
-    Request,
-    Stop,
-    Text,
-    ToolCall,
-    ToolResult,
-    Usage,
-)
+from plenum.core.models.protocol import Delta, Opaque, Part, Reply, Request, Stop, Text, ToolCall, ToolResult, Usage
+from plenum.core.values import Json
 
 STOPS: dict[str, Stop] = {
     "end_turn": "finished",

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 
 from plenum.core.models.claude_wire import COUNTS
-from plenum.core.models.protocol import Delta, Json, Usage
+from plenum.core.models.protocol import Delta, Usage
 from plenum.core.settings.model import Program
+from plenum.core.values import Json
 
 FOLLOW = "Follow the instructions in the input."
 STOCK = {

@@ -9,8 +9,9 @@ from typing import Literal
 from plenum.core.models.chat_wire import chat_messages, chat_tools
 from plenum.core.models.failures import TOO_LONG
 from plenum.core.models.prompted import in_words, schema_in_words
-from plenum.core.models.protocol import Json, Request
+from plenum.core.models.protocol import Request
 from plenum.core.models.schemas import closed, standalone
+from plenum.core.values import Json
 
 Feature = Literal[
     "max_tokens",

@@ -19,8 +19,9 @@ from plenum.core.models.dialect import Dialect, Feature
 from plenum.core.models.failures import TOO_LONG, Remote, check_key, complaint
 from plenum.core.models.known import known
 from plenum.core.models.prompted import understood
-from plenum.core.models.protocol import Capacity, Delta, Json, Reply, Request, Stop
+from plenum.core.models.protocol import Capacity, Delta, Reply, Request, Stop
 from plenum.core.settings.model import Endpoint
+from plenum.core.values import Json
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI, RequestOptions

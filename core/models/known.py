@@ -9,7 +9,8 @@ from typing import Literal
 import yaml
 
 from plenum.core.models.protocol import Price, Surcharge
-from plenum.core.settings.model import Endpoint, PriceSetting, Strict
+from plenum.core.settings.model import Endpoint, PriceSetting
+from plenum.core.values import Strict
 
 _DATE = re.compile(r"-\d{4}-?\d\d-?\d\d$")
 

@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from plenum.core.models.protocol import Json, Message, Opaque, Reply, Request, Text, ToolCall, ToolResult, Usage
+from plenum.core.models.protocol import Message, Opaque, Reply, Request, Text, ToolCall, ToolResult, Usage
 from plenum.core.models.schemas import standalone
 from plenum.core.models.thinking import without_thinking
 from plenum.core.models.written_calls import calls_in
+from plenum.core.values import Json
 
 FENCED = re.compile(r"^```\w*[ \t]*\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
 BYTES_PER_TOKEN = 2.5

@@ -2,20 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-Json = dict[str, Any]
+from plenum.core.values import Frozen, Json
 
 HOUR_WRITE_SHARE = 2
 """Writing to the cache for an hour costs this multiple of the input price."""
-
-
-class Frozen(BaseModel):
-    """A value that can be stored as JSON. Validators are built on first use, to keep start-up short."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Text(Frozen):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 
 def rewritten(schema: Json, change: Callable[[Json], Json]) -> Json:

@@ -5,7 +5,8 @@ import re
 import uuid
 from collections.abc import Sequence
 
-from plenum.core.models.protocol import Json, Tool, ToolCall
+from plenum.core.models.protocol import Tool, ToolCall
+from plenum.core.values import Json
 
 MARKUP = re.compile(r"<tool_call>|<function=|\[TOOL_CALLS\]|<\|python_tag\|>")
 BETWEEN = re.compile(r"(?:\s|[,;]|</?tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>)*")

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from plenum.core.errors import BadInput
-from plenum.core.reading.text import read_text
-from plenum.core.reading.validation import explain
-from plenum.core.reading.yaml import Document, load_yaml
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import config_folder, lies_in, project_config, project_folder
 from plenum.core.settings.untrusted import confined
+from plenum.core.text.files import read_text
+from plenum.core.text.validation import explain
+from plenum.core.text.yaml import Document, load_yaml
 
 _SCALARS = (
     "name",

@@ -2,14 +2,10 @@
 
 from pathlib import Path
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
-from plenum.core.models.protocol import Frozen
 from plenum.core.settings.fields import Texts
-
-
-class Strict(Frozen):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+from plenum.core.values import Strict
 
 
 class PriceSetting(Strict):

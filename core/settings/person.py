@@ -4,8 +4,8 @@ import contextlib
 import getpass
 import subprocess
 
-from plenum.core.plain import one_line
 from plenum.core.settings.model import Settings
+from plenum.core.text.plain import one_line
 
 
 def person_name(settings: Settings) -> str:

@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun
-from plenum.core.reading.text import read_text
-from plenum.core.reading.yaml import load_yaml
 from plenum.core.settings.places import config_folder
+from plenum.core.text.files import read_text
+from plenum.core.text.yaml import load_yaml
 
 _MODEL_LINE = re.compile(r"""^["']?model["']?[ \t]*:[^#\n]*?(?=[ \t]+#|$)""", re.MULTILINE)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from plenum.core.errors import BadInput
-from plenum.core.reading.yaml import Document
 from plenum.core.settings.places import config_folder, lies_in
+from plenum.core.text.yaml import Document
 
 _USER_ONLY = {"endpoints": "name an endpoint", "programs": "name a program", "prices": "set prices"}
 

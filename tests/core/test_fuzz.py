@@ -8,12 +8,12 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plenum.core.board import METER, OUTCOME
-from plenum.core.engine import lines
+from plenum.core.engine import commands as lines
+from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
-from plenum.core.globs import FileSet
 from plenum.core.journal.events import Acted, Entry
-from plenum.core.runs import Runs
+from plenum.core.repository.globs import FileSet
+from plenum.core.session.session import Session
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import data_folder
 from tests.support import gates
@@ -83,9 +83,9 @@ def test_any_damage_to_a_plan_gives_its_checks_or_a_message_that_names_the_file(
 
 def test_any_line_at_any_moment_of_any_kind_of_run_is_an_act_or_a_message():
     (data_folder() / "runs.db").write_bytes(gzip.decompress(STORE.read_bytes()))
-    runs, dice, taken = Runs(Settings()), random.Random(2), 0
-    for listing in runs.store.listings():
-        whole = runs.read(listing.run)
+    session, dice, taken = Session(Settings()), random.Random(2), 0
+    for listing in session.store.listings():
+        whole = session.read(listing.run)
         for _ in range(6):
             run = whole.at(dice.randrange(len(whole.timeline)))
             for _ in range(25):
@@ -99,5 +99,5 @@ def test_any_line_at_any_moment_of_any_kind_of_run_is_an_act_or_a_message():
                     run.apply(Entry(run.last_seq + 1, run.started_at, Acted(by="a", act=act.data, summary=act.summary)))
                     taken += 1
             assert run.workflow.board(False).title and run.summary()["status"]
-            assert run.workflow.sheet(OUTCOME, False) or run.workflow.sheet(METER, False)
+            assert run.workflow.details(OUTCOME, False) or run.workflow.details(METER, False)
     assert taken > 200

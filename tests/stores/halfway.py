@@ -6,7 +6,8 @@ import sqlite3
 import tarfile
 from pathlib import Path
 
-from tests.support import builds, crews, gates, reviews, table
+from tests.support import builds, gates, reviews, table
+from tests.support import teams as crews
 from tests.support.repository import git
 from tests.support.service import Use
 from tests.test_chain import DRAFT

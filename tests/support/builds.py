@@ -8,9 +8,9 @@ from pathlib import Path
 
 import yaml
 
-from plenum.core.runs import Runs
+from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
-from plenum.core.teams.build.opening import BuildFlags, open_build
+from plenum.core.workflows.building.start import BuildFlags, new_build
 from tests.support.repository import git, repository
 from tests.support.service import Use
 
@@ -73,9 +73,9 @@ def build(plenum, *flags):
 
 def attended(**flags):
     """The runs and the engine of a build that has a person to ask."""
-    runs = Runs(load_settings())
+    session = Session(load_settings())
     flags = BuildFlags(**{"plan": "plan.yaml", "skip_gate": True, "trust": True} | flags)
-    return runs, runs.start(open_build(None, runs.settings, flags))
+    return session, session.start(new_build(None, session.settings, flags))
 
 
 def changes(branch):

@@ -6,13 +6,13 @@ from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 
-from plenum.core.engine import lines
+from plenum.core.engine import commands as lines
 from plenum.core.engine.workflow import Unfit
-from plenum.core.gate.opening import open_gate
 from plenum.core.journal.events import Acted, Entry, StepBegan, TurnFailed, TurnFinished, Undone
 from plenum.core.models.protocol import Capacity, Reply, Text, Usage
-from plenum.core.runs import Runs
+from plenum.core.session.session import Session
 from plenum.core.settings.model import Settings
+from plenum.core.workflows.gate.start import new_gate
 from tests.support.filling import fill
 
 SAMPLES = Path(str(files("plenum.sample_decisions"))) / "plans"
@@ -55,9 +55,9 @@ class Table:
     """`script` gives the overrides for each duty: a dict, None to fail the turn, or a list with one for each time."""
 
     def __init__(self, text=SOUND, profile=None, **script):
-        runs = Runs(Settings(model="sonnet"))
-        self.run = runs.preview(open_gate(plan_file(text), profile))
-        runs.store.close()
+        session = Session(Settings(model="sonnet"))
+        self.run = session.preview(new_gate(plan_file(text), profile))
+        session.store.close()
         self.script, self.duties, self.prompts, self.tokens = script, [], [], 100
 
     @property

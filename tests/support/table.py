@@ -8,11 +8,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from plenum.core.debate.framing.read import parse_framing
-from plenum.core.debate.opening import DebateFlags, open_debate
+from plenum.core.formats.framing.read import parse_framing
 from plenum.core.models.protocol import Capacity, Price, Reply, Text, Usage
-from plenum.core.runs import Flags, Runs
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.model import Settings
+from plenum.core.workflows.debate.start import DebateFlags, new_debate
 from plenum.tui import cli
 from tests.support.filling import fill
 
@@ -156,9 +156,9 @@ class _Function:
 
 def seated(answer=None, framing=FRAMING, meeting=False, **flags):
     """The runs and the engine of a new debate whose models are one function."""
-    runs = Runs(Settings(name="chair"), Functions(answer))
-    opening = open_debate(parse_framing(framing, "framing.md"), runs.settings, DebateFlags(**flags))
-    return runs, runs.start(opening, Flags(meeting=meeting))
+    session = Session(Settings(name="chair"), Functions(answer))
+    opening = new_debate(parse_framing(framing, "framing.md"), session.settings, DebateFlags(**flags))
+    return session, session.start(opening, Flags(meeting=meeting))
 
 
 async def step(engine, times=1):

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import anthropic
 
-from plenum.core.kinds import MODULES
+from plenum.core.workflows import MODULES
 
 for name in (*MODULES.values(), "plenum.tui.cli.driving", "plenum.tui.cli.progress", "jinja2", "tests.sweep.ordeal"):
     import_module(name)

@@ -9,11 +9,11 @@ from pathlib import Path
 from textual import events
 from textual.keys import _character_to_key
 
-from plenum.core.debate.framing.read import read_framing
-from plenum.core.debate.framing.samples import samples
-from plenum.core.debate.opening import DebateFlags, open_debate
-from plenum.core.runs import Flags, Runs
+from plenum.core.formats.framing.read import read_framing
+from plenum.core.formats.framing.samples import samples
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.model import Settings
+from plenum.core.workflows.debate.start import DebateFlags, new_debate
 from plenum.tui.app import Plenum
 from plenum.tui.screens.live import LiveRoom
 from tests.tui.script import InOrder
@@ -24,22 +24,22 @@ PATIENCE = 40
 PRICES = {"sonnet": {"input": 0, "output": 20}, "haiku": {"input": 0, "output": 10}}
 
 
-def make_runs(**chosen):
+def make_session(**chosen):
     settings = Settings(name="chair", prices=PRICES, **chosen)
-    return Runs(settings, InOrder(settings))
+    return Session(settings, InOrder(settings))
 
 
-def start(runs, question=None, meeting=False, budget=2, **flags):
+def start(session, question=None, meeting=False, budget=2, **flags):
     shutil.copy(next(path for path in samples() if path.name == "data-storage.md"), Path.cwd())
-    opening = open_debate(read_framing(question or "data-storage.md"), runs.settings, DebateFlags(**flags))
+    opening = new_debate(read_framing(question or "data-storage.md"), session.settings, DebateFlags(**flags))
     models = ["sonnet"] if question or "perspectives" in flags else ["sonnet", "cost=haiku"]
-    return runs.start(opening, Flags(models, budget, meeting=meeting))
+    return session.start(opening, Flags(models, budget, meeting=meeting))
 
 
 @contextlib.asynccontextmanager
-async def seated(runs, screen, size=(120, 36)):
+async def seated(session, screen, size=(120, 36)):
     """`screen` is an engine, or makes a screen."""
-    app = Plenum(runs, screen if callable(screen) else lambda: LiveRoom(screen))
+    app = Plenum(session, screen if callable(screen) else lambda: LiveRoom(screen))
     async with app.run_test(size=size) as pilot:
         await (chair := Chair(app, pilot)).settle()
         yield chair

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.service import Service
-from tests.tui.chair import make_runs
+from tests.tui.chair import make_session
 from tests.tui.script import answer
 
 
@@ -14,7 +14,7 @@ def scripted(monkeypatch):
 
 
 @pytest.fixture
-def runs(scripted):
-    made = make_runs()
+def session(scripted):
+    made = make_session()
     yield made
     made.store.close()

@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from plenum.core import kinds
-from plenum.core.board import Bar, Board, Line, Meter, Node, Offer, Pane, Sheet, Span, line
-from plenum.core.engine.workflow import Chore, Opening, Step
+from plenum.core import workflows as kinds
+from plenum.core.engine.board import Bar, Board, Details, Line, Meter, NextAction, Node, Pane, Span, line
+from plenum.core.engine.workflow import Chore, Start, Step
 from plenum.core.journal.events import ChoreDone
-from plenum.core.runs import Flags
+from plenum.core.session.session import Flags
 from tests.tui.chair import seated
 
 TASKS = [f"t{number}" for number in range(40)]
@@ -44,11 +44,15 @@ class Chores:
         )
         meter = Meter("Tasks", Line(), rows=(Bar("done", len(self.done), len(TASKS)),))
         notice = line(Span("A task needs you.", "warn")) if len(self.done) == TASKS.index(STALLS) else Line()
-        offer = Offer("Go on", "more", sequel=True, unasked=self.title == "First") if not self.next() else None
-        return Board(self.title, "", "Building", (Pane("builder"),), meter, graph, notice=notice, offer=offer)
+        next_action = (
+            NextAction("Go on", "more", next_run=True, unasked=self.title == "First") if not self.next() else None
+        )
+        return Board(
+            self.title, "", "Building", (Pane("builder"),), meter, graph, notice=notice, next_action=next_action
+        )
 
-    def sheet(self, ref, meeting):
-        return Sheet(f"The diff of {ref}", ())
+    def details(self, ref, meeting):
+        return Details(f"The diff of {ref}", ())
 
     def outcome(self):
         return None
@@ -72,8 +76,8 @@ class Kind:
             await self.go.wait()
         return {}
 
-    def sequel(self, run, command, runs):
-        return Opening("chores", f"After {run.started.title}", {})
+    def next_run(self, run, command, session):
+        return Start("chores", f"After {run.started.title}", {})
 
 
 @pytest.fixture
@@ -83,8 +87,8 @@ def kind(monkeypatch):
     return made
 
 
-async def test_forty_tasks_follow_the_work_scroll_and_open(runs, kind):
-    async with seated(runs, runs.start(Opening("chores", "Build", {}), Flags(["sonnet"]))) as chair:
+async def test_forty_tasks_follow_the_work_scroll_and_open(session, kind):
+    async with seated(session, session.start(Start("chores", "Build", {}), Flags(["sonnet"]))) as chair:
         assert "task 0" in chair.text and "task 39" not in chair.text and "Undo" not in chair.text
         await chair.press("space")
         await chair.see("◐ running t30")
@@ -96,13 +100,13 @@ async def test_forty_tasks_follow_the_work_scroll_and_open(runs, kind):
         assert "The diff of t39" in chair.text
 
 
-async def test_running_on_leads_into_an_unasked_sequel_and_space_into_any_other(runs, kind):
+async def test_running_on_leads_into_an_unasked_sequel_and_space_into_any_other(session, kind):
     kind.go.set()
-    first = runs.start(Opening("chores", "First", {}), Flags(["sonnet"]))
+    first = session.start(Start("chores", "First", {}), Flags(["sonnet"]))
     first.run_on()
-    async with seated(runs, first) as chair:
+    async with seated(session, first) as chair:
         await chair.until(lambda: "After First" in chair.text and "space  Go on" in chair.text)
         await chair.press("space")
         await chair.see("After After First")
         assert "0/40" in chair.text and not chair.engine.auto
-    await runs.resume(first.run.id).close()
+    await session.resume(first.run.id).close()

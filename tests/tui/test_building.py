@@ -7,9 +7,9 @@ async def test_a_command_is_approved_in_the_room_and_a_task_opens_on_its_diff(cl
     builds.without_sandbox(monkeypatch)
     builds.project(task(1, "backend"), task(2, "frontend"))
     claude.answer = scripted({1: [run("echo '[/bold]' > server/made")], 2: [write("web/new.txt", "shown\n")]})
-    runs, engine = builds.attended()
+    session, engine = builds.attended()
     engine.run_on()
-    async with seated(runs, engine) as chair:
+    async with seated(session, engine) as chair:
         await chair.see("backend asks to run: echo '[/bold]' > server/made")
         await chair.see("1/2")
         assert "+shown" in chair.text and "no sandbox" in chair.text

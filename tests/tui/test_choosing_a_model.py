@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from plenum.core.debate.framing.read import parse_framing
-from plenum.core.debate.opening import open_debate
 from plenum.core.errors import CannotFetch
+from plenum.core.formats.framing.read import parse_framing
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.shortlist import SHORTLIST
-from plenum.core.runs import Flags, Runs
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.load import load_settings
+from plenum.core.workflows.debate.start import new_debate
 from tests.support.service import Fail
 from tests.support.table import FRAMING, Functions
 from tests.tui.chair import seated
@@ -52,8 +52,8 @@ def programs(tmp_path, monkeypatch):
 
 
 def debate(*models, refused=()):
-    runs = Runs(settings := load_settings(), Hub(settings, refused))
-    return runs, runs.start(open_debate(parse_framing(FRAMING, "framing.md"), settings), Flags(models))
+    session = Session(settings := load_settings(), Hub(settings, refused))
+    return session, session.start(new_debate(parse_framing(FRAMING, "framing.md"), settings), Flags(models))
 
 
 async def test_the_room_offers_what_the_machine_has_and_fetches_nothing_before_a_pick(programs, monkeypatch):
@@ -61,47 +61,47 @@ async def test_the_room_offers_what_the_machine_has_and_fetches_nothing_before_a
     for name, script in {"codex": "", "ollama": "echo NAME ID; echo qwen3:8b 1; echo nomic-embed-text 2"}.items():
         (programs / name).write_text(f"#!/bin/sh\n{script}\n")
         (programs / name).chmod(0o755)
-    runs, engine = debate()
-    async with seated(runs, engine, (80, 24)) as chair:
+    session, engine = debate()
+    async with seated(session, engine, (80, 24)) as chair:
         await chair.see("SmolLM2-135M")
         for row in "1 openai:.*OPENAI_API_KEY", "2 codex", "3 ollama:qwen3:8b", "4 Best local", r"5 +Qwen3-4B +2\.5 GB":
             assert re.search(row, chair.text)
         assert not re.search("never-shown|gemini|nomic", chair.text)
         await chair.press("escape")
         await chair.type("@security Why?\n")
-        assert "Choose a model" in chair.rows[-1] and not runs.models.fetched
+        assert "Choose a model" in chair.rows[-1] and not session.models.fetched
         await chair.press("space")
         await chair.see("SmolLM2-135M")
         await chair.press("r", "7")
         await chair.until(lambda: engine.run.spend.calls)
-    assert runs.models.fetched == [SMALLEST] == [load_settings().model]
+    assert session.models.fetched == [SMALLEST] == [load_settings().model]
 
 
 async def test_local_takes_the_next_model_says_so_and_keeps_it_on_resume():
-    runs, engine = debate(refused=[QWEN])
+    session, engine = debate(refused=[QWEN])
     engine.run_on(1)
-    async with seated(runs, engine) as chair:
+    async with seated(session, engine) as chair:
         await chair.see("Best local model")
         await chair.press("enter")
         await chair.until(lambda: engine.run.spend.calls == 3)
         await chair.see("Qwen3-4B could not be fetched (Hugging Face answered 403 Forbidden), so SmolLM2-360M is used.")
     assert not Path(os.environ["PLENUM_HOME"], "config.yaml").exists()
-    resumed = runs.resume(None)
+    resumed = session.resume(None)
     resumed.run_on()
     await resumed.settle()
     await resumed.close()
     assert set(resumed.summary()["models"].values()) == {MIDDLE} and resumed.run.path_of("record")
-    assert runs.models.fetched == [QWEN, MIDDLE, MIDDLE]
+    assert session.models.fetched == [QWEN, MIDDLE, MIDDLE]
 
 
 async def test_a_model_that_was_named_is_never_swapped_and_the_chooser_opens():
-    runs, engine = debate(QWEN, refused=[QWEN])
-    async with seated(runs, engine, (80, 24)) as chair:
+    session, engine = debate(QWEN, refused=[QWEN])
+    async with seated(session, engine, (80, 24)) as chair:
         await chair.see("SmolLM2-135M")
         assert "Choose another model" in chair.text and "403 Forbidden" in chair.text
-        assert runs.models.fetched == [QWEN]
+        assert session.models.fetched == [QWEN]
         await chair.press("r", "2")
-        await chair.until(lambda: runs.models.fetched == [QWEN, QWEN] and "Type a name" in chair.text)
+        await chair.until(lambda: session.models.fetched == [QWEN, QWEN] and "Type a name" in chair.text)
         assert load_settings().model is None
         await chair.press("t")
         await chair.type(f"{MIDDLE}\n")
@@ -120,9 +120,9 @@ async def test_when_no_local_model_can_be_fetched_the_run_stops_and_says_why():
 @pytest.mark.parametrize("failure", [Fail(401, "invalid key"), Fail(400, "Your credit balance is too low")])
 async def test_seats_whose_model_fails_get_the_one_picked_and_the_run_goes_on(claude, failure):
     claude.answer = lambda call: failure if call.model == "failing" else None
-    runs, engine = debate("failing", "security=sonnet")
+    session, engine = debate("failing", "security=sonnet")
     engine.run_on()
-    async with seated(runs, engine) as chair:
+    async with seated(session, engine) as chair:
         await chair.see("Best local model")
         await chair.press("2")
         await chair.until(lambda: engine.run.status == "decided")
@@ -132,9 +132,9 @@ async def test_seats_whose_model_fails_get_the_one_picked_and_the_run_goes_on(cl
 
 async def test_the_chooser_marks_the_model_that_has_just_failed(claude):
     claude.answer = lambda call: Fail(401, "invalid key")
-    runs, engine = debate("sonnet")
+    session, engine = debate("sonnet")
     engine.run_on()
-    async with seated(runs, engine, (80, 24)) as chair:
+    async with seated(session, engine, (80, 24)) as chair:
         await chair.see("Best local model")
         (marked,) = [row for row in chair.rows if "Just failed; pick it to try again" in row]
         assert "Claude Sonnet" in marked

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from plenum.tui.screens.home import Home
 from plenum.tui.screens.replay import ReplayRoom
-from tests.tui.chair import make_runs, seated, start
+from tests.tui.chair import make_session, seated, start
 
 
-async def finished(runs):
-    engine = start(runs, rounds=2)
+async def finished(session):
+    engine = start(session, rounds=2)
     engine.run_on()
     await engine.settle()
     await engine.close()
@@ -17,15 +17,15 @@ async def finished(runs):
 
 
 async def test_with_no_model_set_up_home_says_what_to_do_and_offers_the_local_one():
-    async with seated(make_runs(), Home, (80, 24)) as chair:
+    async with seated(make_session(), Home, (80, 24)) as chair:
         assert "ANTHROPIC_API_KEY" in chair.text and "local model" in chair.text and "None yet" in chair.text
         await chair.press("down", "enter")
         await chair.see("free of charge")
         assert re.search(r"Model +local", chair.text)
 
 
-async def test_the_form_estimates_refuses_bad_input_and_starts_what_was_asked_for(scripted, runs):
-    async with seated(runs, Home) as chair:
+async def test_the_form_estimates_refuses_bad_input_and_starts_what_was_asked_for(scripted, session):
+    async with seated(session, Home) as chair:
         await chair.press("n", "enter")
         assert "Type a question" in chair.text
         await chair.type("Which database should hold our events?")
@@ -34,7 +34,7 @@ async def test_the_form_estimates_refuses_bad_input_and_starts_what_was_asked_fo
         await chair.type("cost,security")
         await chair.press("down")
         await chair.type("9\n")
-        assert "2 to 5 rounds" in chair.text and not runs.store.listings()
+        assert "2 to 5 rounds" in chair.text and not session.store.listings()
         await chair.press("backspace", "2")
         await chair.see("About 9 calls")
         assert not scripted.calls
@@ -44,9 +44,9 @@ async def test_the_form_estimates_refuses_bad_input_and_starts_what_was_asked_fo
         assert "2 security" in chair.text and " C  ClickHouse" in chair.text and "Check the framing" in chair.text
 
 
-async def test_home_resumes_a_run_and_says_so_if_another_process_holds_it(runs):
-    held = start(runs)
-    async with seated(runs, Home) as chair:
+async def test_home_resumes_a_run_and_says_so_if_another_process_holds_it(session):
+    held = start(session)
+    async with seated(session, Home) as chair:
         await chair.press("tab", "enter")
         assert "✗" in chair.text and chair.engine is None
         await held.close()
@@ -55,10 +55,10 @@ async def test_home_resumes_a_run_and_says_so_if_another_process_holds_it(runs):
         assert chair.engine.run.id == held.run.id
 
 
-async def test_a_replay_steps_both_ways_plays_to_the_end_and_calls_no_model(scripted, runs):
-    run = await finished(runs)
+async def test_a_replay_steps_both_ways_plays_to_the_end_and_calls_no_model(scripted, session):
+    run = await finished(session)
     calls, record = len(scripted.calls), next(Path("decisions").iterdir()).read_bytes()
-    async with seated(runs, lambda: ReplayRoom(runs.read(run.id), 1 / 1000)) as chair:
+    async with seated(session, lambda: ReplayRoom(session.read(run.id), 1 / 1000)) as chair:
         assert "No ballots yet" in chair.text
         await chair.press("]")
         assert "Paused" in chair.text and "Nobody here can run" in chair.text and "2 of 5" in chair.text
@@ -70,12 +70,12 @@ async def test_a_replay_steps_both_ways_plays_to_the_end_and_calls_no_model(scri
         await chair.see("■ End")
         assert "with an owner named first" in chair.text and "3/4" in chair.text
     assert (len(scripted.calls), next(Path("decisions").iterdir()).read_bytes()) == (calls, record)
-    assert runs.read(run.id).last_seq == run.last_seq
+    assert session.read(run.id).last_seq == run.last_seq
 
 
-async def test_a_replay_from_home_returns_there(runs):
-    await finished(runs)
-    async with seated(runs, Home) as chair:
+async def test_a_replay_from_home_returns_there(session):
+    await finished(session)
+    async with seated(session, Home) as chair:
         await chair.press("tab", "r")
         assert "▶ Replay" in chair.text
         await chair.press("escape")

@@ -12,12 +12,12 @@ def sent(calls, step, seat=None):
     return [call for call in calls if step_of(call.text) == step and seat in (None, seat_of(call.text))]
 
 
-async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(scripted, runs):
+async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(scripted, session):
     Path("load.md").write_text("The pilot held 90 ms at 2 billion rows.", encoding="utf-8")
     down = {"scalability"}
     scripted.answer = lambda call: Fail(400, "out of order") if seat_of(call.text) in down else answer(call)
     calls = scripted.calls
-    async with seated(runs, start(runs, meeting=True, budget=20)) as chair:
+    async with seated(session, start(session, meeting=True, budget=20)) as chair:
         await chair.say("/question Where do the analytics events go?")
         await chair.step()
         assert "Only a column store" not in chair.text and "leads" not in chair.text
@@ -134,12 +134,12 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
     assert "cheese" not in record and "traffic stays flat" not in record
 
 
-async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_appears(scripted, runs):
+async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_appears(scripted, session):
     def dated(call):
         return answer(call) | {"headline": "Knows the fact" if "a contract" in call.text else "Stale words"}
 
     scripted.answer = dated
-    async with seated(runs, start(runs, meeting=True)) as chair:
+    async with seated(session, start(session, meeting=True)) as chair:
         await chair.say("/reveal")
         await chair.see("next step ready")
         assert re.search(r" 0:\d\d ", chair.rows[0]) and "Stale" not in chair.text
@@ -150,15 +150,15 @@ async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_
         assert chair.text.count("Knows the fact") == 4 and "Stale" not in chair.text
 
 
-async def test_nothing_of_a_position_shows_before_the_reveal(runs):
-    async with seated(runs, start(runs, meeting=True), (200, 50)) as chair:
+async def test_nothing_of_a_position_shows_before_the_reveal(session):
+    async with seated(session, start(session, meeting=True), (200, 50)) as chair:
         await chair.see("next step ready")
-        runs.models.held["cost"] = "pay for it"
+        session.models.held["cost"] = "pay for it"
         await chair.step()
         await chair.press("space")
         await chair.see("◐ writing")
         seen = chair.text
-        runs.models.release()
+        session.models.release()
         await chair.rest()
         for keys in "m", "o", "[", "2z":
             await chair.press(*keys)
@@ -169,12 +169,12 @@ async def test_nothing_of_a_position_shows_before_the_reveal(runs):
         assert "not an option" in chair.text and "mongo" not in chair.text
 
 
-async def test_going_on_with_a_fork_makes_it_the_run_in_hand(runs):
-    async with seated(runs, original := start(runs, rounds=2)) as chair:
+async def test_going_on_with_a_fork_makes_it_the_run_in_hand(session):
+    async with seated(session, original := start(session, rounds=2)) as chair:
         await chair.step()
         await chair.type("wthe team doubles\n")
         await chair.see("The fork is done")
         await chair.click("Go on with the fork")
         await chair.see("space  Decide")
         assert chair.engine.run.started.forked_from == original.run.id
-    assert runs.resume(original.run.id).due().label.endswith("challenge")
+    assert session.resume(original.run.id).due().label.endswith("challenge")

@@ -32,18 +32,18 @@ def same_as(snapshot, monkeypatch):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
-async def test_each_step_of_a_debate(runs, same_as, size):
-    async with seated(runs, start(runs), size) as chair:
+async def test_each_step_of_a_debate(session, same_as, size):
+    async with seated(session, start(session), size) as chair:
         same_as(chair, "1-ready")
         for name in "2-positions", "3-challenge":
             await chair.step()
             same_as(chair, name)
-        runs.models.held["scalability"] = "weekend because"
+        session.models.held["scalability"] = "weekend because"
         await chair.press("space")
-        await chair.until(lambda: len(chair.engine.activities) == 1 and runs.models.stalled)
+        await chair.until(lambda: len(chair.engine.activities) == 1 and session.models.stalled)
         await chair.until(lambda: "weekend because" in chair.text and "✓1 ✓2 ✓3 ◐4" in chair.text)
         same_as(chair, "4-responding")
-        runs.models.release()
+        session.models.release()
         await chair.rest()
         same_as(chair, "5-respond")
         for name in "6-common-ground", "7-synthesis":
@@ -58,8 +58,8 @@ async def test_each_step_of_a_debate(runs, same_as, size):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
-async def test_a_bare_question_is_framed_first(runs, same_as, size):
-    async with seated(runs, start(runs, "Which database should hold our analytics events?"), size) as chair:
+async def test_a_bare_question_is_framed_first(session, same_as, size):
+    async with seated(session, start(session, "Which database should hold our analytics events?"), size) as chair:
         await chair.step()
         same_as(chair, "frame")
     assert not same_as.differing, "\n\n".join(same_as.differing)

@@ -11,15 +11,15 @@ from tests.tui.chair import seated
 
 @pytest.mark.parametrize("status", ["reading, about 40 s left", "writing, up to 12 min left"])
 async def test_a_small_screen_shows_every_seats_time_left_whole(status):
-    runs, engine = table.seated()
-    model = runs.models.model("function")
+    session, engine = table.seated()
+    model = session.models.model("function")
 
     async def reply(request, show):
         show(Delta("status", status))
         await asyncio.Event().wait()
 
-    model.reply, runs.models.model = reply, lambda name: model
-    async with seated(runs, engine, (80, 24)) as chair:
+    model.reply, session.models.model = reply, lambda name: model
+    async with seated(session, engine, (80, 24)) as chair:
         await chair.press("space")
         await chair.until(lambda: sum("◐ " + status[:7] in row for row in chair.rows if "─" not in row) == 3)
         assert sum(status in row for row in chair.rows if "─" not in row) == 3

@@ -8,7 +8,7 @@ import click
 from plenum.tui.cli.options import json_option
 
 if TYPE_CHECKING:
-    from plenum.core.debate.framing.model import Framing
+    from plenum.core.formats.framing.model import Framing
 
 
 @click.command("check", short_help="Show what a file was read as, or what is wrong with it.")
@@ -23,8 +23,8 @@ def check_command(file: str, as_json: bool) -> int:
 
 
 def check_framing(file: str, as_json: bool) -> int:
-    from plenum.core.debate.framing.read import describe
-    from plenum.core.plain import printable
+    from plenum.core.formats.framing.read import describe
+    from plenum.core.text.plain import printable
     from plenum.tui.cli.debate import framing_from
     from plenum.tui.cli.printing import print_json
 

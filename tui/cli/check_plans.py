@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from plenum.core.errors import BadInput
-from plenum.core.plain import counted, one_line, printable
-from plenum.core.reading.text import read_text
+from plenum.core.text.files import read_text
+from plenum.core.text.plain import counted, one_line, printable
 from plenum.tui.cli.printing import print_json, remark
 
 _PLAN_KEYS = {"tasks", "owners", "acceptance", "hypothesis", "out_of_scope"}
@@ -45,9 +45,9 @@ def checker_for(file: str) -> Callable[[Path, bool], int] | None:
 
 
 def check_plan(path: Path, as_json: bool) -> int:
-    from plenum.core.gate.plan import read_plan_file
-    from plenum.core.gate.plan.model import json_id
-    from plenum.core.gate.plan.rigour import choose_profile
+    from plenum.core.formats.plan import read_plan_file
+    from plenum.core.formats.plan.gate_profiles import choose_profile
+    from plenum.core.formats.plan.model import json_id
 
     file = read_plan_file(path)
     plan, problems = file.plan, [file.located(problem) for problem in file.problems]
@@ -72,8 +72,8 @@ def check_plan(path: Path, as_json: bool) -> int:
 
 
 def check_profile(path: Path, as_json: bool) -> int:
-    from plenum.core.globs import FileSet
-    from plenum.core.profiles import Profiles, read_profile
+    from plenum.core.formats.profiles import Profiles, read_profile
+    from plenum.core.repository.globs import FileSet
     from plenum.core.settings.places import project_folder
 
     profiles = Profiles(project_folder())
@@ -97,7 +97,7 @@ def check_profile(path: Path, as_json: bool) -> int:
 def check_template(path: Path, as_json: bool) -> int:
     from plenum.core.settings.load import load_settings
     from plenum.core.settings.places import project_folder
-    from plenum.core.teams.templates.library import Library
+    from plenum.core.teamwork.templates.library import Library
 
     library, settings = Library(project_folder()), load_settings()
     template = library.read(path)
@@ -117,7 +117,7 @@ def check_template(path: Path, as_json: bool) -> int:
 
 
 def check_reservations(path: Path, as_json: bool) -> int:
-    from plenum.core.globs import read_reservations
+    from plenum.core.repository.globs import read_reservations
 
     owners = {owner: files.patterns for owner, files in read_reservations(path).owners.items()}
     if as_json:

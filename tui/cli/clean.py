@@ -8,7 +8,7 @@ import click
 from plenum.tui.cli.options import json_option, run_ids
 
 if TYPE_CHECKING:
-    from plenum.core.teams.build.leftovers import Leftover
+    from plenum.core.workflows.building.leftovers import Leftover
 
 KEPT = 3
 
@@ -28,11 +28,11 @@ def clean_command(run: str | None, yes: bool, as_json: bool) -> int:
       plenum clean a3f --yes
     """
     from plenum.core.errors import CannotRun
-    from plenum.core.journal.hold import Hold
+    from plenum.core.journal.lock import RunLock
     from plenum.core.journal.store import Store
-    from plenum.core.plain import counted, one_line
     from plenum.core.settings.places import data_folder
-    from plenum.core.teams.build.leftovers import leftovers
+    from plenum.core.text.plain import counted, one_line
+    from plenum.core.workflows.building.leftovers import leftovers
     from plenum.tui.cli.printing import print_json
 
     store = Store(data_folder())
@@ -41,7 +41,7 @@ def clean_command(run: str | None, yes: bool, as_json: bool) -> int:
     for leftover in (each for each in leftovers(store) if not only or each.run == only):
         row: dict[str, Any] = {"run": leftover.run, "title": leftover.title, "worktrees": len(leftover.worktrees())}
         try:
-            hold = Hold(store.folder, leftover.run)
+            lock = RunLock(store.folder, leftover.run)
         except CannotRun:
             rows.append(row | {"status": "running"})
             continue
@@ -49,7 +49,7 @@ def clean_command(run: str | None, yes: bool, as_json: bool) -> int:
             if goes := yes or _may_go(leftover, ask=not as_json and sys.stdin.isatty()):
                 leftover.remove()
         finally:
-            hold.release()
+            lock.release()
         rows.append(row | {"status": "removed" if goes else "kept"})
     if as_json:
         print_json(rows)
@@ -69,7 +69,7 @@ _SAID = {
 
 
 def _may_go(leftover: "Leftover", ask: bool) -> bool:
-    from plenum.core.plain import printable
+    from plenum.core.text.plain import printable
 
     if not (holding := leftover.uncommitted()):
         return True

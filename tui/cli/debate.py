@@ -10,7 +10,7 @@ import click
 from plenum.tui.cli.options import RunOptions, run_options
 
 if TYPE_CHECKING:
-    from plenum.core.debate.framing.model import Framing
+    from plenum.core.formats.framing.model import Framing
 
 
 @click.command("debate", short_help="Debate a question and write a decision record.")
@@ -40,22 +40,22 @@ def debate_command(
       plenum debate "Monorepo or one repository a service?" --perspectives 5
       plenum debate framing.md --evidence docs/ --model cost=haiku --json
     """
-    from plenum.core.debate.opening import DebateFlags, open_debate
-    from plenum.tui.cli.driving import open_runs, start
+    from plenum.core.workflows.debate.start import DebateFlags, new_debate
+    from plenum.tui.cli.driving import open_session, start_and_drive
 
     read = framing_from(framing)
-    runs = open_runs()
-    return start(
-        runs,
-        open_debate(read, runs.settings, DebateFlags(perspectives, rounds, rule, evidence, out, repository=repo)),
+    session = open_session()
+    return start_and_drive(
+        session,
+        new_debate(read, session.settings, DebateFlags(perspectives, rounds, rule, evidence, out, repository=repo)),
         options,
     )
 
 
 def framing_from(words: tuple[str, ...]) -> "Framing":
     """Several words are a question that was typed without quotes."""
-    from plenum.core.debate.framing.read import parse_framing, read_framing
     from plenum.core.errors import BadInput
+    from plenum.core.formats.framing.read import parse_framing, read_framing
 
     if words == ("-",):
         return parse_framing(read_stdin(), "stdin")
@@ -69,7 +69,7 @@ def framing_from(words: tuple[str, ...]) -> "Framing":
 
 def read_stdin() -> str:
     from plenum.core.errors import BadInput
-    from plenum.core.reading.text import MEGABYTE, decode
+    from plenum.core.text.files import MEGABYTE, decode
 
     data = sys.stdin.buffer.read(MEGABYTE + 1) if sys.stdin else b""
     if len(data) > MEGABYTE:

@@ -19,7 +19,7 @@ def doctor_command(as_json: bool) -> int:
 
     The exit code is 1 only if the settings or the store cannot be used.
     """
-    from plenum.core.plain import one_line
+    from plenum.core.text.plain import one_line
     from plenum.tui.cli.printing import print_json
 
     found = list(_findings())
@@ -37,11 +37,11 @@ def _findings() -> Iterator["Finding"]:
     from plenum.core.errors import PlenumError
     from plenum.core.journal.store import Store
     from plenum.core.models.health import Finding, findings
-    from plenum.core.plain import counted
+    from plenum.core.repository.sandbox import sandbox_finding
     from plenum.core.settings.load import load_settings
     from plenum.core.settings.model import Settings
     from plenum.core.settings.places import config_folder, data_folder, project_config, project_folder
-    from plenum.core.teams.build.commands.sandbox import sandbox_finding
+    from plenum.core.text.plain import counted
 
     try:
         settings = load_settings()

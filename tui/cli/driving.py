@@ -8,36 +8,36 @@ import sys
 
 import click
 
-from plenum.core.board import OUTCOME
+from plenum.core.engine.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Opening
-from plenum.core.runs import Flags, Runs
+from plenum.core.engine.workflow import Start
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.load import load_settings
 from plenum.tui.cli import INTERRUPTED
 from plenum.tui.cli.options import RunOptions
-from plenum.tui.cli.printing import print_json, print_sheet, remark
+from plenum.tui.cli.printing import print_details, print_json, remark
 
 
-def open_runs() -> Runs:
-    runs = Runs(load_settings())
-    click.get_current_context().call_on_close(runs.store.close)
-    return runs
+def open_session() -> Session:
+    session = Session(load_settings())
+    click.get_current_context().call_on_close(session.store.close)
+    return session
 
 
 def flags_of(options: RunOptions) -> Flags:
     return Flags(options.models, options.budget, options.max_tokens, options.meeting)
 
 
-def start(runs: Runs, opening: Opening, options: RunOptions) -> int:
+def start_and_drive(session: Session, start: Start, options: RunOptions) -> int:
     """Start a run, drive it, print its result, and give the exit code."""
-    engine = runs.start(opening, flags_of(options))
-    for notice in opening.notices:
+    engine = session.start(start, flags_of(options))
+    for notice in start.notices:
         remark(notice)
-    return drive(runs, engine, options)
+    return drive(session, engine, options)
 
 
-def drive(runs: Runs, engine: Engine, options: RunOptions) -> int:
+def drive(session: Session, engine: Engine, options: RunOptions) -> int:
     on_screen = not options.as_json and has_screen()
     if options.auto or options.steps is not None or not on_screen:
         engine.run_on(options.steps)
@@ -45,11 +45,11 @@ def drive(runs: Runs, engine: Engine, options: RunOptions) -> int:
         if on_screen:
             from plenum.tui.launch import show_room
 
-            engine = show_room(runs, engine)
+            engine = show_room(session, engine)
         else:
             settle(engine)
-            while command := unasked_sequel(engine):
-                steps, engine = engine.steps_left, runs.follow(engine.run, command, engine.meeting)
+            while command := unasked_next_run(engine):
+                steps, engine = engine.steps_left, session.follow(engine.run, command, engine.meeting)
                 for notice in engine.notices:
                     remark(notice)
                 engine.run_on(steps)
@@ -62,9 +62,9 @@ def drive(runs: Runs, engine: Engine, options: RunOptions) -> int:
     return finish(engine, options.as_json)
 
 
-def unasked_sequel(engine: Engine) -> str | None:
-    offer = None if engine.halt or engine.due() else engine.run.workflow.board(engine.meeting).offer
-    return offer.command if offer and offer.sequel and offer.unasked else None
+def unasked_next_run(engine: Engine) -> str | None:
+    next_action = None if engine.halt or engine.due() else engine.run.workflow.board(engine.meeting).next_action
+    return next_action.command if next_action and next_action.next_run and next_action.unasked else None
 
 
 def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
@@ -81,14 +81,14 @@ def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
         remark(f"Go on with: plenum resume {run.id}")
     elif not run.workflow.outcome():
         remark(f"It waits for you. Open it with: plenum resume {run.id}")
-    elif offer := run.workflow.board(engine.meeting).offer:
-        remark(f"Next: {offer.label.lower()}. Open the run in a terminal with: plenum resume {run.id}")
+    elif next_action := run.workflow.board(engine.meeting).next_action:
+        remark(f"Next: {next_action.label.lower()}. Open the run in a terminal with: plenum resume {run.id}")
     return engine.exit_code
 
 
 def print_outcome(run: Run, meeting: bool = False) -> None:
-    if sheet := run.workflow.sheet(OUTCOME, meeting):
-        print_sheet(sheet)
+    if details := run.workflow.details(OUTCOME, meeting):
+        print_details(details)
 
 
 def settle(engine: Engine) -> None:
@@ -131,5 +131,5 @@ def home(context: click.Context) -> int:
         return 0
     from plenum.tui.launch import show_home
 
-    engine = show_home(open_runs())
+    engine = show_home(open_session())
     return finish(engine, as_json=False) if engine else 0

@@ -23,12 +23,12 @@ def export_command(run: str | None, form: str | None, out: Path | None) -> int:
       plenum export -o meeting.jsonl
     """
     from plenum.core.errors import BadInput
-    from plenum.core.export.journal import as_jsonl
-    from plenum.core.export.pages import as_html, as_markdown
-    from plenum.tui.cli.driving import open_runs
+    from plenum.core.formats.export.journal import as_jsonl
+    from plenum.core.formats.export.pages import as_html, as_markdown
+    from plenum.tui.cli.driving import open_session
 
     form = form or (SUFFIXES.get(out.suffix.lower()) if out else None) or "md"
-    text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(open_runs().read(run))
+    text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(open_session().read(run))
     if not out:
         print(text, end="")
         return 0

@@ -23,11 +23,11 @@ def gate_command(plan: Path, profile: str | None, options: RunOptions) -> int:
       plenum gate sample_decisions/plans/csv-export.yaml
       plenum gate plan.yaml --profile full --model plan-adversary=opus --json
     """
-    from plenum.core.gate.opening import open_gate
-    from plenum.tui.cli.driving import open_runs, start
+    from plenum.core.workflows.gate.start import new_gate
+    from plenum.tui.cli.driving import open_session, start_and_drive
 
-    runs = open_runs()
-    return start(runs, open_gate(plan, profile), options)
+    session = open_session()
+    return start_and_drive(session, new_gate(plan, profile), options)
 
 
 @click.command("approve", short_help="Approve the plan of a gate, or hear what stands in the way.")
@@ -41,16 +41,16 @@ def approve_command(run: str, as_json: bool) -> int:
       plenum say a3f "/answer q1 We store all times in UTC"
       plenum approve a3f
     """
-    from plenum.core.gate.approvals import gate_of, obstacles
-    from plenum.core.gate.view.marks import how_to_build
-    from plenum.core.plain import printable
-    from plenum.tui.cli.driving import open_runs, settle
+    from plenum.core.text.plain import printable
+    from plenum.core.workflows.gate.approvals import gate_of, obstacles
+    from plenum.core.workflows.gate.view.labels import how_to_build
+    from plenum.tui.cli.driving import open_session, settle
     from plenum.tui.cli.printing import print_json, remark
 
-    runs = open_runs()
-    read = runs.read(run)
+    session = open_session()
+    read = session.read(run)
     if not (unmet := obstacles(read)) and not gate_of(read).state.approved_by:
-        engine = runs.resume(read.id)
+        engine = session.resume(read.id)
         try:
             engine.say("/approve")
         except BaseException:

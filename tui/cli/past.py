@@ -13,8 +13,8 @@ from plenum.tui.cli.options import json_option, run_ids
 def list_command(words: tuple[str, ...], as_json: bool) -> int:
     """List stored runs, newest first. With WORDS, only those whose id, kind, title or status holds them all."""
     from plenum.core.journal.store import Store
-    from plenum.core.plain import one_line
     from plenum.core.settings.places import data_folder
+    from plenum.core.text.plain import one_line
     from plenum.tui.cli.printing import print_json, remark
 
     listings = Store(data_folder()).listings(words)
@@ -36,19 +36,19 @@ def list_command(words: tuple[str, ...], as_json: bool) -> int:
 @json_option
 def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
     """Show where a run stands: the latest, or the one whose id starts so. It may be running elsewhere."""
-    from plenum.core.board import OUTCOME
+    from plenum.core.engine.board import OUTCOME
     from plenum.core.errors import BadInput
-    from plenum.tui.cli.driving import open_runs
-    from plenum.tui.cli.printing import print_json, print_sheet, remark
+    from plenum.tui.cli.driving import open_session
+    from plenum.tui.cli.printing import print_details, print_json, remark
 
-    found = open_runs().read(run)
+    found = open_session().read(run)
     if as_json:
         print_json(found.summary())
         return 0
     ref = ref or OUTCOME
-    if not (sheet := found.workflow.sheet(ref, False) or found.workflow.sheet(ref.casefold(), False)):
+    if not (details := found.workflow.details(ref, False) or found.workflow.details(ref.casefold(), False)):
         raise BadInput(f'Run {found.id} has nothing called "{ref}". Try "meter", or the id of a claim or a task.')
-    print_sheet(sheet)
+    print_details(details)
     if found.halt:
         remark(found.halt.message)
     return 0
@@ -60,19 +60,19 @@ def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
 @json_option
 def replay_command(run: str | None, speed: float, as_json: bool) -> int:
     """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline."""
-    from plenum.core.export.journal import read_jsonl
-    from plenum.core.plain import one_line
-    from plenum.tui.cli.driving import has_screen, open_runs, print_outcome
+    from plenum.core.formats.export.journal import read_jsonl
+    from plenum.core.text.plain import one_line
+    from plenum.tui.cli.driving import has_screen, open_session, print_outcome
     from plenum.tui.cli.printing import print_json
 
-    runs = open_runs()
-    found = read_jsonl(Path(run)) if run and (not run.isalnum() or Path(run[:255]).is_file()) else runs.read(run)
+    session = open_session()
+    found = read_jsonl(Path(run)) if run and (not run.isalnum() or Path(run[:255]).is_file()) else session.read(run)
     if as_json:
         print_json(found.summary())
     elif has_screen():
         from plenum.tui.launch import show_replay
 
-        show_replay(runs, found, speed)
+        show_replay(session, found, speed)
     else:
         for moment in found.timeline:
             print(f"{moment.at:%H:%M:%S}  {one_line(f'{moment.by or str()} {moment.label}')}")

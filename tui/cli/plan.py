@@ -20,11 +20,11 @@ def plan_command(source: tuple[str, ...], out: Path | None, options: RunOptions)
       plenum plan a3f
       plenum plan "Export the monthly report as CSV" --out plan.yaml
     """
-    from plenum.core.teams.drafting.briefs import brief_from, read_brief
-    from plenum.core.teams.drafting.opening import open_brief
+    from plenum.core.workflows.plan.briefs import brief_from, read_brief
+    from plenum.core.workflows.plan.start import new_plan
     from plenum.tui.cli.debate import read_stdin
-    from plenum.tui.cli.driving import open_runs, start
+    from plenum.tui.cli.driving import open_session, start_and_drive
 
-    runs = open_runs()
-    brief = brief_from(read_stdin(), None) if source == ("-",) else read_brief(" ".join(source), runs)
-    return start(runs, open_brief(brief, runs.settings, out), options)
+    session = open_session()
+    brief = brief_from(read_stdin(), None) if source == ("-",) else read_brief(" ".join(source), session)
+    return start_and_drive(session, new_plan(brief, session.settings, out), options)

@@ -6,12 +6,12 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from plenum.core.plain import printable
+from plenum.core.text.plain import printable
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from plenum.core.board import Line, Sheet
+    from plenum.core.engine.board import Details, Line
 
 STYLES = {"plain": "", "dim": "dim", "strong": "bold", "good": "green", "warn": "yellow", "bad": "red"}
 
@@ -48,18 +48,18 @@ def remark(text: str) -> None:
     print(printable(text), file=Remarks())
 
 
-def print_sheet(sheet: "Sheet") -> None:
+def print_details(details: "Details") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    from plenum.core.board import Line
+    from plenum.core.engine.board import Line
 
     console = Console(highlight=False, markup=False, emoji=False)
     # Piped text is left unwrapped, so that a path or a sentence can be searched for.
-    console.print(Text(printable(sheet.title), "bold"), end="\n\n", soft_wrap=True)
-    for block in sheet.blocks:
+    console.print(Text(printable(details.title), "bold"), end="\n\n", soft_wrap=True)
+    for block in details.blocks:
         if isinstance(block, Line):
             console.print(Text("\n" * block.heading) + _text(block), soft_wrap=not console.is_terminal)
             continue

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from plenum.core.engine.engine import Engine
 from plenum.core.journal.events import Event, Returned, StepBegan, TurnFailed, TurnFinished
-from plenum.core.plain import one_line
+from plenum.core.text.plain import one_line
 from plenum.tui.cli.printing import Remarks
 
 TICK = 0.25

@@ -23,16 +23,16 @@ def resume_command(run: str | None, options: RunOptions) -> int:
       plenum resume a3f --budget 5 --model facilitator=opus
     """
     from plenum.core.errors import BadInput
-    from plenum.tui.cli.driving import drive, flags_of, open_runs
+    from plenum.tui.cli.driving import drive, flags_of, open_session
     from plenum.tui.cli.printing import remark
 
-    runs = open_runs()
-    engine = runs.resume(run, flags_of(options))
+    session = open_session()
+    engine = session.resume(run, flags_of(options))
     # An absent seat's message advises another --model, which would otherwise change nothing.
     if options.models and engine.run.started.kind == "debate" and engine.run.status == "no_quorum":
         with suppress(BadInput):
             remark(engine.say("/retry all"))
-    return drive(runs, engine, options)
+    return drive(session, engine, options)
 
 
 @click.command("say", short_help="Step in to a paused run.", context_settings={"ignore_unknown_options": True})
@@ -48,23 +48,23 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
       plenum say a3f "@cost What would change your mind?"
       plenum say a3f "/decide accept"
     """
-    from plenum.core.engine.lines import first_word
+    from plenum.core.engine.commands import first_word
     from plenum.core.journal.events import TurnFailed, TurnFinished
-    from plenum.tui.cli.driving import finish, open_runs, print_outcome
-    from plenum.tui.cli.printing import print_sheet, remark
+    from plenum.tui.cli.driving import finish, open_session, print_outcome
+    from plenum.tui.cli.printing import print_details, remark
 
-    runs, line = open_runs(), " ".join(text)
+    session, line = open_session(), " ".join(text)
     command, rest = first_word(line)
     if command.casefold() == "/whatif":
-        original = runs.read(run)
-        fork = runs.fork(original, rest)
+        original = session.read(run)
+        fork = session.fork(original, rest)
         fork.run_on()
         _settle(fork)
         if not as_json:
             print_outcome(original)
             print()
         return finish(fork, as_json)
-    engine = runs.resume(run)
+    engine = session.resume(run)
     before = engine.run.last_seq
     try:
         remark(engine.say(line))
@@ -74,8 +74,8 @@ def say_command(run: str, text: tuple[str, ...], as_json: bool) -> int:
     _settle(engine)
     new = (entry.event for entry in engine.run.standing if entry.seq > before)
     for turn in (event for event in new if isinstance(event, TurnFinished | TurnFailed) and not as_json):
-        if sheet := engine.run.workflow.sheet(turn.key, False):
-            print_sheet(sheet)
+        if details := engine.run.workflow.details(turn.key, False):
+            print_details(details)
             print()
     code = finish(engine, as_json, report=as_json or not engine.due())
     return code if engine.halt else 0

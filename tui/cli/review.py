@@ -9,7 +9,7 @@ from plenum.tui.cli.options import RunOptions, run_ids, run_options
 
 if TYPE_CHECKING:
     from plenum.core.engine.engine import Engine
-    from plenum.core.models.protocol import Json
+    from plenum.core.values import Json
 
 
 @click.command("review", short_help="Review a change with a team of reviewers.")
@@ -40,8 +40,8 @@ def review_command(
       plenum review origin/main..HEAD --format sarif > review.sarif
     """
     from plenum.core.errors import BadInput
-    from plenum.core.teams.review.opening import ReviewFlags, open_review
-    from plenum.tui.cli.driving import drive, flags_of, has_screen, open_runs
+    from plenum.core.workflows.review.start import ReviewFlags, new_review
+    from plenum.tui.cli.driving import drive, flags_of, has_screen, open_session
     from plenum.tui.cli.printing import remark
 
     if options.as_json and form not in (None, "json"):
@@ -50,18 +50,18 @@ def review_command(
         raise BadInput(
             "--run names a review that has begun, so what it reviews is settled. Leave one or the other out."
         )
-    runs = open_runs()
+    session = open_session()
     if run:
-        if (kind := runs.read(run).started.kind) != "review":
+        if (kind := session.read(run).started.kind) != "review":
             raise BadInput(f"Run {run} is a {kind}, not a review. Find the reviews with: plenum list review")
-        engine = runs.resume(run, flags_of(options))
+        engine = session.resume(run, flags_of(options))
     else:
-        opening = open_review(["--staged"] * staged + list(what), runs.settings, ReviewFlags(template, audit))
-        engine = runs.start(opening, flags_of(options))
-        for notice in opening.notices:
+        start = new_review(["--staged"] * staged + list(what), session.settings, ReviewFlags(template, audit))
+        engine = session.start(start, flags_of(options))
+        for notice in start.notices:
             remark(notice)
     if not (form or options.as_json or run) and has_screen():
-        return drive(runs, engine, options)
+        return drive(session, engine, options)
     return _unattended(engine, options, form or ("json" if options.as_json else "md"))
 
 
@@ -90,8 +90,8 @@ def _unattended(engine: "Engine", options: RunOptions, form: str) -> int:
 
 
 def _print(review: "Json", form: str) -> None:
-    from plenum.core.teams.review.formats.markdown import markdown
-    from plenum.core.teams.review.formats.sarif import sarif
+    from plenum.core.workflows.review.formats.markdown import markdown
+    from plenum.core.workflows.review.formats.sarif import sarif
     from plenum.tui.cli.printing import print_json
 
     if form == "md":

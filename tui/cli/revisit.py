@@ -37,24 +37,24 @@ def revisit_command(
         if facts:
             raise click.UsageError("--fact needs a RECORD to be held against.")
         return _list_due(options.as_json)
-    from plenum.core.debate.framing.read import read_framing
-    from plenum.core.debate.opening import DebateFlags, open_debate
-    from plenum.core.debate.revisit import revisit_of
+    from plenum.core.formats.framing.read import read_framing
     from plenum.core.settings.person import person_name
-    from plenum.tui.cli.driving import open_runs, start
+    from plenum.core.workflows.debate.revisit import revisit_of
+    from plenum.core.workflows.debate.start import DebateFlags, new_debate
+    from plenum.tui.cli.driving import open_session, start_and_drive
 
-    runs = open_runs()
-    revisit = revisit_of(record, facts, person_name(runs.settings))
+    session = open_session()
+    revisit = revisit_of(record, facts, person_name(session.settings))
     flags = DebateFlags(perspectives, rounds, rule, evidence, out or record.parent, revisit)
-    return start(runs, open_debate(read_framing(str(record)), runs.settings, flags), options)
+    return start_and_drive(session, new_debate(read_framing(str(record)), session.settings, flags), options)
 
 
 def _list_due(as_json: bool) -> int:
     import os
     from datetime import date
 
-    from plenum.core.debate.shelf import due_records
-    from plenum.core.plain import one_line
+    from plenum.core.formats.records import due_records
+    from plenum.core.text.plain import one_line
     from plenum.tui.cli.printing import print_json, remark
 
     due = [(os.path.relpath(record.path), record) for record in due_records(Path.cwd(), date.today())]

@@ -9,9 +9,9 @@ from plenum.tui.cli.options import RunOptions, run_options
 
 if TYPE_CHECKING:
     from plenum.core.engine.run import Run
-    from plenum.core.engine.workflow import Opening
-    from plenum.core.evidence import Source
-    from plenum.core.teams.routing.announcement import Announcement
+    from plenum.core.engine.workflow import Start
+    from plenum.core.text.quotes import Source
+    from plenum.core.workflows.route.announcement import Announcement
 
 
 @click.command("team", short_help="Have one agent or a team research, investigate or build.")
@@ -43,10 +43,10 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
       plenum team --plan plan.yaml --allow "make docs"
     """
     from plenum.core.errors import BadInput
-    from plenum.core.teams.opening import TeamFlags, choose, open_team
-    from plenum.core.teams.routing.announcement import announce_unrouted
-    from plenum.core.teams.routing.opening import open_route, with_prices
-    from plenum.tui.cli.driving import flags_of, has_screen, open_runs, start
+    from plenum.core.workflows.route.announcement import announce_unrouted
+    from plenum.core.workflows.route.next_run import TeamFlags, choose, new_team
+    from plenum.core.workflows.route.start import new_route, with_prices
+    from plenum.tui.cli.driving import flags_of, has_screen, open_session, start_and_drive
 
     flags = TeamFlags(**given, auto=options.auto or options.as_json or not has_screen())
     choice = None if flags.template is None else choose(flags.template)
@@ -60,21 +60,23 @@ def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) ->
     if not (request or planned or (choice and choice.does == "review")):
         raise BadInput('Say what you want, as in plenum team "Why is checkout slow?", or give --plan or --beads.')
     asked = _request(request, reviewed=bool(choice and choice.does == "review")) if request else None
-    runs = open_runs()
+    session = open_session()
     if asked and (flags.dry_run or not choice):
-        route = open_route(asked, runs.settings, flags, choice)
-        return start(runs, with_prices(route, runs.preview(route, flags_of(options)), runs.models), options)
-    opening = open_team(asked, runs.settings, flags, choice)
-    run = runs.preview(opening, flags_of(options))
-    told = announce_unrouted(run, choice, runs.settings, runs.models.price)
-    opening = replace(opening, notices=[*told.sentences(), *opening.notices])
-    return _rehearse(run, opening, told, options) if flags.dry_run else start(runs, opening, options)
+        route = new_route(asked, session.settings, flags, choice)
+        return start_and_drive(
+            session, with_prices(route, session.preview(route, flags_of(options)), session.models), options
+        )
+    start = new_team(asked, session.settings, flags, choice)
+    run = session.preview(start, flags_of(options))
+    told = announce_unrouted(run, choice, session.settings, session.models.price)
+    start = replace(start, notices=[*told.sentences(), *start.notices])
+    return _rehearse(run, start, told, options) if flags.dry_run else start_and_drive(session, start, options)
 
 
 def _request(words: tuple[str, ...], reviewed: bool) -> "Source":
     """A file that is named to a review is what it reviews, and no request."""
-    from plenum.core.evidence import Source
-    from plenum.core.teams.request import TYPED, checked, read_request
+    from plenum.core.teamwork.request import TYPED, checked, read_request
+    from plenum.core.text.quotes import Source
     from plenum.tui.cli.debate import read_stdin
 
     if reviewed:
@@ -82,12 +84,12 @@ def _request(words: tuple[str, ...], reviewed: bool) -> "Source":
     return checked(Source(name="stdin", text=read_stdin())) if words == ("-",) else read_request(" ".join(words))
 
 
-def _rehearse(run: "Run", opening: "Opening", told: "Announcement", options: RunOptions) -> int:
+def _rehearse(run: "Run", start: "Start", told: "Announcement", options: RunOptions) -> int:
     """The run as it would start. Nothing is stored."""
     from plenum.tui.cli.driving import print_outcome
     from plenum.tui.cli.printing import print_json, remark
 
-    for notice in opening.notices:
+    for notice in start.notices:
         remark(notice)
     if options.as_json:
         print_json(told.summary() | run.summary() | {"run": None, "status": "routed"})

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from plenum.core.board import Node
-from plenum.core.plain import one_line
+from plenum.core.engine.board import Node
+from plenum.core.text.plain import one_line
 from plenum.tui.drawing.lanes import Tier, ranks_of, tiers_of
 from plenum.tui.drawing.rows import Piece, Row, Spot, apart, clipped, flat, width_of
 

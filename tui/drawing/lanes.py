@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from plenum.core.board import Node
+from plenum.core.engine.board import Node
 
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from plenum.core.board import Bar, Meter
-from plenum.core.plain import one_line
+from plenum.core.engine.board import Bar, Meter
+from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Piece, Row, option_ink, padded
 from plenum.tui.drawing.wrapping import block_rows
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from rich.cells import cell_len, set_cell_size
 
-from plenum.core.board import Line, Span
-from plenum.core.plain import printable
-from plenum.tui.looks import OPTION_COLOURS
+from plenum.core.engine.board import Line, Span
+from plenum.core.text.plain import printable
+from plenum.tui.themes import OPTION_COLOURS
 
 Piece = tuple[str, str]
 """Text that is safe to print, and the name of its ink."""

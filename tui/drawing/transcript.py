@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from plenum.core.board import Line, Table
-from plenum.core.plain import printable
+from plenum.core.engine.board import Line, Table
+from plenum.core.text.plain import printable
 from plenum.tui.drawing.rows import Row
 from plenum.tui.drawing.wrapping import block_rows, breaks
 

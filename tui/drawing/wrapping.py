@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
-from plenum.core.board import Line, Table
-from plenum.core.plain import printable
+from plenum.core.engine.board import Line, Table
+from plenum.core.text.plain import printable
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, padded, pieces_of, width_of
 
 # A mark stays with the word that it marks.

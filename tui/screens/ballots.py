@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import Choice, Line, Span, line
+from plenum.core.engine.board import Choice, Line, Span, line
 from plenum.core.errors import PlenumError
 from plenum.tui import keys
 from plenum.tui.screens.dialog import Dialog, Reading, answer

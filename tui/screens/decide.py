@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import OUTCOME, Board, Line, Sheet, Span, heading, line
+from plenum.core.engine.board import OUTCOME, Board, Details, Line, Span, heading, line
 from plenum.core.errors import PlenumError
 from plenum.tui.drawing.rows import Spot
 from plenum.tui.screens.dialog import Dialog, Reading, answer
@@ -29,9 +29,9 @@ class DecideDialog(Dialog):
     ]
 
     def __init__(
-        self, board: Board, fetch: Callable[[str], Sheet | None], person: str, say: Callable[[str], str]
+        self, board: Board, fetch: Callable[[str], Details | None], person: str, say: Callable[[str], str]
     ) -> None:
-        outcome = fetch(OUTCOME) or Sheet("Outcome", ())
+        outcome = fetch(OUTCOME) or Details("Outcome", ())
         super().__init__(outcome.title)
         self._say, self._verdicts = say, _verdicts(board)
         self._chosen = 0

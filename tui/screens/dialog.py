@@ -11,8 +11,8 @@ from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from plenum.core.board import Line, Span, Table, line
-from plenum.core.plain import one_line
+from plenum.core.engine.board import Line, Span, Table, line
+from plenum.core.text.plain import one_line
 from plenum.tui.app import Plenum
 from plenum.tui.drawing.wrapping import spaced
 from plenum.tui.widgets.keybar import Hint, KeyBar

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from plenum.core.board import Line, Sheet, Span, Table, heading, line
+from plenum.core.engine.board import Details, Line, Span, Table, heading, line
 from plenum.core.engine.workflow import Command
 from plenum.tui import keys
 from plenum.tui.drawing.graph import CRITICAL, MARKS
@@ -11,7 +11,7 @@ from plenum.tui.drawing.meter import FAINT, THRESHOLD
 MOVING = (("↑ ↓", "Move through the lines; also PgUp, PgDn, Home, End"), ("enter", "Open the marked line"))
 
 
-def help_sheet(screen: str, bound: Mapping[str, str], commands: Sequence[Command]) -> Sheet:
+def help_details(screen: str, bound: Mapping[str, str], commands: Sequence[Command]) -> Details:
     listed = [(keys.shown(bound[action.id]), action.help) for action in keys.ACTIONS if screen in action.screens]
     seats = [("1–9", "Go to a seat")] if screen in keys.WATCHING else []
     blocks: list[Line | Table] = [heading("Keys"), _table([*listed, *seats, ("tab", "Go to the next panel"), *MOVING])]
@@ -22,7 +22,7 @@ def help_sheet(screen: str, bound: Mapping[str, str], commands: Sequence[Command
         graph = f"{states}   {CRITICAL} on the critical path"
         meter = f"{THRESHOLD} what the rule needs   {FAINT} a figure to compare with"
         blocks += [heading("Marks"), _table([("graph", graph), ("meter", meter)])]
-    return Sheet("Help", tuple(blocks))
+    return Details("Help", tuple(blocks))
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> Table:

@@ -9,19 +9,19 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from plenum.core.board import Line, Span, Tone, line
-from plenum.core.debate.framing.samples import samples
+from plenum.core.engine.board import Line, Span, Tone, line
 from plenum.core.engine.engine import Engine
 from plenum.core.errors import PlenumError
+from plenum.core.formats.framing.samples import samples
 from plenum.core.journal.store import Listing
-from plenum.core.plain import one_line
+from plenum.core.text.plain import one_line
 from plenum.tui import keys
 from plenum.tui.drawing.rows import Row, Spot, apart, flat
+from plenum.tui.screens.base import ALWAYS, BaseScreen
 from plenum.tui.screens.dialog import answer
-from plenum.tui.screens.keyed import ALWAYS, Keyed
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.keybar import Hint
-from plenum.tui.widgets.page import Note, Tray
+from plenum.tui.widgets.page import Note, NoticeBar
 from plenum.tui.widgets.scroller import Scroller
 
 NEW = "new"
@@ -31,7 +31,7 @@ MOTTO = ("", "Chair a table of AI agents.", "Models argue, code counts.")
 STATUS_TONES: dict[str, Tone] = {"decided": "good", "failed": "bad", "paused": "plain"}
 
 
-class Shelf(Scroller):
+class ItemList(Scroller):
     """A list with a row to an item: its name at the left, and a detail at the right."""
 
     def __init__(self, title: str, items: Sequence[tuple[Line, Line]], id: str) -> None:
@@ -53,20 +53,20 @@ class Shelf(Scroller):
             self.screen.focus_next() if by > 0 else self.screen.focus_previous()
 
 
-class Home(Keyed):
+class Home(BaseScreen):
     SCOPE = keys.HOME
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(SCOPE)
 
     def __init__(self) -> None:
         super().__init__()
-        self._tray = Tray()
+        self._notice_bar = NoticeBar()
         try:
-            listings = self.plenum.runs.store.listings()[:RECENT]
+            listings = self.plenum.session.store.listings()[:RECENT]
         except PlenumError as error:
-            listings, self._tray = [], Tray(answer(str(error), bad=True))
+            listings, self._notice_bar = [], NoticeBar(answer(str(error), bad=True))
         none = (line(Span("None yet. Each debate is kept here as it goes.", "dim")), Line())
-        self._starts = Shelf("Start, or try a sample", _starts({}), "starts")
-        self._recent = Shelf("Recent runs", [_listed(listing) for listing in listings] or [none], "recent")
+        self._starts = ItemList("Start, or try a sample", _starts({}), "starts")
+        self._recent = ItemList("Recent runs", [_listed(listing) for listing in listings] or [none], "recent")
         self._recent.can_focus = bool(listings)
 
     def compose(self) -> ComposeResult:
@@ -75,7 +75,7 @@ class Home(Keyed):
             for mark, words in zip(WORDMARK, MOTTO, strict=True)
         )
         yield Widget(Note(*banner, id="banner"), Note(*self._about_models()), self._starts, self._recent, id="hall")
-        yield self._tray
+        yield self._notice_bar
         yield self.keybar
 
     def on_mount(self) -> None:
@@ -95,12 +95,12 @@ class Home(Keyed):
         if event.canvas is self._starts:
             return await self.action_new("" if event.ref == NEW else event.ref)
         try:
-            self._enter(self.plenum.runs.resume(event.ref))
+            self._enter(self.plenum.session.resume(event.ref))
         except PlenumError as error:
-            self._tray.show(answer(str(error), bad=True))
+            self._notice_bar.show(answer(str(error), bad=True))
 
     def action_open(self) -> None:
-        if isinstance(self.focused, Shelf):
+        if isinstance(self.focused, ItemList):
             self.focused.action_open()
 
     async def action_new(self, framing: str = "") -> None:
@@ -113,9 +113,9 @@ class Home(Keyed):
 
         assert self._recent.cursor
         try:
-            await self.app.push_screen(ReplayRoom(self.plenum.runs.read(self._recent.cursor.ref), 1, from_home=True))
+            await self.app.push_screen(ReplayRoom(self.plenum.session.read(self._recent.cursor.ref), 1, from_home=True))
         except PlenumError as error:
-            self._tray.show(answer(str(error), bad=True))
+            self._notice_bar.show(answer(str(error), bad=True))
 
     async def _read_samples(self) -> None:
         self._starts.items = _starts(await asyncio.to_thread(_questions))
@@ -127,9 +127,11 @@ class Home(Keyed):
         self.app.push_screen(LiveRoom(engine))
 
     def _about_models(self) -> list[Line]:
-        runs = self.plenum.runs
-        if runs.settings.model or runs.models.default() != "local":
-            return [line(Span("Seats use ", "dim"), runs.models.default(), Span(" unless you choose another.", "dim"))]
+        session = self.plenum.session
+        if session.settings.model or session.models.default() != "local":
+            return [
+                line(Span("Seats use ", "dim"), session.models.default(), Span(" unless you choose another.", "dim"))
+            ]
         return [
             line(
                 Span("No model is set up. ", "warn"),
@@ -147,7 +149,7 @@ def _starts(questions: Mapping[Path, str]) -> list[tuple[Line, Line]]:
 
 
 def _questions() -> dict[Path, str]:
-    from plenum.core.debate.framing.read import read_framing
+    from plenum.core.formats.framing.read import read_framing
 
     return {path: read_framing(str(path)).question for path in samples()}
 

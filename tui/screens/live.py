@@ -10,18 +10,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import Line, Span, line
+from plenum.core.engine.board import Line, Span, line
+from plenum.core.engine.commands import first_word
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.lines import first_word
 from plenum.core.engine.workflow import Command, Step
 from plenum.core.errors import BadInput, PlenumError
 from plenum.core.journal.events import Event, TurnFinished
-from plenum.core.plain import one_line
+from plenum.core.text.plain import one_line
 from plenum.tui import keys
 from plenum.tui.completion import command_of
 from plenum.tui.drafts import Draft
 from plenum.tui.drawing.rows import Piece
-from plenum.tui.screens.keyed import ALWAYS
+from plenum.tui.screens.base import ALWAYS
 from plenum.tui.screens.notices import holdups, looking_back, with_look_ahead
 from plenum.tui.screens.room import Room
 from plenum.tui.widgets.keybar import Hint
@@ -41,7 +41,7 @@ class LiveRoom(Room):
         self.engine = engine
         self.moment: int | None = None
         """The place in the timeline that is in view, if it is not the present."""
-        self._draft = Draft(self.plenum.runs.store.folder, engine.run.id)
+        self._draft = Draft(self.plenum.session.store.folder, engine.run.id)
         self.prompt = Prompt(self._draft.text, self.commands, self._submit)
         self._stale, self._step = False, engine.step
         self._working = self._ran_on = engine.auto
@@ -58,7 +58,7 @@ class LiveRoom(Room):
             engine.pause()
 
     def compose_foot(self) -> ComposeResult:
-        yield Widget(self.prompt.completions, self.tray, id="tray")
+        yield Widget(self.prompt.completions, self.notice_bar, id="tray")
         yield Widget(Note(line(Span("›", "strong"))), self.prompt, id="line")
 
     def on_mount(self) -> None:
@@ -111,7 +111,7 @@ class LiveRoom(Room):
         elif (wanted := engine.unusable or self._unchosen) and wanted != self._asked_about and self._undisturbed():
             self._asked_about = wanted
             self.app.call_later(self._choose_model)
-        self.floor.stream(engine.activities if self.moment is None else ())
+        self.panels.stream(engine.activities if self.moment is None else ())
         self.show_margins()
 
     def speakers(self) -> set[str]:
@@ -150,13 +150,13 @@ class LiveRoom(Room):
             return {"stop": "Now", **earlier, "later": "Later", **whatif, "intervene": "", **self.looking(), **ALWAYS}
         offered = {}
         if engine.step:
-            offered["stop"] = "Back" if self.floor.wishes.zoomed else "Stop"
+            offered["stop"] = "Back" if self.panels.arrangement.zoomed else "Stop"
         elif self._unchosen:
             offered["next"] = "Choose a model"
         elif self._due:
             offered["next"] = f"Next: {one_line(self._due).rpartition(' · ')[2].lower()}"
-        elif self.board.offer:
-            offered["next"] = one_line(self.board.offer.label)
+        elif self.board.next_action:
+            offered["next"] = one_line(self.board.next_action.label)
         if engine.step or (self._due and not self._unchosen):
             offered["auto"] = "Pause" if engine.auto else "Auto"
         offered["intervene"] = "Step in"
@@ -185,7 +185,7 @@ class LiveRoom(Room):
         self.moment, self.reply = moment, Line()
         if moment is not None and moment < len(run.timeline) - 1:
             # Once people have voted there is nothing left to hide from them, in the past either.
-            self.run, self.meeting = run.at(moment), run.workflow.board(self.engine.meeting).veiled
+            self.run, self.meeting = run.at(moment), run.workflow.board(self.engine.meeting).hidden
         self.redraw()
 
     def on_paste(self, event: events.Paste) -> None:
@@ -197,13 +197,15 @@ class LiveRoom(Room):
             await self._choose_model()
         elif self.engine.due():
             self.engine.advance()
-        elif (offer := self.board.offer) and offer.weighty:
-            self.begin_line(f"/{offer.command} ")
-        elif offer:
-            await (self._follow(offer.command) if offer.sequel else self._submit(f"/{offer.command}"))
+        elif (next_action := self.board.next_action) and next_action.typed_only:
+            self.begin_line(f"/{next_action.command} ")
+        elif next_action:
+            await (
+                self._follow(next_action.command) if next_action.next_run else self._submit(f"/{next_action.command}")
+            )
 
     async def action_decide(self) -> None:
-        if (offer := self.board.offer) and offer.command == "decide" and "next" in self.offered():
+        if (next_action := self.board.next_action) and next_action.command == "decide" and "next" in self.offered():
             await self._decide()
 
     def action_auto(self) -> None:
@@ -217,7 +219,7 @@ class LiveRoom(Room):
             self.set_focus(None)
         elif self.moment is not None:
             self.look_at(None)
-        elif self.floor.wishes.zoomed:
+        elif self.panels.arrangement.zoomed:
             self.action_zoom()
         elif self.engine.step:
             self.engine.stop()
@@ -274,10 +276,16 @@ class LiveRoom(Room):
             self.call_later(self.frame)
 
     def _came_to_rest(self) -> None:
-        offer, engine = self.board.offer, self.engine
+        next_action, engine = self.board.next_action, self.engine
         self._runs_on_once_chosen |= self._ran_on and bool(engine.unusable)
-        if self._ran_on and offer and offer.sequel and offer.unasked and not (engine.halt or self._due):
-            self.app.call_later(self._follow, offer.command, run_on=True)
+        if (
+            self._ran_on
+            and next_action
+            and next_action.next_run
+            and next_action.unasked
+            and not (engine.halt or self._due)
+        ):
+            self.app.call_later(self._follow, next_action.command, run_on=True)
         else:
             self.app.bell()
 
@@ -324,12 +332,12 @@ class LiveRoom(Room):
 
     async def _follow(self, command: str, run_on: bool = False) -> None:
         try:
-            sequel = self.plenum.runs.follow(self.engine.run, command, self.engine.meeting)
+            next_run = self.plenum.session.follow(self.engine.run, command, self.engine.meeting)
         except PlenumError as error:
             return self.tell(str(error), bad=True)
         if run_on:
-            sequel.run_on(self.engine.steps_left)
-        await self.give_way_to(sequel)
+            next_run.run_on(self.engine.steps_left)
+        await self.give_way_to(next_run)
 
     async def give_way_to(self, engine: Engine) -> None:
         while self.app.screen is not self:
@@ -351,7 +359,7 @@ class LiveRoom(Room):
             if known and command == "whatif":
                 from plenum.tui.screens.whatif import WhatIf
 
-                await self.app.push_screen(WhatIf(self, self.plenum.runs.fork(self.run, rest), rest))
+                await self.app.push_screen(WhatIf(self, self.plenum.session.fork(self.run, rest), rest))
             elif self.moment is not None:
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
             elif known and not rest and command in ("decide", "vote"):
@@ -368,4 +376,4 @@ class LiveRoom(Room):
     async def _decide(self) -> None:
         from plenum.tui.screens.decide import DecideDialog
 
-        await self.app.push_screen(DecideDialog(self.board, self.sheet, self.engine.person, self._say))
+        await self.app.push_screen(DecideDialog(self.board, self.details, self.engine.person, self._say))

@@ -8,10 +8,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import Line, Span, Table, line
+from plenum.core.engine.board import Line, Span, Table, line
 from plenum.core.errors import PlenumError
 from plenum.core.models.available import Available, available
-from plenum.core.plain import one_line
+from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Spot
 from plenum.tui.screens.dialog import Dialog, Reading, answer
 from plenum.tui.widgets.canvas import Canvas
@@ -84,7 +84,7 @@ class ModelChooser(Dialog):
         self._type_one()
 
     async def _look(self) -> None:
-        found = await asyncio.to_thread(available, self.plenum.runs.settings)
+        found = await asyncio.to_thread(available, self.plenum.session.settings)
         found = [replace(each, remark=FAILED) if self._has_failed(each) else each for each in found]
         self._names = dict(zip(KEYS, (each.name for each in found if each.name), strict=False))
         keys = {name: key for key, name in self._names.items()}
@@ -96,7 +96,7 @@ class ModelChooser(Dialog):
 
     def _has_failed(self, model: Available) -> bool:
         try:
-            return model.name is not None and self.plenum.runs.models.resolve(model.name) == self._failed
+            return model.name is not None and self.plenum.session.models.resolve(model.name) == self._failed
         except PlenumError:
             return False
 

@@ -9,14 +9,14 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import Line, Span, line
-from plenum.core.debate.estimate import estimate
-from plenum.core.debate.framing.read import read_framing
-from plenum.core.debate.opening import DebateFlags, open_debate
+from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.workflow import Opening
+from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, PlenumError
-from plenum.core.runs import Flags
+from plenum.core.formats.framing.read import read_framing
+from plenum.core.session.session import Flags
+from plenum.core.workflows.debate.estimate import estimate
+from plenum.core.workflows.debate.start import DebateFlags, new_debate
 from plenum.tui.screens.dialog import Dialog, Reading, answer
 from plenum.tui.widgets.field import Entry, Field
 from plenum.tui.widgets.keybar import Hint
@@ -36,8 +36,8 @@ class NewDebateDialog(Dialog):
 
     def __init__(self, framing: str, enter: Callable[[Engine], None]) -> None:
         super().__init__("New debate")
-        self._runs, self._enter = self.plenum.runs, enter
-        settings = self._runs.settings
+        self._session, self._enter = self.plenum.session, enter
+        settings = self._session.settings
         if framing and Path(framing).is_relative_to(Path.cwd()):
             framing = str(Path(framing).relative_to(Path.cwd()))
         self._fields = {
@@ -46,7 +46,7 @@ class NewDebateDialog(Dialog):
             "Rounds": Field(placeholder=f"{settings.rounds}; from 2 to 5"),
             "Rule": Field(placeholder=f"{settings.rule}; or unanimous, synthesis, evidence"),
             "Evidence": Field(placeholder="None; files or folders, with commas"),
-            "Model": Field(placeholder=f"{self._runs.models.default()}; or haiku, opus, local, SEAT=MODEL"),
+            "Model": Field(placeholder=f"{self._session.models.default()}; or haiku, opus, local, SEAT=MODEL"),
             "Budget": Field(placeholder=f"{settings.budget or 'None'}; in dollars"),
             "Record in": Field(placeholder=f"{settings.out or 'decisions'}; a folder"),
             "Meeting": Field(placeholder="no; yes hides the positions until people have voted"),
@@ -70,7 +70,7 @@ class NewDebateDialog(Dialog):
         if not self.is_active:
             return
         try:
-            engine = self._runs.start(*self._read(self._typed()))
+            engine = self._session.start(*self._read(self._typed()))
         except PlenumError as error:
             self.workers.cancel_node(self)
             return self._preview.show([answer(str(error), bad=True)])
@@ -92,19 +92,19 @@ class NewDebateDialog(Dialog):
             self._preview.show([answer(str(error), bad=True)])
 
     def _described(self, typed: Mapping[str, str]) -> list[Line]:
-        opening, flags = self._read(typed)
-        run = self._runs.preview(opening, flags)
+        start, flags = self._read(typed)
+        run = self._session.preview(start, flags)
         board = run.workflow.board(False)
         options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
         return [
-            line(Span(estimate(run, self._runs.models).sentence, "good")),
-            *(line(Span(notice, "warn")) for notice in opening.notices),
+            line(Span(estimate(run, self._session.models).sentence, "good")),
+            *(line(Span(notice, "warn")) for notice in start.notices),
             line(Span(board.question, "strong")),
             line(*options or [Span("The facilitator will draw the options from the question.", "dim")]),
             line(Span("Seats: ", "dim"), ", ".join(pane.seat for pane in board.panes if not pane.aside), hang=2),
         ]
 
-    def _read(self, typed: Mapping[str, str]) -> tuple[Opening, Flags]:
+    def _read(self, typed: Mapping[str, str]) -> tuple[Start, Flags]:
         if not typed["Question"]:
             raise BadInput(NO_QUESTION)
         if typed["Rounds"] not in ("", *"2345"):
@@ -119,8 +119,8 @@ class NewDebateDialog(Dialog):
             evidence=_listed(typed["Evidence"]),
             out=typed["Record in"] or None,
         )
-        opening = open_debate(read_framing(typed["Question"]), self._runs.settings, flags)
-        return opening, Flags(_listed(typed["Model"]), _budget(typed["Budget"]), meeting=meeting.startswith("y"))
+        start = new_debate(read_framing(typed["Question"]), self._session.settings, flags)
+        return start, Flags(_listed(typed["Model"]), _budget(typed["Budget"]), meeting=meeting.startswith("y"))
 
 
 def _listed(text: str) -> list[str]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plenum.core.board import Line, Span, line
+from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Moment
 from plenum.core.engine.spend import dollars
-from plenum.core.plain import counted, one_line
+from plenum.core.text.plain import counted, one_line
 
 AHEAD = {"preparing": "◐ preparing the next step", "ready": "✓ next step ready"}
 

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from plenum.core.board import Line, Span, line
+from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.run import Run
 from plenum.core.journal.events import Progress
 from plenum.tui import keys
-from plenum.tui.screens.keyed import ALWAYS
+from plenum.tui.screens.base import ALWAYS
 from plenum.tui.screens.room import Room
 
 SHORTEST, LONGEST = 0.6, 4.0
@@ -60,7 +60,7 @@ class ReplayRoom(Room):
         self.show_margins()
 
     def action_stop(self) -> None:
-        if self.floor.wishes.zoomed:
+        if self.panels.arrangement.zoomed:
             self.action_zoom()
         elif self._from_home and self.is_active:
             self.dismiss()

@@ -7,24 +7,24 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from plenum.core.board import METER, OUTCOME, Board, Line, Sheet
+from plenum.core.engine.board import METER, OUTCOME, Board, Details, Line
 from plenum.core.engine.run import Run
 from plenum.core.engine.spend import dollars
 from plenum.core.journal.events import StepBegan, TurnFailed, TurnFinished
-from plenum.core.plain import counted, one_line
-from plenum.tui.drawing import seating
+from plenum.core.text.plain import counted, one_line
+from plenum.tui.drawing import placement
 from plenum.tui.drawing.rows import Piece
+from plenum.tui.screens.base import BaseScreen
 from plenum.tui.screens.dialog import Dialog, answer
-from plenum.tui.screens.keyed import Keyed
 from plenum.tui.widgets.canvas import Canvas
-from plenum.tui.widgets.floor import Floor
-from plenum.tui.widgets.masthead import Heading, Masthead
-from plenum.tui.widgets.page import Tray
+from plenum.tui.widgets.page import NoticeBar
 from plenum.tui.widgets.pane import Seat
+from plenum.tui.widgets.panels import Panels
 from plenum.tui.widgets.scroller import Scroller
+from plenum.tui.widgets.top_bar import Heading, TopBar
 
 
-class Room(Keyed):
+class Room(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"seat('{key}')", show=False, priority=True) for key in "123456789"),
         Binding("up,down,left,right,pageup,pagedown", "take_up", show=False),
@@ -36,7 +36,7 @@ class Room(Keyed):
         """The run in view."""
         self.headlines_first = meeting
         self.board: Board = run.workflow.board(meeting)
-        self.masthead, self.floor, self.tray = Masthead(Heading("")), Floor(), Tray()
+        self.top_bar, self.panels, self.notice_bar = TopBar(Heading("")), Panels(), NoticeBar()
         self.reply = Line()
         """The answer to what the person last did."""
         self._seated: list[Piece] = []
@@ -44,13 +44,13 @@ class Room(Keyed):
 
     def compose(self) -> ComposeResult:
         self.redraw()
-        yield self.masthead
-        yield self.floor
+        yield self.top_bar
+        yield self.panels
         yield from self.compose_foot()
         yield self.keybar
 
     def compose_foot(self) -> ComposeResult:
-        yield self.tray
+        yield self.notice_bar
 
     def redraw(self) -> None:
         """After the run has changed."""
@@ -65,11 +65,11 @@ class Room(Keyed):
             for pane in board.panes
         ]
         # While the voters have nothing to show, what an aside has is all there is to read.
-        quiet = board.veiled or not speakers
+        quiet = board.hidden or not speakers
         alone = (
             pane.seat for pane in board.panes if pane.aside and ({pane.seat} == speakers or (quiet and pane.lines))
         )
-        self.floor.show(board, seats, next(alone, None))
+        self.panels.show(board, seats, next(alone, None))
         self._seated = _seated(run, board)
         self.frame()
         if isinstance(dialog := self.app.screen_stack[-1], Dialog):
@@ -77,18 +77,20 @@ class Room(Keyed):
 
     def frame(self) -> None:
         """What may change with no event."""
-        self.floor.stream(())
+        self.panels.stream(())
         self.show_margins()
 
     def show_margins(self) -> None:
-        board, floor = self.board, self.floor
-        hidden = floor.wishes.zoomed not in (None, seating.METER) or not seating.side_width(self.app.size.width)
+        board, panels = self.board, self.panels
+        hidden = panels.arrangement.zoomed not in (None, placement.METER) or not placement.side_width(
+            self.app.size.width
+        )
         brief = board.meter.brief if hidden else Line()
-        self.masthead.show(Heading(board.title, board.question, self.stage(), self.facts(), board.choices, brief))
-        away = floor.places and seating.GRAPH not in floor.places
+        self.top_bar.show(Heading(board.title, board.question, self.stage(), self.facts(), board.choices, brief))
+        away = panels.places and placement.GRAPH not in panels.places
         if (hint := f"{self.plenum.key_for('graph')} graph" if away else "") != self._graph_hint:
-            self._graph_hint, floor.meter.border_subtitle = hint, Content(hint)
-        self.tray.show(*(each for each in self.notices() if each.spans))
+            self._graph_hint, panels.meter.border_subtitle = hint, Content(hint)
+        self.notice_bar.show(*(each for each in self.notices() if each.spans))
         self.show_keys()
 
     def stage(self) -> str:
@@ -117,41 +119,41 @@ class Room(Keyed):
         self.reply = answer(text, bad)
         self.show_margins()
 
-    def sheet(self, ref: str) -> Sheet | None:
-        return self.run.workflow.sheet(ref, self.meeting)
+    def details(self, ref: str) -> Details | None:
+        return self.run.workflow.details(ref, self.meeting)
 
     def looking(self) -> Mapping[str, str]:
         """The actions that only look."""
-        zoom = "Unzoom" if self.floor.wishes.zoomed else "Zoom"
-        aside = {"aside": ""} if self.floor.wishes.asides else {}
+        zoom = "Unzoom" if self.panels.arrangement.zoomed else "Zoom"
+        aside = {"aside": ""} if self.panels.arrangement.asides else {}
         return {"zoom": zoom, "meter": "Meter", "timeline": "Timeline", "outcome": "", "graph": "", "copy": ""} | aside
 
     def on_resize(self) -> None:
-        self.masthead.redraw()
+        self.top_bar.redraw()
         self.show_margins()
 
     async def on_canvas_opened(self, event: Canvas.Opened) -> None:
         await self._open(event.ref)
 
     def action_seat(self, key: str) -> None:
-        for name, pane in self.floor.panes.items():
+        for name, pane in self.panels.panes.items():
             if pane.seat.key == key:
-                self.floor.open(name)
+                self.panels.open(name)
 
     def action_aside(self) -> None:
-        asides, opened = list(self.floor.wishes.asides), self.floor.wishes.opened
-        self.floor.open(asides[(asides.index(opened) + 1) % len(asides) if opened in asides and self.focused else 0])
+        asides, opened = list(self.panels.arrangement.asides), self.panels.arrangement.opened
+        self.panels.open(asides[(asides.index(opened) + 1) % len(asides) if opened in asides and self.focused else 0])
 
     def action_take_up(self) -> None:
         if not self.focused:
-            self.floor.open(self.floor.wishes.opened)
+            self.panels.open(self.panels.arrangement.opened)
 
     def action_zoom(self) -> None:
-        self.floor.zoom()
+        self.panels.zoom()
         self.show_margins()
 
     def action_graph(self) -> None:
-        self.floor.open(seating.GRAPH)
+        self.panels.open(placement.GRAPH)
         self.show_margins()
 
     async def action_meter(self) -> None:
@@ -161,16 +163,16 @@ class Room(Keyed):
         await self._open(OUTCOME)
 
     def action_copy(self) -> None:
-        part = self.focused or self.floor.parts[self.floor.wishes.opened]
+        part = self.focused or self.panels.parts[self.panels.arrangement.opened]
         if isinstance(part, Scroller) and (text := part.copied()):
             self.app.copy_to_clipboard(text)
             self.tell(f"Copied {counted(len(text.splitlines()), 'line')}.")
 
     async def _open(self, ref: str) -> None:
-        from plenum.tui.screens.sheet import SheetDialog
+        from plenum.tui.screens.details import DetailsDialog
 
-        if self.sheet(ref):
-            await self.app.push_screen(SheetDialog(self.sheet, ref))
+        if self.details(ref):
+            await self.app.push_screen(DetailsDialog(self.details, ref))
         else:
             self.tell("There is nothing more to show on that yet.")
 

@@ -7,24 +7,24 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.board import OUTCOME, Line, Span, line
+from plenum.core.engine.board import OUTCOME, Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.spend import dollars
 from plenum.core.errors import PlenumError
-from plenum.core.plain import one_line
-from plenum.core.runs import Flags
+from plenum.core.session.session import Flags
+from plenum.core.text.plain import one_line
 from plenum.tui import keys
 from plenum.tui.drawing.wrapping import spaced
+from plenum.tui.screens.base import ALWAYS, BaseScreen
 from plenum.tui.screens.dialog import answer
-from plenum.tui.screens.keyed import ALWAYS, Keyed
 from plenum.tui.screens.live import LiveRoom
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.keybar import Hint
-from plenum.tui.widgets.masthead import Heading, Masthead
-from plenum.tui.widgets.page import Page, Tray
+from plenum.tui.widgets.page import NoticeBar, Page
+from plenum.tui.widgets.top_bar import Heading, TopBar
 
 
-class WhatIf(Keyed):
+class WhatIf(BaseScreen):
     SCOPE = keys.WHATIF
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(SCOPE),
@@ -36,17 +36,17 @@ class WhatIf(Keyed):
         self._room, original = room, room.engine
         self.original, self.fork, self._fact = original, fork, fact
         self._pages = {original: Page(classes="framed"), fork: Page(classes="framed")}
-        self._masthead, self._tray = Masthead(Heading("")), Tray()
-        self._veiled = original.run.workflow.board(original.meeting).veiled
+        self._top_bar, self._notice_bar = TopBar(Heading("")), NoticeBar()
+        self._hidden = original.run.workflow.board(original.meeting).hidden
         self._seen: object = None
         self._working, self._reply = True, Line()
         fork.run_on()
 
     def compose(self) -> ComposeResult:
         self._frame()
-        yield self._masthead
+        yield self._top_bar
         yield Widget(*self._pages.values(), id="outcomes")
-        yield self._tray
+        yield self._notice_bar
         yield self.keybar
 
     def on_mount(self) -> None:
@@ -65,11 +65,11 @@ class WhatIf(Keyed):
         return [("back", "esc", "Back to the original"), *super().hints()]
 
     async def on_canvas_opened(self, event: Canvas.Opened) -> None:
-        from plenum.tui.screens.sheet import SheetDialog
+        from plenum.tui.screens.details import DetailsDialog
 
         run = next(engine.run for engine, page in self._pages.items() if page is event.canvas)
-        if run.workflow.sheet(event.ref, self._veiled):
-            await self.app.push_screen(SheetDialog(lambda ref: run.workflow.sheet(ref, self._veiled), event.ref))
+        if run.workflow.details(event.ref, self._hidden):
+            await self.app.push_screen(DetailsDialog(lambda ref: run.workflow.details(ref, self._hidden), event.ref))
 
     def action_back(self) -> None:
         if self.is_active:
@@ -86,7 +86,7 @@ class WhatIf(Keyed):
         while app.screen is not room:
             await app.pop_screen()
         try:
-            fork = app.runs.resume(self.fork.run.id, Flags(meeting=self.original.meeting))
+            fork = app.session.resume(self.fork.run.id, Flags(meeting=self.original.meeting))
         except PlenumError as error:
             return room.tell(str(error), bad=True)
         await room.give_way_to(fork)
@@ -96,19 +96,19 @@ class WhatIf(Keyed):
         if (seen := (self.original.run.last_seq, fork.run.last_seq)) != self._seen:
             self._seen = seen
             for engine, page in self._pages.items():
-                sheet = engine.run.workflow.sheet(OUTCOME, self._veiled)
-                page.show(spaced(sheet.blocks) if sheet else ())
+                details = engine.run.workflow.details(OUTCOME, self._hidden)
+                page.show(spaced(details.blocks) if details else ())
                 name = "What if" if engine is fork else "As it stands"
                 page.entitle([(name, "strong")], [(f"run {engine.run.id}", "dim")])
-            board = fork.run.workflow.board(self._veiled)
+            board = fork.run.workflow.board(self._hidden)
             cost = [(f"fork {dollars(fork.run.spend.cost)}", "plain")]
             title = self.original.run.started.title
-            self._masthead.show(Heading(title, f"What if: {self._fact}", board.stage, cost, board.choices))
+            self._top_bar.show(Heading(title, f"What if: {self._fact}", board.stage, cost, board.choices))
         working = bool(fork.step or fork.auto)
         if self._working and not working:
             self.app.bell()
         self._working = working
-        self._tray.show(*(each for each in (self._reply, self._progress()) if each.spans))
+        self._notice_bar.show(*(each for each in (self._reply, self._progress()) if each.spans))
         self.show_keys()
 
     def _progress(self) -> Line:

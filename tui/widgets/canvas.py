@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, width_of
-from plenum.tui.looks import DARK, LOOKS, Look
+from plenum.tui.themes import DARK, THEMES, ColourTheme
 
 Shown = tuple[Row, Spot | None, str]
 """A row, the spot that the cursor marks on it, and the scroll mark beside it."""
@@ -94,7 +94,7 @@ class Canvas(Widget):
         """A row that has only moved keeps its strip, border and all, and with it the codes that paint it."""
         self._draw_title()
         outer, gutter = self.outer_size, self.styles.gutter
-        setting = outer, gutter, self.look.name, self.border_title, self.border_subtitle
+        setting = outer, gutter, self.colours.name, self.border_title, self.border_subtitle
         if setting != self._setting:
             self._setting, self._strips = setting, {}
             self._shown, self._paper = self.view(), self.background_colors[1].hex6
@@ -119,21 +119,21 @@ class Canvas(Widget):
 
     def render_line(self, y: int) -> Strip:
         row, cursor, mark = self._shown[y] if y < len(self._shown) else (BLANK, None, "")
-        inks = _styles(self.look.name, self._paper)
+        inks = _styles(self.colours.name, self._paper)
         width = self.size.width - len(mark)
         strip = Strip([Segment(text, inks[ink]) for text, ink in row.pieces if text])
         strip = strip.adjust_cell_length(width, inks["plain"])
         if cursor:
             start, end = min(cursor.start, width), min(cursor.end, width)
             small = end - start < 4
-            lit = Style(reverse=True) if small or self.app.no_color else Style(bgcolor=self.look.band, bold=True)
+            lit = Style(reverse=True) if small or self.app.no_color else Style(bgcolor=self.colours.band, bold=True)
             middle = Strip(Segment.apply_style(strip.crop(start, end), post_style=lit))
             strip = Strip.join([strip.crop(0, start), middle, strip.crop(end, width)])
         return Strip([*strip, Segment(mark, inks["dim"])], width + len(mark)) if mark else strip
 
     @property
-    def look(self) -> Look:
-        return LOOKS.get(self.app.theme, DARK)
+    def colours(self) -> ColourTheme:
+        return THEMES.get(self.app.theme, DARK)
 
     def spot_under(self, event: events.MouseEvent) -> Spot | None:
         at = event.get_content_offset(self)
@@ -154,7 +154,7 @@ class Canvas(Widget):
         if not (left and self.is_mounted):
             return
         width, rule = self.outer_size.width - 6, "━" if self.styles.border_top[0] == "heavy" else "─"
-        if (wanted := (left, right, width, rule, self.look.name)) == self._title_drawn:
+        if (wanted := (left, right, width, rule, self.colours.name)) == self._title_drawn:
             return
         self._title_drawn = wanted
         # A last piece that is dim is a detail, and goes whole before the name or the other end is cut.
@@ -162,7 +162,7 @@ class Canvas(Widget):
         right = clipped(right, max(width // 2, width - width_of(name) - 3))
         room = width - (width_of(right) + 3 if right else 0)
         left = clipped(name if width_of(left) > room else left, room)
-        inks = self.look.inks
+        inks = self.colours.inks
         between = [f" {rule * (width - width_of(left) - width_of(right) - 2)} "] if right else []
         self.border_title = Content.assemble(
             *((text, inks[ink]) for text, ink in left), *between, *((text, inks[ink]) for text, ink in right)
@@ -170,5 +170,5 @@ class Canvas(Widget):
 
 
 @cache
-def _styles(look: str, paper: str) -> dict[str, Style]:
-    return {name: Style.parse(f"{style} on {paper}") for name, style in LOOKS[look].inks.items()}
+def _styles(colours: str, paper: str) -> dict[str, Style]:
+    return {name: Style.parse(f"{style} on {paper}") for name, style in THEMES[colours].inks.items()}

@@ -11,8 +11,8 @@ from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input
 
-from plenum.core.board import Span, line
-from plenum.core.plain import one_line, printable
+from plenum.core.engine.board import Span, line
+from plenum.core.text.plain import one_line, printable
 from plenum.tui.widgets.page import Note
 
 

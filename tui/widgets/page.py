@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plenum.core.board import Line, Table
+from plenum.core.engine.board import Line, Table
 from plenum.tui.drawing.rows import Row
 from plenum.tui.drawing.transcript import Transcript
 from plenum.tui.drawing.wrapping import as_text, block_rows
@@ -52,7 +52,7 @@ class Note(Canvas):
         return [row for index, line in enumerate(self.lines) for row in block_rows(line, width, index)]
 
 
-class Tray(Note):
+class NoticeBar(Note):
     """What the person should know now. It keeps a row even when it is empty, so that the room does not jump."""
 
     def draw(self, width: int) -> Sequence[Row]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from plenum.core.board import Line, Pane
-from plenum.core.plain import one_line
+from plenum.core.engine.board import Line, Pane
+from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, option_ink, padded, width_of
 from plenum.tui.drawing.wrapping import as_text, at_most
 from plenum.tui.widgets.canvas import Canvas

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from textual import events
 
-from plenum.core.board import METER, Meter, Node
-from plenum.core.plain import one_line
+from plenum.core.engine.board import METER, Meter, Node
+from plenum.core.text.plain import one_line
 from plenum.tui.drawing.graph import CRITICAL, MARKS, graph_rows
 from plenum.tui.drawing.meter import meter_rows
 from plenum.tui.drawing.rows import Row

@@ -3,8 +3,8 @@
 import json
 import math
 
-from plenum.core.models.protocol import Json
 from plenum.core.models.schemas import rewritten, standalone
+from plenum.core.values import Json
 
 SHORTEST_TEXT = 24
 LONGEST_NUMBER = 15

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plenum.core.models.local.vocabulary import Unconvertible, read_json, write_vocabulary
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 ARCHITECTURES = ("llama", "mistral")
 STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}

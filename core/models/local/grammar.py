@@ -8,7 +8,7 @@ on SentencePiece vocabularies, prints to the terminal, and enforces nothing at a
 import json
 import math
 
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 DIGITS = 9
 LISTED_NUMBERS = 200

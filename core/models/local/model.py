@@ -19,7 +19,8 @@ from plenum.core.models.local.runtime import Runtime, library
 from plenum.core.models.local.slots import Call, Slots, Unwanted
 from plenum.core.models.local.source import Repository
 from plenum.core.models.prompted import understood
-from plenum.core.models.protocol import Capacity, Delta, Json, ModelError, Reply, Request, Usage
+from plenum.core.models.protocol import Capacity, Delta, ModelError, Reply, Request, Usage
+from plenum.core.values import Json
 
 OWN_WORDS_TOKENS = 768
 """Kept back from the context for the chat template and for the schema, which is spelled out in the prompt."""

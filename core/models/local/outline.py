@@ -8,8 +8,9 @@ from pathlib import Path
 from string import Template
 
 from plenum.core.models.prompted import in_words
-from plenum.core.models.protocol import Json, Message, Request, Text
+from plenum.core.models.protocol import Message, Request, Text
 from plenum.core.models.schemas import standalone
+from plenum.core.values import Json
 
 TOLD = Template(Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").strip())
 

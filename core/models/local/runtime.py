@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 from plenum.core.errors import CannotRun
 from plenum.core.models.local.memory import CONTEXT_TOKENS, layout
 from plenum.core.models.local.store import ANOTHER
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 BATCH_TOKENS = 128
 """A cancelled call is noticed between two batches of its prompt."""

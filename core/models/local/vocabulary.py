@@ -5,7 +5,7 @@ from pathlib import Path
 
 import gguf
 
-from plenum.core.models.protocol import Json
+from plenum.core.values import Json
 
 LLAMA_3_SPLIT = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}|"
 

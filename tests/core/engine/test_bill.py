@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from plenum.core.debate.estimate import estimate
-from plenum.core.debate.framing.read import parse_framing
-from plenum.core.debate.opening import DebateFlags, open_debate
 from plenum.core.engine import warming
 from plenum.core.engine.spend import Reserve
-from plenum.core.runs import Flags, Runs
+from plenum.core.formats.framing.read import parse_framing
+from plenum.core.session.session import Flags, Session
 from plenum.core.settings.model import Settings
+from plenum.core.workflows.debate.estimate import estimate
+from plenum.core.workflows.debate.start import DebateFlags, new_debate
 from tests.core.engine.test_engine import serving
 from tests.core.models.asking import BALLOT, asking
 from tests.support import gates, reviews
@@ -30,9 +30,9 @@ def notes():
     return "notes.txt"
 
 
-def opening(runs, *evidence):
+def opening(session, *evidence):
     flags = DebateFlags(evidence=evidence)
-    return open_debate(parse_framing(FRAMING, "framing.md"), runs.settings, flags)
+    return new_debate(parse_framing(FRAMING, "framing.md"), session.settings, flags)
 
 
 def writers(calls):
@@ -48,9 +48,9 @@ def test_a_debate_pays_for_its_evidence_once(plenum, claude, notes):
 
 @pytest.mark.parametrize("large", [False, True])
 def test_the_estimate_of_the_input_is_close_to_its_bill(plenum, claude, notes, large):
-    runs = Runs(Settings(prices={"sonnet": {"input": 2, "output": 0}}))
-    expected = estimate(runs.preview(opening(runs, *[notes] * large)), runs.models)
-    runs.store.close()
+    session = Session(Settings(prices={"sonnet": {"input": 2, "output": 0}}))
+    expected = estimate(session.preview(opening(session, *[notes] * large)), session.models)
+    session.store.close()
     claude.latency, claude.answer = 0.05, wordy
     usage = plenum.debate(*["--evidence", notes] * large).json["usage"]
     assert expected.calls == usage["calls"]
@@ -70,24 +70,24 @@ def test_when_the_first_call_fails_another_warms_the_cache(plenum, claude, notes
 async def test_no_seat_waits_for_a_small_prefix_nor_long_for_a_silent_call(claude, notes, monkeypatch, large):
     monkeypatch.setattr(warming, "LONGEST_WAIT", 0.05 if large else 600)
     claude.latency = 600
-    runs = Runs(Settings())
-    engine = runs.start(opening(runs, *[notes] * large), Flags())
+    session = Session(Settings())
+    engine = session.start(opening(session, *[notes] * large), Flags())
     async with serving(engine):
         engine.advance()
         await until(lambda: len(claude.calls) == 3)
-    runs.store.close()
+    session.store.close()
     assert len({seat_of(call) for call in claude.calls}) == 3
 
 
 async def test_in_a_meeting_the_evidence_outlasts_a_long_talk(claude, notes):
-    runs = Runs(Settings())
-    engine = runs.start(opening(runs, notes), Flags(meeting=True))
+    session = Session(Settings())
+    engine = session.start(opening(session, notes), Flags(meeting=True))
     async with serving(engine):
         await until(lambda: engine.ahead == "ready")
         claude.skipped = 1_200
         engine.advance()
         await until(lambda: len(claude.calls) == 7 and engine.ahead == "ready")
-    runs.store.close()
+    session.store.close()
     assert writers(claude.calls) == claude.calls[:1]
     assert engine.run.spend.usage.hour_write_tokens == claude.calls[0].for_an_hour >= EVIDENCE
 

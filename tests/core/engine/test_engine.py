@@ -8,7 +8,7 @@ import pytest
 from plenum.core.engine.activity import Activity
 from plenum.core.errors import CannotRun
 from plenum.core.models.protocol import Delta
-from plenum.core.runs import Flags
+from plenum.core.session.session import Flags
 from tests.support.table import asked, seat_of, seated, step, step_of, until
 
 
@@ -38,44 +38,44 @@ def voted(engine):
 
 async def test_stopping_keeps_the_finished_turns_and_the_next_step_takes_only_the_rest():
     gate = asyncio.Event()
-    runs, engine = seated(held_back(gate, seat="security"))
+    session, engine = seated(held_back(gate, seat="security"))
     async with serving(engine):
         engine.run_on()
         await until(lambda: voted(engine) == 2)
         engine.stop()
         await until(lambda: not engine.step)
-        assert (engine.activities, engine.auto, len(runs.models.calls)) == ([], False, 3)
+        assert (engine.activities, engine.auto, len(session.models.calls)) == ([], False, 3)
         gate.set()
         engine.advance()
         await until(lambda: voted(engine) == 3 and not engine.step)
-    assert [seat_of(call) for call in runs.models.calls[3:]] == ["security"]
+    assert [seat_of(call) for call in session.models.calls[3:]] == ["security"]
 
 
 async def test_a_line_typed_during_a_step_waits_for_its_end_and_survives_quitting():
-    runs, engine = seated(held_back(asyncio.Event()))
+    session, engine = seated(held_back(asyncio.Event()))
     async with serving(engine):
         engine.advance()
-        await until(lambda: len(runs.models.calls) == 3)
+        await until(lambda: len(session.models.calls) == 3)
         assert "waits" in engine.say("/fact We have a contract")
         engine.say("/option Redis")
         engine.say("/option redis")
         assert engine.run.acts() == []
-    runs.models.answer = None
-    resumed = runs.resume(None)
+    session.models.answer = None
+    resumed = session.resume(None)
     await step(resumed)
-    assert "We have a contract" in runs.models.calls[-1].text and resumed.run.waiting == {}
+    assert "We have a contract" in session.models.calls[-1].text and resumed.run.waiting == {}
     assert resumed.returned == [("/option redis", '"Redis" is already option D. Name a different one.')]
 
 
 async def test_undo_takes_back_a_step_or_an_act_with_its_answer_but_not_their_cost():
-    runs, engine = seated()
+    session, engine = seated()
     await step(engine)
     after_one = engine.run.workflow.board(False)
     await step(engine)
     for line in ["/model security other", "@security Why?", "/undo", "/undo", "/undo"]:
         engine.say(line)
         await engine.settle()
-    assert asked(runs.models, "ask")[0].model == "other"
+    assert asked(session.models, "ask")[0].model == "other"
     assert engine.run.workflow.board(False) == after_one
     assert (engine.run.model_of("security"), engine.run.spend.calls) == ("function", 8)
 
@@ -90,23 +90,23 @@ async def test_the_timeline_shows_the_room_as_it_stood():
 
 
 async def test_a_prepared_step_is_held_back_and_then_shown_with_no_new_call():
-    runs, engine = seated(meeting=True)
+    session, engine = seated(meeting=True)
     async with serving(engine):
         for prepared in (3, 7, 10, 14, 15):
             steps = len(engine.run.timeline)
             await until(lambda: engine.ahead == "ready")
-            assert len(runs.models.calls) == prepared and len(engine.run.timeline) == steps
+            assert len(session.models.calls) == prepared and len(engine.run.timeline) == steps
             assert engine.activities == []
             engine.advance()
             await until(lambda steps=steps: len(engine.run.timeline) > steps and not engine.step)
-    assert (engine.run.status, len(runs.models.calls), engine.run.discarded.calls) == ("decided", 15, 0)
+    assert (engine.run.status, len(session.models.calls), engine.run.discarded.calls) == ("decided", 15, 0)
 
 
 async def test_a_fact_discards_the_prepared_step_and_its_text_never_appears():
     def answer(call):
         return {"arguments": [{"text": "informed" if "We have a contract" in call.text else "ill-timed"}]}
 
-    runs, engine = seated(answer, meeting=True)
+    session, engine = seated(answer, meeting=True)
     async with serving(engine):
         await until(lambda: engine.ahead == "ready")
         engine.say("/vote Someone A")
@@ -117,13 +117,13 @@ async def test_a_fact_discards_the_prepared_step_and_its_text_never_appears():
         await until(lambda: engine.run.path_of("record") and engine.run.discarded.calls)
     everything = repr([engine.run.summary(), engine.run.workflow.board(False), engine.run.workflow.documents()])
     assert "informed" in everything and "ill-timed" not in everything
-    assert not any("ill-timed" in call.text for call in runs.models.calls)
+    assert not any("ill-timed" in call.text for call in session.models.calls)
     assert (engine.run.discarded.calls, engine.run.discarded.cost) == (3, pytest.approx(0.006))
 
 
 async def test_a_step_asked_for_while_it_is_being_prepared_takes_over_those_calls():
     gate = asyncio.Event()
-    runs, engine = seated(held_back(gate, seat="security"), meeting=True)
+    session, engine = seated(held_back(gate, seat="security"), meeting=True)
     async with serving(engine):
         await until(lambda: len(engine.run.held) == 2)
         engine.advance()
@@ -131,35 +131,35 @@ async def test_a_step_asked_for_while_it_is_being_prepared_takes_over_those_call
         assert [activity.seat for activity in engine.activities] == ["security"]
         gate.set()
         await until(lambda: voted(engine) == 3)
-    assert len(asked(runs.models, "positions")) == 3
+    assert len(asked(session.models, "positions")) == 3
 
 
 async def test_prepared_turns_outlive_the_process():
-    runs, engine = seated(meeting=True)
+    session, engine = seated(meeting=True)
     async with serving(engine):
         await until(lambda: engine.ahead == "ready")
-    await step(resumed := runs.resume(None))
-    assert (voted(resumed), len(runs.models.calls)) == (3, 3)
+    await step(resumed := session.resume(None))
+    assert (voted(resumed), len(session.models.calls)) == (3, 3)
 
 
 async def test_looking_ahead_stays_within_the_budget():
-    runs, engine = seated()
+    session, engine = seated()
     await engine.close()
-    engine = runs.resume(None, Flags(budget=0.001, meeting=True))
+    engine = session.resume(None, Flags(budget=0.001, meeting=True))
     async with serving(engine):
         await asyncio.sleep(0.05)
         engine.advance()
         await until(lambda: engine.halt)
-    assert (engine.halt.why, runs.models.calls) == ("budget", [])
+    assert (engine.halt.why, session.models.calls) == ("budget", [])
 
 
 async def test_a_run_is_driven_once_and_can_be_read_meanwhile():
-    runs, engine = seated()
+    session, engine = seated()
     with pytest.raises(CannotRun, match="open in another Plenum"):
-        runs.resume(engine.run.id)
-    assert runs.read(engine.run.id[:4]).status == "paused"
+        session.resume(engine.run.id)
+    assert session.read(engine.run.id[:4]).status == "paused"
     await engine.close()
-    assert runs.resume(engine.run.id).run.id == engine.run.id
+    assert session.resume(engine.run.id).run.id == engine.run.id
 
 
 def test_a_reply_that_is_arriving_reads_as_prose_and_a_retry_drops_it():

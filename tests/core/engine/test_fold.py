@@ -9,10 +9,10 @@ from pathlib import Path
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from plenum.core.board import METER, OUTCOME
+from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
 from plenum.core.models.protocol import ModelError
-from plenum.core.runs import Flags
+from plenum.core.session.session import Flags
 from tests.support.table import FRAMING, seated
 
 LINES = [
@@ -55,12 +55,12 @@ def erratic(seed):
 def everything(run):
     workflow = run.workflow
     refs = [METER, OUTCOME, *(node.ref for node in workflow.board(False).graph), "c1", "c2"]
-    sheets = [workflow.sheet(ref, False) for ref in refs]
+    sheets = [workflow.details(ref, False) for ref in refs]
     return run.summary(), workflow.board(False), workflow.board(True), sheets, workflow.documents(), run.timeline
 
 
 async def play(sequence, seed, rule, meeting, framed):
-    runs, engine = seated(erratic(seed), FRAMING if framed else "Which store?", meeting, rule=rule)
+    session, engine = seated(erratic(seed), FRAMING if framed else "Which store?", meeting, rule=rule)
     serving = asyncio.create_task(engine.serve())
 
     async def leave():
@@ -72,7 +72,7 @@ async def play(sequence, seed, rule, meeting, framed):
     for move in sequence:
         if move == "restart":
             await leave()
-            engine = runs.resume(engine.run.id, Flags(meeting=meeting))
+            engine = session.resume(engine.run.id, Flags(meeting=meeting))
             serving = asyncio.create_task(engine.serve())
         elif action := {
             "step": engine.advance,
@@ -86,14 +86,14 @@ async def play(sequence, seed, rule, meeting, framed):
                 engine.say(move)
         for _ in range({"begin": 9, "auto": 400}.get(move, 60)):
             await asyncio.sleep(0)
-        assert runs.read(engine.run.id).summary() == engine.run.summary()
+        assert session.read(engine.run.id).summary() == engine.run.summary()
     await leave()
-    assert everything(runs.read(engine.run.id)) == everything(engine.run)
+    assert everything(session.read(engine.run.id)) == everything(engine.run)
     found = engine.run.summary()
     if found["status"] == "decided" and rule == "two-thirds":
         firsts = [ballot[0] for ballot in found["ballots"].values() if ballot]
         assert 3 * firsts.count(found["recommendation"]) >= 2 * len(found["ballots"])
-    runs.store.close()
+    session.store.close()
 
 
 @settings(suppress_health_check=list(HealthCheck))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from plenum.core.debate.framing.samples import samples
+from plenum.core.formats.framing.samples import samples
 from tests.support.service import Hang
 from tests.support.table import FRAMING, PLENUM, spawn, step_of
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from plenum.core.board import Node
+from plenum.core.engine.board import Node
 from plenum.tui.drawing.graph import MARKS, graph_rows
 
 NODE_MARKS = [mark for mark, _ in MARKS.values()]

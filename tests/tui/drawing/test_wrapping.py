@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from plenum.core.board import Bar, Line, Meter, Span, Table, line
+from plenum.core.engine.board import Bar, Line, Meter, Span, Table, line
 from plenum.tui.drawing import transcript
 from plenum.tui.drawing.meter import FULL, THRESHOLD, meter_rows
 from plenum.tui.drawing.transcript import Transcript

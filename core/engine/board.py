@@ -1,0 +1,156 @@
+"""What a workflow shows: panes, a meter and a graph. Every workflow has this shape, so there is one room screen.
+
+Every string here is literal text and may hold anything; whoever draws it passes it through `plain.printable`.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "dim", "strong", "good", "warn", "bad"]
+NodeState = Literal["pending", "due", "done", "failed", "skipped"]
+
+METER = "meter"
+"""The ref of the opened meter."""
+OUTCOME = "outcome"
+"""The ref of where the run stands, which is what `show` prints and what a what-if compares."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    tone: Tone = "plain"
+    colour: int | None = None
+    """An option's place in the legend. It keeps that colour everywhere."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A paragraph, wrapped by whoever draws it."""
+
+    spans: tuple[Span, ...] = ()
+    ref: str | None = None
+    """What Enter or a click opens: a key for `Workflow.details`."""
+    hang: int = 0
+    """The indent of its rows after the first."""
+    heading: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+def line(*parts: str | Span, ref: str | None = None, hang: int = 0) -> Line:
+    return Line(tuple(Span(part) if isinstance(part, str) else part for part in parts), ref, hang)
+
+
+def heading(text: str) -> Line:
+    return Line((Span(text, "strong"),), heading=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: tuple[Line, ...]
+    rows: tuple[tuple[Line, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """Something opened: a claim, a node, the meter, the outcome."""
+
+    title: str
+    blocks: tuple[Line | Table, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pane:
+    seat: str
+    badge: Line = Line()
+    """A few characters on where the seat stands, such as `A → C`."""
+    headline: str = ""
+    """Its latest word in one line. It stays in view when nothing else fits."""
+    lines: tuple[Line, ...] = ()
+    """All that it has said, oldest first. The reply that is still arriving goes below."""
+    absent: str | None = None
+    """Why its latest turn failed."""
+    aside: bool = False
+    """It serves the table and does not vote, as the facilitator does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    label: str
+    value: int
+    total: int
+    colour: int | None = None
+    threshold: int | None = None
+    """The value that meets the rule."""
+    faint: bool = False
+    """A figure to compare with, such as the blind vote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    title: str
+    headline: Line
+    brief: Line = Line()
+    """The whole meter in one line, for a small screen."""
+    rows: tuple[Bar | Line, ...] = ()
+    """The most important first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    id: str
+    """The key of its turn or chore, if it has one, so that it can be drawn as running."""
+    label: str
+    """Nodes that run side by side under one label, as the turns of a step do, may share a row."""
+    state: NodeState
+    after: tuple[str, ...] = ()
+    owner: str | None = None
+    critical: bool = False
+    note: Line = Line()
+    ref: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    id: str
+    name: str
+    colour: int
+
+
+@dataclass(frozen=True, slots=True)
+class NextAction:
+    """A command that the room puts forward once no step is due."""
+
+    label: str
+    command: str
+    """The command's name, without its slash."""
+    typed_only: bool = False
+    """Space only types it, so that one press too many cannot carry it out."""
+    next_run: bool = False
+    """It starts the next run of the chain, through `Session.follow`, and is no act."""
+    unasked: bool = False
+    """With --auto, or with no screen, that run starts without a key press."""
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    title: str
+    question: str
+    stage: str
+    """Such as `Round 2 of 3 · respond`."""
+    panes: tuple[Pane, ...]
+    meter: Meter
+    graph: tuple[Node, ...]
+    """In an order in which every node follows those that it comes after."""
+    choices: tuple[Choice, ...] = ()
+    round: str = ""
+    """The meeting's clock starts again when this changes."""
+    notice: Line = Line()
+    """What the person should know or do now."""
+    next_action: NextAction | None = None
+    recommended: str | None = None
+    """The id of the choice that accepting would take."""
+    hidden: bool = False
+    """Positions are hidden from the room, so a reply that is still arriving is hidden too."""

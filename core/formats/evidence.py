@@ -1,0 +1,156 @@
+"""Reads the files and folders named as evidence, whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from plenum.core.errors import BadInput
+from plenum.core.repository.folders import files_in
+from plenum.core.repository.secrets import holds_private_key, is_secret
+from plenum.core.text.files import MEGABYTE, NotText, decode, read_text, readable_size
+from plenum.core.text.paths import typed_path
+from plenum.core.text.quotes import Source
+from plenum.core.values import Frozen
+
+LIMIT = 20 * MEGABYTE
+
+
+class Evidence(Frozen):
+    sources: list[Source]
+    notices: list[str]
+    """What was left out and why, for the person."""
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    name: str
+    size: int
+    named: bool
+    """Asked for by name, so a fault in it is an error and not a notice."""
+
+
+def load_evidence(paths: Sequence[str]) -> Evidence:
+    """Sizes are added up before anything is read, so too much is refused at once."""
+    loader = _Loader()
+    return loader.read(_within_limit(loader.find(paths)))
+
+
+def _within_limit(found: Iterator[_File]) -> list[_File]:
+    files, total = [], 0
+    for file in found:
+        files.append(file)
+        total += file.size
+        if total > LIMIT:
+            # A little more, for a useful figure, without walking a whole disk.
+            files += islice(found, 2000)
+            about = "over " if next(found, None) else ""
+            largest = sorted(files, key=lambda file: -file.size)[:3]
+            raise BadInput(
+                f"The evidence comes to {about}{readable_size(sum(file.size for file in files))}; "
+                f"the limit is {readable_size(LIMIT)}. "
+                f"The largest: {', '.join(f'{file.name} ({readable_size(file.size)})' for file in largest)}. "
+                "Name fewer or smaller files."
+            )
+    return files
+
+
+class _Loader:
+    def __init__(self) -> None:
+        self._cwd = Path.cwd().resolve()
+        self._seen: set[Path] = set()
+        self._names: set[str] = set()
+        self._skipped: dict[str, dict[str, None]] = {}
+
+    def find(self, paths: Sequence[str]) -> Iterator[_File]:
+        if any(not typed.strip() or "\x00" in typed for typed in paths):
+            raise BadInput("An evidence path is empty or malformed. Name a file or a folder.")
+        given = [typed_path(typed) for typed in paths]
+        named = {os.path.realpath(path) for path in given}
+        for path in given:
+            real = Path(os.path.realpath(path))
+            if os.path.isdir(path):  # noqa: PTH112 (Path's raises for an overlong name)
+                yield from self._folder(real, path, named)
+            elif real not in self._seen:
+                self._seen.add(real)
+                if not os.path.isfile(path):  # noqa: PTH113
+                    read_text(path)
+                if _is_binary(path):
+                    raise NotText(str(path))
+                shown = Path(os.path.realpath(path.parent)) / path.name
+                yield _File(path, self._claim(shown, shown), path.stat().st_size, named=True)
+
+    def _folder(self, root: Path, typed: Path, named: set[str]) -> Iterator[_File]:
+        def skip(path: Path, reason: str) -> None:
+            if str(path) not in named or path == root:
+                self._skip(self._name(path, root), reason)
+
+        empty = True
+        for path in files_in(root, skip):
+            if path in self._seen or str(path) in named:
+                empty = False
+            elif _is_binary(path):
+                skip(path, "not text")
+            else:
+                empty = False
+                self._seen.add(path)
+                yield _File(path, self._claim(path, root), path.stat().st_size, named=False)
+        if empty:
+            raise BadInput(
+                "This folder has no text file to read; ignored files, binaries and secrets are left out. "
+                "Name the files that you mean.",
+                str(typed),
+            )
+
+    def read(self, files: list[_File]) -> Evidence:
+        sources, notices = [], []
+        for file in files:
+            try:
+                text = read_text(file.path, LIMIT)
+            except BadInput as error:
+                if file.named:
+                    raise
+                self._skip(file.name, error.problem.partition(". ")[0].replace("This ", "this ", 1))
+                continue
+            if is_secret(file.path) or holds_private_key(text):
+                if not file.named:
+                    self._skip(file.name, "may hold secrets")
+                    continue
+                notices.append(f"{file.name} may hold secrets. It is sent to the models because you named it.")
+            sources.append(Source(name=file.name, text=text))
+        for reason, names in self._skipped.items():
+            more = f" and {len(names) - 8} more" if len(names) > 8 else ""
+            notices.append(f"Skipped {', '.join(islice(names, 8))}{more}: {reason}.")
+        return Evidence(sources=sources, notices=notices)
+
+    def _skip(self, name: str, reason: str) -> None:
+        self._skipped.setdefault(reason, {})[name] = None
+
+    def _name(self, path: Path, root: Path) -> str:
+        """Relative, so that a record cites nothing of this machine's layout."""
+        inside = root.is_relative_to(self._cwd) and not root.is_relative_to(Path(sys.prefix))
+        return _printable(path.relative_to(self._cwd if inside else root.parent).as_posix())
+
+    def _claim(self, path: Path, root: Path) -> str:
+        name = self._name(path, root)
+        while name in self._names and len(Path(name).parts) < len(path.parts):
+            name = _printable(Path(*path.parts[-len(Path(name).parts) - 1 :]).as_posix())
+        self._names.add(name)
+        return name
+
+
+def _printable(name: str) -> str:
+    return "".join(char if char.isprintable() else "\ufffd" for char in name)
+
+
+def _is_binary(path: Path) -> bool:
+    """Judged by the first block, so that a large image neither is read nor counts toward the limit."""
+    try:
+        with path.open("rb") as file:
+            decode(file.read(8192), path.name)
+    except (BadInput, OSError) as error:
+        return isinstance(error, NotText)
+    return False

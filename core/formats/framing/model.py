@@ -1,0 +1,41 @@
+"""A framing: the question before the table, and what is known about it."""
+
+from plenum.core.values import Frozen
+
+MAX_OPTIONS = 9
+OPTION_IDS = "ABCDEFGHI"
+
+
+class Option(Frozen):
+    id: str
+    name: str
+    detail: str = ""
+    """Whatever else the framing says about this option."""
+
+
+class Criterion(Frozen):
+    name: str
+    weight: float
+    """Its share; the weights of a framing add up to 1."""
+
+
+class Framing(Frozen):
+    title: str
+    question: str
+    context: str = ""
+    constraints: tuple[str, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
+    perspectives: tuple[str, ...] = ()
+    """Seat names, such as `user-experience`."""
+    options: tuple[Option, ...] = ()
+    """With fewer than two, the facilitator draws the rest from the question."""
+    evidence: tuple[str, ...] = ()
+    """Paths, as they can be opened from the working directory."""
+    file: str = "framing"
+    """The name that quotes and messages cite."""
+    text: str = ""
+    """The file as written, for finding the line of a quote. Seats are sent the fields above, never this."""
+    record: bool = False
+    """It was read from a decision record, whose outcome is in no field and is blank in `text`."""
+    incomplete: bool = False
+    """The record asks no question, or does not list the option that it chose: the facilitator should frame it."""

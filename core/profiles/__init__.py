@@ -1,7 +1,0 @@
-"""Roles as data: what a seat is told, which model it prefers, and which files it owns."""
-
-from plenum.core.profiles.library import Profiles
-from plenum.core.profiles.model import Profile
-from plenum.core.profiles.reading import read_profile
-
-__all__ = ["Profile", "Profiles", "read_profile"]

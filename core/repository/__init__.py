@@ -1,0 +1,1 @@
+"""Files, git, worktrees, globs, and the sandbox in which commands run."""

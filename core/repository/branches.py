@@ -1,0 +1,136 @@
+"""The user's repository. A build adds objects, branches under plenum/ and worktrees to it, and nothing else."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from plenum.core.errors import BadInput, CannotRun
+from plenum.core.repository.git import GitFailed, commit_of, git_line
+from plenum.core.repository.strict_git import Git
+from plenum.core.repository.worktree_folders import worktrees_folder
+from plenum.core.text.plain import printable
+from plenum.core.values import Frozen
+
+MAX_PATCH = 60_000
+"""Characters of one diff that are kept in the journal."""
+
+
+class Origin(Frozen):
+    """Where a build starts from."""
+
+    root: str
+    git_dir: str
+    """The one that all the repository's worktrees share."""
+    commit: str
+    uncommitted: bool
+    author: tuple[str, str]
+
+
+class Diff(Frozen):
+    files: tuple[str, ...] = ()
+    added: int = 0
+    removed: int = 0
+    patch: str = ""
+    cut: bool = False
+
+
+class Conflict(Exception):
+    """Two tasks changed one file."""
+
+
+def find_origin(folder: Path) -> Origin:
+    try:
+        root, git_dir = Git(folder)("rev-parse", "--show-toplevel", "--git-common-dir").split("\n")
+    except GitFailed as error:
+        if "not a git repository" not in error.said:
+            raise BadInput(f"A team cannot build in {folder}: {error.said}. Start in a checkout.") from None
+        raise BadInput(
+            f"{folder} is not in a git repository, and a team leaves its work on a branch. "
+            'Start one with: git init && git add -A && git commit -m "Start"'
+        ) from None
+    if not (commit := commit_of(Path(root), "HEAD")):
+        raise BadInput(
+            "This repository has no commit yet, and a team starts from the last one. "
+            'Make it with: git add -A && git commit --allow-empty -m "Start"'
+        )
+    if git_line(folder, "show-ref", "--verify", "refs/heads/plenum"):
+        raise BadInput('A branch named "plenum" leaves no room for plenum/<run>. Rename it: git branch -m plenum NAME')
+    name, _, rest = (git_line(folder, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT") or "").partition(" <")
+    return Origin(
+        root=root,
+        git_dir=str((folder / git_dir).resolve()),
+        commit=commit,
+        uncommitted=bool(Git(Path(root))("status", "--porcelain", "--", ".", ":(exclude).plenum")),
+        author=(printable(name), printable(rest.partition(">")[0])) if name else ("Plenum", "plenum@localhost"),
+    )
+
+
+@dataclass(frozen=True)
+class Repository:
+    origin: Origin
+
+    @property
+    def git(self) -> Git:
+        return Git(Path(self.origin.git_dir), f"--git-dir={self.origin.git_dir}")
+
+    def changed(self, before: str, after: str) -> list[str]:
+        """The files that differ and are still there."""
+        return self.git.listed("diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", before, after)
+
+    def diff(self, before: str, after: str) -> Diff:
+        return read_diff(self.raw_diff(before, after))
+
+    def raw_diff(self, before: str, after: str) -> str:
+        return self.git("diff-tree", "-r", "-z", "--numstat", "--patch", "--no-renames", before, after)
+
+    def merged(self, base: str, tree: str, onto: str) -> str:
+        """The tree of `onto` with the changes from `base` to `tree`. Raises `Conflict`."""
+        if base == onto:
+            return tree
+        with tempfile.TemporaryDirectory(prefix="plenum-") as folder:
+            index = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+            self.git("read-tree", "-i", "-m", "--aggressive", base, onto, tree, env=index)
+            try:
+                return self.git("write-tree", env=index)
+            except GitFailed:
+                if not (unmerged := self.git("ls-files", "--unmerged", env=index)):
+                    raise
+                raise Conflict(unmerged.split("\n")[0].partition("\t")[2]) from None
+
+    def commit(self, tree: str, parent: str, message: str, at: str) -> str:
+        """The same arguments give the same commit, so one that a crash cut short is never made twice."""
+        values = {"NAME": self.origin.author[0], "EMAIL": self.origin.author[1], "DATE": at}
+        signed = {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in values.items()}
+        text = f"{printable(message).strip()}\n".encode()
+        return self.git("commit-tree", "--no-gpg-sign", "-p", parent, f"{tree}^{{tree}}", stdin=text, env=signed)
+
+    def tip(self, branch: str) -> tuple[str, str]:
+        """Its commit, and the folder that has it checked out. Either may be empty."""
+        shown = self.git("for-each-ref", "--format=%(objectname) %(worktreepath)", f"refs/heads/{branch}")
+        commit, _, checkout = shown.partition(" ")
+        return commit, checkout
+
+    def point(self, branch: str, commit: str, tip: tuple[str, str] | None = None) -> str | None:
+        """Set the branch, and give where it was. The journal, and not the branch, knows what has landed."""
+        ref, (was, checkout) = f"refs/heads/{branch}", tip or self.tip(branch)
+        if was == commit:
+            return was
+        if checkout and not Path(checkout).is_relative_to(worktrees_folder()):
+            raise CannotRun(f"{branch} is checked out in {checkout}, so it cannot move. Switch away, then resume.")
+        Path(self.origin.git_dir, f"{ref}.lock").unlink(missing_ok=True)
+        name, email = self.origin.author
+        signed = {"GIT_COMMITTER_NAME": name, "GIT_COMMITTER_EMAIL": email}
+        self.git("update-ref", "--create-reflog", "--no-deref", "-m", "plenum", ref, commit, env=signed)
+        return was or None
+
+
+def read_diff(raw: str) -> Diff:
+    counts, _, patch = raw.partition("\0\0")
+    rows = [row.split("\t", 2) for row in counts.split("\0") if row]
+    return Diff(
+        files=tuple(printable(row[2]) for row in rows),
+        added=sum(int(row[0]) for row in rows if row[0] != "-"),
+        removed=sum(int(row[1]) for row in rows if row[1] != "-"),
+        patch=printable(patch[:MAX_PATCH]),
+        cut=len(patch) > MAX_PATCH,
+    )

@@ -1,0 +1,134 @@
+"""Runs one shell command: for a limited time, with capped output and no keys. Nothing of it outlives it."""
+
+import asyncio
+import contextlib
+import os
+import re
+import signal
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from plenum.core.errors import CannotRun
+from plenum.core.repository.sandbox import Sandbox
+from plenum.core.text.plain import printable
+from plenum.core.values import Frozen
+
+MAX_SECONDS = 600
+MAX_OUTPUT = 1_000_000
+_SECRET = re.compile(
+    r"^(ANTHROPIC|OPENAI|OPENROUTER|AWS|PLENUM)_|(KEYS?|TOKENS?|SECRETS?|PASSWORD|PASSWD)(_|$)"
+    r"|(^|_)(AUTH|CREDENTIALS?|PASS|PASSPHRASE|PAT|COOKIE)(_|$)",
+    re.IGNORECASE,
+)
+_STEERS_GIT = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_(COUNT|VALUE|PARAMETERS))")
+_SIGNED_IN_URL = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+# Plenum holds the other end of this shell's stdin. However Plenum ends, kill -9 included, the read returns.
+_LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
+
+
+class Ran(Frozen):
+    command: str
+    code: int | None
+    """None if it ran out of time."""
+    output: str
+
+    @property
+    def ending(self) -> str:
+        return "was stopped at the time limit" if self.code is None else f"ended with exit code {self.code}"
+
+    def brief(self, characters: int = 12_000) -> "Ran":
+        """With the start and the end of its output, where the cause of a failure usually is."""
+        if (surplus := len(self.output) - characters) <= 0:
+            return self
+        head, tail = self.output[: characters // 3], self.output[-(characters - characters // 3) :]
+        return self.model_copy(update={"output": f"{head}\n… {surplus:,} characters left out …\n{tail}"})
+
+
+class _Capture:
+    def __init__(self, pipe: int) -> None:
+        self._pipe, self._head, self._tail, self._dropped = pipe, bytearray(), bytearray(), 0
+        os.set_blocking(pipe, False)
+
+    def read(self) -> bool:
+        try:
+            data = os.read(self._pipe, 1 << 16)
+        except BlockingIOError:
+            return False
+        if not data:
+            asyncio.get_running_loop().remove_reader(self._pipe)
+        room = MAX_OUTPUT // 2 - len(self._head)
+        self._head += data[:room]
+        self._tail += data[room:]
+        if (surplus := len(self._tail) - MAX_OUTPUT // 2) > 0:
+            del self._tail[:surplus]
+            self._dropped += surplus
+        return bool(data)
+
+    def text(self) -> str:
+        # Bounded, since a process that left the group may still be writing.
+        for _ in range(32):
+            if not self.read():
+                break
+        gap = f"\n… {self._dropped:,} bytes left out …\n".encode() if self._dropped else b""
+        return printable(_COLOURS.sub("", (self._head + gap + self._tail).decode("utf-8", "replace")))
+
+
+async def run_command(
+    command: str,
+    worktree: Path,
+    temp: Path,
+    sandbox: Sandbox,
+    *,
+    network: bool = False,
+    keys: Collection[str] = (),
+    variables: Mapping[str, str] | None = None,
+    seconds: float = MAX_SECONDS,
+) -> Ran:
+    """`keys` names more variables that hold one."""
+    loop = asyncio.get_running_loop()
+    temp.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        (theirs, _), (output, written) = pipes = os.pipe(), os.pipe()
+        for end in (*pipes[0], *pipes[1]):
+            stack.callback(os.close, end)
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *("sh", "-c", _LIFELINE, "sh", *sandbox.around(worktree, temp, network), "sh", "-c"),
+                command.encode(),
+                cwd=worktree,
+                env=_environment(temp, keys, network, bool(sandbox.name)) | dict(variables or {}),
+                stdin=theirs,
+                stdout=written,
+                stderr=written,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise CannotRun(
+                f"A command could not be started with sh: {error.strerror}. Mend that and resume."
+            ) from None
+        capture = _Capture(output)
+        loop.add_reader(output, capture.read)
+        stack.callback(loop.remove_reader, output)
+        try:
+            code: int | None = await asyncio.wait_for(process.wait(), seconds)
+        except TimeoutError:
+            code = None
+        finally:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            await process.wait()
+        return Ran(command=command, code=code, output=capture.text())
+
+
+def _environment(temp: Path, keys: Collection[str], network: bool, confined: bool) -> dict[str, str]:
+    """The setup command keeps URLs that hold a password, since a proxy or a package index may need one."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if not (_SECRET.search(name) or name in keys or _STEERS_GIT.match(name))
+        and (network or not _SIGNED_IN_URL.search(value))
+    }
+    caches = {name: str(temp / "cache") for name in ("XDG_CACHE_HOME", "npm_config_cache") if confined}
+    # Python trusts bytecode whose source has the same size and second, which a quick edit can have.
+    return kept | caches | {"TMPDIR": str(temp), "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}

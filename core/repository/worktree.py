@@ -1,0 +1,199 @@
+"""One writer's worktree.
+
+Its state is a git tree, whose id is journaled after every change. Work that a crash cut short starts again from that
+tree, so nothing is done twice. Plenum keeps an index of its own here and never reads the worktree's HEAD, so nothing
+that a teammate does with `git` hides a change.
+"""
+
+import os
+import re
+import shutil
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from plenum.core.errors import CannotRun
+from plenum.core.repository.branches import Repository
+from plenum.core.repository.git import git_line
+from plenum.core.repository.strict_git import Git, separated
+from plenum.core.repository.worktree_folders import remove
+from plenum.core.text.plain import printable
+
+MayWrite = Callable[[str], bool]
+_ADDING = threading.Lock()
+"""Two `git worktree add` at once read each other's half-written files."""
+_ROUNDS = 10
+
+
+@dataclass(frozen=True)
+class Settled:
+    tree: str
+    kept: list[str]
+    undone: list[str]
+
+
+class Worktree:
+    def __init__(self, repository: Repository, folder: Path, name: str) -> None:
+        self._repository = repository
+        self.path = folder / name
+        self._private = folder / "private" / name
+        self.temp = folder / "temp" / name
+        self._admin = Path(repository.origin.git_dir, "worktrees", name)
+        self._index, self._excludes = self._private / "index", self._private / "excludes"
+        self._git = Git(
+            self.path,
+            *(f"--git-dir={self._admin}", f"--work-tree={self.path}", "-c", f"core.excludesFile={self._excludes}"),
+            GIT_INDEX_FILE=str(self._index),
+        )
+        self.holds: tuple[str, str] | None = None
+        """The commit that it started from and the tree that is on disk, if they are known."""
+
+    @property
+    def ready(self) -> bool:
+        return (self._private / "ready").exists() and self.path.is_dir() and (self._admin / "HEAD").exists()
+
+    def create(self, commit: str) -> None:
+        """What an earlier try left is cleared away first."""
+        with _ADDING:
+            for folder in (self._private, self.path, self._admin):
+                remove(folder)
+            self._private.mkdir(parents=True)
+            self._repository.git("worktree", "add", "--detach", "--no-checkout", str(self.path), commit)
+        self._excludes.write_bytes(Path(__file__).with_name("ignore_patterns.txt").read_bytes() + self._own_excludes())
+        shutil.copyfile(self.path / ".git", self._private / "pointer")
+        self.temp.mkdir(parents=True, exist_ok=True)
+        self.holds = None
+        self.restore(commit, commit)
+
+    def mark_ready(self) -> None:
+        """What the setup command made stays in place, and out of every commit."""
+        if self.holds is None:
+            made = self._git.listed(
+                "ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"
+            )
+            patterns = ["/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) for path in made if "\n" not in path]
+            with self._excludes.open("a", encoding="utf-8", errors="surrogateescape") as file:
+                file.write("\n" + "\n".join(patterns) + "\n")
+        (self._private / "ready").touch()
+
+    def restore(self, base: str, tree: str) -> None:
+        """Put that tree on disk, with `base` as HEAD, so that the teammate's own `git diff` shows its task."""
+        if self.holds == (base, tree):
+            return
+        known, self.holds = self.holds, None
+        if not known:
+            for lock in (self._private / "index.lock", self._admin / "HEAD.lock", self._admin / "index.lock"):
+                lock.unlink(missing_ok=True)
+            self._mend_pointer()
+        self._git("read-tree", "--reset", "-u", tree)
+        if not known:
+            self._git("clean", "-ffdq")
+        self._git("update-ref", "--no-deref", "HEAD", base)
+        if base == tree:
+            shutil.copy2(self._index, self._admin / "index")
+        self.holds = (base, tree)
+
+    def settle(self, base: str, may_write: MayWrite) -> Settled:
+        """Undo every change on disk that is outside the reservation, and take in the rest."""
+        self._mend_pointer()
+        undone: dict[str, None] = {}
+        # Undoing one change can show another: a link may have stood in for a folder.
+        for _ in range(_ROUNDS):
+            new, changed = self._changes()
+            if nested := [path for path in new if path.endswith("/")]:
+                for path in nested:
+                    remove(self.path / path / ".git")
+                continue
+            strays = {path for path in (*new, *changed) if not self._allowed(path, may_write)}
+            if not strays:
+                kept = [*changed, *new]
+                return Settled(self.take_in(base, kept), [printable(path) for path in kept], list(undone))
+            strays |= self._other_ends(strays, new, changed)
+            for path in strays.intersection(new):
+                self.delete(path)
+            if tracked := strays.intersection(changed):
+                self._git("checkout-index", "--force", "-u", "-z", "--stdin", stdin=separated(tracked))
+            undone |= dict.fromkeys(map(printable, sorted(strays)))
+        raise CannotRun(f"Files in {self.path} keep changing. End the process that writes there, then resume.")
+
+    def take_in(self, base: str, paths: Iterable[str]) -> str:
+        """The tree, now that these paths have changed."""
+        # What is gone goes first, since a file may have taken the place of a folder.
+        if ordered := sorted(paths, key=self._is_there):
+            gone = [path for path in ordered if not self._is_there(path)]
+            if gone:
+                self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(gone))
+            if there := ordered[len(gone) :]:
+                self._git("update-index", "--add", "--replace", "-z", "--stdin", stdin=separated(there))
+        tree = self._git("write-tree")
+        self.holds = (base, tree)
+        return tree
+
+    def ignores(self, path: str) -> bool:
+        return bool(self._git("check-ignore", "-z", "--stdin", stdin=separated([f"./{path}"]), ok=(0, 1)))
+
+    def _resolved(self, path: str) -> str | None:
+        """From the root, with `..` and links resolved. None if that leads outside, or into git's own files."""
+        real, root = Path(os.path.realpath(self.path / path)), Path(os.path.realpath(self.path))
+        if real == root or not real.is_relative_to(root):
+            return None
+        parts = real.relative_to(root).parts
+        return None if ".git" in (part.casefold().rstrip(". ") for part in parts) else "/".join(parts)
+
+    def delete(self, path: str) -> None:
+        """The folders that it leaves empty go too."""
+        (file := self.path / path).unlink()
+        while (file := file.parent) != self.path and not any(file.iterdir()):
+            file.rmdir()
+
+    def _is_there(self, path: str) -> bool:
+        """As git sees it: a file or a link, and not behind a link."""
+        file = self.path / path
+        direct = os.path.realpath(file.parent) == str(Path(os.path.realpath(self.path), path).parent)
+        return direct and (file.is_symlink() or file.is_file())
+
+    def _changes(self) -> tuple[list[str], list[str]]:
+        rows = self._git.listed("ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
+        return [row[2:] for row in rows if row[0] == "?"], [row[2:] for row in rows if row[0] != "?"]
+
+    def _allowed(self, path: str, may_write: MayWrite) -> bool:
+        if not may_write(path):
+            return False
+        if not (self.path / path).is_symlink():
+            return True
+        return (target := self._resolved(path)) is not None and may_write(target)
+
+    def _other_ends(self, strays: set[str], new: list[str], changed: list[str]) -> set[str]:
+        """A rename across the border is undone whole: half of one would lose a file, or leave a copy."""
+        gone = {path for path in changed if not self._is_there(path)}
+        there = {*new, *changed} - gone
+        if not (gone and there):
+            return set()
+        trial = {"GIT_INDEX_FILE": str(shutil.copy2(self._index, self._private / "trial"))}
+        (self._private / "trial.lock").unlink(missing_ok=True)
+        # A file that was written over counts as new, so that git can see it as the end of a rename.
+        self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(there), env=trial)
+        before = self._git("write-tree", env=trial)
+        self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(gone), env=trial)
+        self._git("update-index", "--add", "--replace", "-z", "--stdin", stdin=separated(there), env=trial)
+        rows = self._git(
+            "diff-index", "--cached", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", before, env=trial
+        ).split("\0")
+        renames = zip(rows[1::3], rows[2::3], strict=True)
+        return {path for ends in renames if strays.intersection(ends) for path in ends}
+
+    def _mend_pointer(self) -> None:
+        pointer, kept = self.path / ".git", (self._private / "pointer").read_bytes()
+        if pointer.is_symlink() or not pointer.is_file() or pointer.read_bytes() != kept:
+            remove(pointer)
+            self.path.mkdir(exist_ok=True)
+            pointer.write_bytes(kept)
+
+    def _own_excludes(self) -> bytes:
+        """The user's global ignore file, which ours takes the place of."""
+        usual = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
+        try:
+            return Path(git_line(self.path, "config", "--path", "core.excludesFile") or usual).read_bytes()
+        except OSError:
+            return b""

@@ -1,1 +1,0 @@
-"""Teams of agents with tools: routing, the teams that read, review and build."""

@@ -1,1 +1,0 @@
-"""Shell commands: which may run, and the limits within which they do."""

@@ -1,1 +1,0 @@
-"""Git: the worktrees in which teammates write, and the branch on which their work lands."""

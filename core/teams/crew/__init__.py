@@ -1,1 +1,0 @@
-"""A crew of teammates that a workflow composes and gives tasks to. Start at `crew.Crew`."""

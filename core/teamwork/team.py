@@ -1,0 +1,259 @@
+"""Teammates, their tasks and their mail, folded from events. It is pure, like the workflow that holds it.
+
+A workflow makes a `Team`, adds tasks, and then:
+
+    def apply(self, entry):
+        self.crew.apply(entry)
+        for job in self.crew.in_state("submitted"):      # only for `judged` tasks
+            self.crew.accept(job.task.id)                # or refuse(id, why), now or after chores of its own
+        for call in self.crew.held_calls():              # only for its own `held` tools
+            call.release()                               # or call.answer(why, error=True), now or after an act
+        self.crew.settle()                               # after any ruling on a call
+        ...                                              # add more tasks at any time
+
+    def next(self):
+        return Step("work", "Work", work) if (work := self.crew.work()) else None
+
+With no work left, `team.needs_person()` says why the run cannot go on, if it cannot: the outcome is then
+`Outcome("needs_person", False)`. The `Kind` hands chores in `tools.chores.CHORES` to `tools.chores.perform`, and the
+commands of `team.commands` to `commands.interpret`. Panes, nodes and sheets come from `team.view`.
+"""
+
+from collections.abc import Sequence
+
+from plenum.core.engine.board import Span, line
+from plenum.core.engine.workflow import Chore, Turn
+from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
+from plenum.core.teamwork import team_tools as tools
+from plenum.core.teamwork.conversations import Conversations
+from plenum.core.teamwork.dispatch import Dispatcher
+from plenum.core.teamwork.mailboxes import PROMPTS, Mailboxes
+from plenum.core.teamwork.model import LEAD, PERSON, Job, JobState, Letter, Member, Task, Teammate
+from plenum.core.teamwork.tasks import TaskList
+from plenum.core.teamwork.tools.chores import WAIT
+from plenum.core.teamwork.tools.conversation import Call, Conversation
+from plenum.core.teamwork.tools.quotes import quote_chore
+from plenum.core.text.names import seat_name
+from plenum.core.text.quotes import QuoteIndex, Source, citations
+from plenum.core.values import Json
+
+MOST_REPLACEMENTS = 2
+MOST_ESCALATIONS = 3
+MOST_REFUSALS = 5
+
+
+class Team:
+    def __init__(
+        self, members: Sequence[Member], briefing: str = "", check_in: float = 300, sources: Sequence[Source] = ()
+    ) -> None:
+        """`briefing` is told to all, and cached: put the request and `settings.prompt` in it. `sources` are quotable
+        beside the repository's files."""
+        self.teammates = {member.seat: Teammate(member) for member in members}
+        self.jobs: dict[str, Job] = {}
+        """By task id, in the order in which they are claimed."""
+        self.mailboxes = Mailboxes(self.teammates, self.jobs)
+        self.tasks = TaskList(self.teammates, self.jobs)
+        self._conversations = Conversations(self.tasks, self.mailboxes, briefing)
+        self._dispatcher = Dispatcher(self.tasks, self._conversations)
+        self._check_in, self._sources = check_in, QuoteIndex(sources)
+
+    def seat(self, members: Sequence[Member]) -> None:
+        """Grow the crew to these members, in this order. Those who sit already stay as they are."""
+        teammates = {member.seat: self.teammates.get(member.seat) or Teammate(member) for member in members}
+        self.teammates.clear()
+        self.teammates.update(teammates)
+        self._conversations.reseat()
+        self.tasks.reseat()
+
+    def add(self, *tasks: Task) -> None:
+        """What a task comes after must be among these or added earlier. Whatever is free starts at once."""
+        for task in tasks:
+            self.tasks.add(task)
+        self.settle()
+
+    def in_state(self, *states: JobState) -> list[Job]:
+        return self.tasks.in_state(*states)
+
+    def held_calls(self) -> list[Call]:
+        """Calls of the workflow's own `held` tools. Each waits for a ruling, and only its teammate waits with it."""
+        return [call for mate in self.teammates.values() if mate.conversation and (call := mate.conversation.held())]
+
+    def needs_person(self) -> list[Job]:
+        """The tasks that only the person can move, by a message, `/retry`, `/reassign` or `/drop`."""
+        return self.in_state("stuck")
+
+    def work(self) -> list[Turn | Chore]:
+        work: list[Turn | Chore] = []
+        for mate in self.teammates.values():
+            due = mate.conversation.work() if mate.conversation else []
+            if mate.job and mate.job.state == "checking":
+                due = [quote_chore(_quotes_key(mate.job), mate.seat, mate.member.root, [*citations(mate.job.result)])]
+            elif due and mate.job and LEAD in self.teammates and mate.seat != LEAD and mate.checked_at != mate.progress:
+                due.append(Chore(_silence_key(mate), None, "", WAIT, {"seconds": self._check_in}, background=True))
+            work += due
+        return work
+
+    def apply(self, entry: Entry) -> None:
+        """Give it every entry. It passes over those that are not its own."""
+        event = entry.event
+        if isinstance(event, Acted):
+            self._take_act(event.act)
+        elif isinstance(event, TurnFinished | TurnFailed | ChoreDone):
+            for mate in self.teammates.values():
+                if (conversation := mate.conversation) and conversation.apply(event):
+                    mate.progress += 1
+                    mate.absent = event.cause if isinstance(event, TurnFailed) and conversation.vital else None
+                    # Most events only move one conversation along, and then the tasks need no look.
+                    return self.settle() if self._attend(mate) else None
+                if isinstance(event, ChoreDone) and mate.job:
+                    self._take_chore(mate, mate.job, event)
+        self.settle()
+
+    def accept(self, id: str) -> None:
+        """A `submitted` task is done."""
+        self.tasks.accept(self.jobs[id])
+        self.settle()
+
+    def refuse(self, id: str, reason: str) -> None:
+        """Send a `submitted` result back to its teammate. After five refusals the task is stuck."""
+        job = self.jobs[id]
+        assert job.finishing
+        job.refusals, job.result = job.refusals + 1, None
+        if job.refusals >= MOST_REFUSALS:
+            self.tasks.leave(job, "stuck", f"Its result was refused {job.refusals} times. {reason}")
+        else:
+            job.state = "working"
+            job.finishing.answer(f"Refused: {reason}", error=True)
+        self.settle()
+
+    def fail(self, id: str, reason: str) -> None:
+        """End a task in any state. It blocks only what comes after it."""
+        self.tasks.leave(self.jobs[id], "failed", reason)
+        self.settle()
+
+    def withdraw(self, ids: Sequence[str], reason: str) -> None:
+        """Take tasks off the list, to add others in their place. No task may come after them."""
+        for id in ids:
+            self.tasks.leave(self.jobs[id], "blocked", reason)
+            self.tasks.remove(id)
+        self.settle()
+
+    def tell(self, to: str, text: str, sender: str = LEAD, wakes: bool = True) -> None:
+        """Send a message on the workflow's behalf."""
+        self.mailboxes.send(Letter(sender, to, text, wakes))
+        self.settle()
+
+    def settle(self) -> None:
+        """Start whatever has become possible. The crew's own methods do this; call it after ruling on a `Call`."""
+        if any(mate.stopped for mate in self.teammates.values()):
+            self.tasks.strand()
+        while any([self._attend(mate) for mate in self.teammates.values()]) or self._dispatcher.give_work():  # noqa: C419 (all attend)
+            pass
+        lead = self.teammates.get(LEAD)
+        for job in self.in_state("escalated"):
+            if not job.advice and not (lead and (lead.answering or lead.job)):
+                job.state = "stuck"
+
+    def _attend(self, mate: Teammate) -> bool:
+        """Answer the crew's own tools, and deal with a conversation that has ended."""
+        if not (conversation := mate.conversation):
+            return False
+        job, call = mate.job, conversation.held()
+        if call and call.tool is tools.SEND_MESSAGE:
+            self.mailboxes.send_for(call)
+        elif call and call.tool is tools.REASSIGN:
+            id, to = call.input["task"], seat_name(call.input["to"])
+            problem = self.tasks.cannot_reassign(id, to) or (job and job.task.id == id and "That task is your own.")
+            if not problem:
+                self.tasks.requeue(self.jobs[id], to)
+                mate.show(line(Span(f"↻ gave task {id} to {to}", "strong")))
+            call.answer(problem or "Reassigned.", error=bool(problem))
+        elif not job:
+            return self._attend_answering(mate, conversation, call)
+        elif call and call.tool is tools.ESCALATE:
+            self._escalate(mate, job, call)
+        elif call and call.tool.name == tools.FINISH_TASK:
+            self._hand_in(mate, job, call)
+        elif conversation.state == "looping" and job.replacements < MOST_REPLACEMENTS:
+            job.replacements, job.handed_over = job.replacements + 1, conversation.hand_over_note(conversation.why)
+            mate.show(line(Span(f"↻ replaced by a fresh teammate: it {conversation.why}", "warn"), hang=2))
+            self._conversations.open(job)
+        elif conversation.state == "looping":
+            self.tasks.leave(job, "stuck", f"It {conversation.why}, and so did its {MOST_REPLACEMENTS} replacements.")
+        elif conversation.state in ("spent", "failed"):
+            self.tasks.leave(job, "failed", conversation.why)
+            mate.absent = conversation.why
+        else:
+            return False
+        return True
+
+    def _attend_answering(self, mate: Teammate, conversation: Conversation, call: Call | None) -> bool:
+        answer = conversation.prose
+        if call and call.tool.name == tools.FINISH_TASK:
+            answer = call.input["summary"]
+            call.answer("Sent.", rest=True)
+        elif conversation.state == "running":
+            return False
+        for seat in list(mate.owes) if answer else ():
+            self.mailboxes.send(Letter(mate.seat, seat, answer or "", wakes=False))
+        if not answer:
+            mate.show(line(Span(f"✗ no answer: {conversation.why}", "warn"), hang=2))
+        mate.answering, mate.owes, mate.rested = None, [], conversation if answer else None
+        return True
+
+    def _escalate(self, mate: Teammate, job: Job, call: Call) -> None:
+        text = PROMPTS.render("escalation", task=job.task, **call.input)
+        call.answer("The task is put aside until there is an answer.", rest=True)
+        job.escalations += 1
+        to_lead = LEAD in self.teammates and job.escalations <= MOST_ESCALATIONS
+        self.tasks.leave(job, "escalated" if to_lead else "stuck", f"It needs: {call.input['need']}")
+        self.mailboxes.send(Letter(mate.seat, LEAD if to_lead else PERSON, text))
+
+    def _hand_in(self, mate: Teammate, job: Job, call: Call) -> None:
+        if any(letter.sender == PERSON for letter in mate.mailbox):
+            return call.answer("Not taken yet: the person has written to you. Heed that, then finish.")
+        job.result, job.finishing, job.submissions = call.input, call, job.submissions + 1
+        job.state = "checking"
+        if not any(citations(job.result)):
+            self.tasks.submit(job)
+
+    def _take_chore(self, mate: Teammate, job: Job, event: ChoreDone) -> None:
+        if job.state == "checking" and event.key == _quotes_key(job):
+            found = event.result.get("found", [])
+            for number, cited in enumerate(citations(job.result)):
+                cited["found"] = found[number] if found else {"mark": "misquoted"}
+                if cited["found"]["mark"] != "quoted" and (given := self._sources.find(cited["quote"])).file:
+                    cited["found"] = given.model_dump()
+            self.tasks.submit(job)
+        elif event.key == _silence_key(mate) and mate.conversation and (due := mate.conversation.work()):
+            mate.checked_at = mate.progress
+            doing = due[0].doing if isinstance(due[0], Chore) else "waiting for its model"
+            text = PROMPTS.render("silence", seat=mate.seat, task=job.task, seconds=self._check_in, doing=doing)
+            self.teammates[LEAD].mailbox.append(Letter(mate.seat, LEAD, text))
+            self.teammates[LEAD].show(line(Span(f"… {mate.seat} is silent, so the lead checks in", "warn"), hang=2))
+
+    def _take_act(self, act: Json) -> None:
+        match act["act"]:
+            case "message":
+                for seat in act["to"]:
+                    self.teammates[seat].stopped = False
+                    self.mailboxes.send(Letter(PERSON, seat, act["text"]))
+            case "reassign":
+                self.tasks.requeue(self.jobs[act["task"]], act["to"])
+            case "retry":
+                for id in act["tasks"]:
+                    self.tasks.requeue(self.jobs[id], self.jobs[id].seat)
+            case "drop":
+                self.tasks.leave(self.jobs[act["task"]], "failed", "The person dropped it.")
+            case "stop":
+                mate = self.teammates[act["seat"]]
+                mate.stopped, mate.answering, mate.rested = True, None, None
+                mate.mailbox = [Letter(each.sender, each.to, each.text, wakes=False) for each in mate.mailbox]
+
+
+def _quotes_key(job: Job) -> str:
+    return f"quotes/{job.task.id}/{job.submissions}"
+
+
+def _silence_key(mate: Teammate) -> str:
+    return f"silence/{mate.seat}/{mate.progress}"

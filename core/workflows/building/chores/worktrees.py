@@ -1,0 +1,90 @@
+"""A run's worktrees, as this process knows them."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from plenum.core.engine.workflow import Chore
+from plenum.core.errors import CannotRun
+from plenum.core.repository.branches import Repository
+from plenum.core.repository.git import GitFailed
+from plenum.core.repository.sandbox import Sandbox, find_sandbox
+from plenum.core.repository.shell import Ran, run_command
+from plenum.core.repository.worktree import Worktree
+from plenum.core.repository.worktree_folders import worktree_name
+from plenum.core.values import Json
+from plenum.core.workflows.building.setup import Setup
+from plenum.core.workflows.building.state import Place
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Performer = Callable[["Worktrees", Chore], Awaitable[Json]]
+
+
+async def blocking(work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+    """In a thread. Cancelling waits for it, so that the next chore never meets it halfway."""
+    task = asyncio.ensure_future(asyncio.to_thread(work, *arguments, **named))
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.gather(task, return_exceptions=True)
+        raise
+
+
+class Worktrees:
+    def __init__(self, setup: Setup, run: str, directory: Path) -> None:
+        self.setup, self.run, self.directory = setup, run, directory
+        self.repository, self.folder = Repository(setup.origin), Path(setup.folder, run)
+        self._worktrees: dict[str, Worktree] = {}
+        self._sandbox: Sandbox | None = None
+        self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @contextlib.asynccontextmanager
+    async def at(self, place: Place) -> AsyncIterator[Worktree]:
+        """The worktree, holding just that. One that is missing or half made is made again."""
+        if not (worktree := self._worktrees.get(place.worktree)):
+            name = worktree_name(self.run, place.worktree)
+            worktree = self._worktrees[place.worktree] = Worktree(self.repository, self.folder, name)
+        async with self._locks[place.worktree]:
+            if not worktree.ready:
+                await self._make(worktree, place.base)
+            if worktree.holds != (place.base, place.tree):
+                try:
+                    await blocking(worktree.restore, place.base, place.tree)
+                except GitFailed:
+                    # A command may have left it in a state that git cannot undo.
+                    await self._make(worktree, place.base)
+                    await blocking(worktree.restore, place.base, place.tree)
+            yield worktree
+
+    async def _find_sandbox(self) -> Sandbox:
+        """One that works is looked for only once."""
+        if not (self._sandbox and self._sandbox.name):
+            self._sandbox = await blocking(find_sandbox)
+        return self._sandbox
+
+    async def command(
+        self, worktree: Worktree, command: str, variables: Mapping[str, str] | None = None, network: bool = False
+    ) -> Ran:
+        sandbox = await self._find_sandbox()
+        if not (sandbox.name or self.setup.no_sandbox):
+            raise CannotRun(f"This run began with a sandbox, and now {sandbox.detail}. Mend that, then resume.")
+        worktree.holds = None
+        return await run_command(
+            command, worktree.path, worktree.temp, sandbox, network=network, keys=self.setup.keys, variables=variables
+        )
+
+    async def _make(self, worktree: Worktree, commit: str) -> None:
+        await blocking(worktree.create, commit)
+        if command := self.setup.commands.setup:
+            ran = (await self.command(worktree, command, network=True)).brief(1_500)
+            # On the team's own work a failure is theirs, and the checks and tests that follow will show it.
+            if ran.code != 0 and commit == self.setup.origin.commit:
+                raise CannotRun(
+                    f'The setup command "{command}" {ran.ending}.\n{ran.output.strip()}\n'
+                    "Mend the cause and resume. If the command itself is wrong, change it and start again."
+                )
+        await blocking(worktree.mark_ready)

@@ -1,0 +1,71 @@
+"""The worktrees of runs that did not reach their end."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from plenum.core.engine.run import Run
+from plenum.core.journal.store import Store
+from plenum.core.repository.git import GitFailed, git_line
+from plenum.core.repository.strict_git import Git
+from plenum.core.repository.worktree_folders import remove_worktrees, worktree_name, worktrees_folder
+from plenum.core.workflows import kind_named
+from plenum.core.workflows.building.kind import build_of
+
+
+@dataclass(frozen=True)
+class Leftover:
+    run: str
+    title: str
+    git_dir: Path | None
+    """None if the store no longer knows the run."""
+    landed: Collection[str] = ()
+    """The trees of the tasks that are on the branch."""
+
+    @property
+    def folder(self) -> Path:
+        return worktrees_folder() / self.run
+
+    def worktrees(self) -> list[Path]:
+        return sorted(self.folder.glob(worktree_name(self.run, "*")))
+
+    def uncommitted(self) -> list[Path]:
+        return [worktree for worktree in self.worktrees() if self._holds_work(worktree)]
+
+    def remove(self) -> None:
+        git_dir = self.git_dir or self._pointed_at()
+        # A repository that has moved took its records of the worktrees along, and it may be the current one.
+        if not (git_dir and git_dir.is_dir()) and (here := git_line(Path.cwd(), "rev-parse", "--git-common-dir")):
+            git_dir = Path(here)
+        remove_worktrees(self.folder, git_dir)
+
+    def _holds_work(self, worktree: Path) -> bool:
+        """Whether it holds more than its HEAD or a task that has landed. One that git cannot read may hold anything."""
+        private = self.folder / "private" / worktree.name
+        options = ("-c", f"core.excludesFile={private / 'excludes'}")
+        try:
+            git = Git(worktree, f"--git-dir={worktree / '.git'}", *options, GIT_INDEX_FILE=str(private / "index"))
+            rows = git.listed("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+            return bool(rows) and (any(row[1] != " " for row in rows) or git("write-tree") not in self.landed)
+        except GitFailed:
+            return True
+
+    def _pointed_at(self) -> Path | None:
+        for pointer in self.folder.glob("private/*/pointer"):
+            return Path(os.fsdecode(pointer.read_bytes()).removeprefix("gitdir: ").strip()).parent.parent
+        return None
+
+
+def leftovers(store: Store) -> list[Leftover]:
+    builds = {listing.run for listing in store.listings() if listing.kind == "build"}
+    found = []
+    for folder in sorted(worktrees_folder().glob("*/private")):
+        if (id := folder.parent.name) in builds:
+            run = Run(id, kind_named("build"), store.entries(id))
+            state = build_of(run).state
+            landed = {change.tree for change in state.changes.values() if change.commit and not change.mends}
+            found.append(Leftover(id, run.started.title, Path(state.setup.origin.git_dir), landed))
+        else:
+            found.append(Leftover(id, "a run that is no longer stored", None))
+    return found

@@ -1,0 +1,34 @@
+"""The parts of an input line: finding what it names, and saying what it lacks."""
+
+from collections.abc import Mapping
+
+from plenum.core.errors import BadInput, suggestion
+from plenum.core.workflows.debate.state import State
+
+
+def known_option(state: State, typed: str) -> str:
+    if typed.upper() in state.options:
+        return typed.upper()
+    options = list(state.options.values())
+    if len(typed) <= 2:
+        raise BadInput(f'There is no option "{typed}". {suggestion("", state.options)}')
+    return options[pick(typed, dict(enumerate(option.name for option in options)), "option")].id
+
+
+def pick(typed: str, names: Mapping[int, str], what: str, first: int | None = None) -> int:
+    """By whole name, by the one name that holds these words, or by number if the list is numbered from `first`."""
+    wanted = typed.strip("\"' ").casefold()
+    if first is not None and wanted in (numbered := {str(at + first): at for at in names}):
+        return numbered[wanted]
+    exact = [at for at, name in names.items() if name.casefold() == wanted]
+    found = exact or [at for at, name in names.items() if wanted and wanted in name.casefold()]
+    if len(found) > 1:
+        raise BadInput(f'"{typed}" could be {" or ".join(names[at] for at in found)}. Type more of it.')
+    if not found:
+        raise BadInput(f'There is no {what} "{typed}". {suggestion(typed, names.values())}')
+    return found[0]
+
+
+def need(text: str, example: str, problem: str = "Something is missing") -> None:
+    if not text.strip():
+        raise BadInput(f'{problem}, as in "{example}".')

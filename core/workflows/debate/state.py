@@ -1,0 +1,195 @@
+"""Everything that a debate knows."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, TypeVar
+
+from plenum.core.formats.framing.model import Option
+from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.text.quotes import Source
+from plenum.core.values import Json
+from plenum.core.workflows.debate.agenda import Agenda, Stage
+from plenum.core.workflows.debate.claims import Challenge, Claim
+from plenum.core.workflows.debate.criteria import CriteriaTable
+from plenum.core.workflows.debate.setup import Setup
+from plenum.core.workflows.debate.tally import Ballot, Tally
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that a person told the table."""
+
+    kind: Literal["claim", "evidence", "strike", "option", "weights"]
+    claim: Claim | None = None
+    sources: tuple[Source, ...] = ()
+    text: str = ""
+
+
+@dataclass
+class Poll:
+    """People's ballots. They stand beside the seats' tally and are never added to it."""
+
+    named: dict[str, str] = field(default_factory=dict)
+    hands: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return len(self.named) + sum(self.hands.values())
+
+    def count(self, option: str) -> int:
+        return self.hands.get(option, 0) + sum(choice == option for choice in self.named.values())
+
+
+@dataclass(frozen=True)
+class Decision:
+    kind: Literal["accept", "overrule", "defer"]
+    option: str | None
+    reason: str
+    deciders: tuple[str, ...]
+    at: datetime
+
+
+class State:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.framing = setup, setup.framing
+        self.question = setup.framing.question
+        self.criteria = setup.framing.criteria
+        self.options: dict[str, Option] = {option.id: option for option in setup.framing.options}
+        self.voters = {seat.name: seat.brief for seat in setup.seats}
+        self.convened = list(self.voters)
+        """Everyone who ever had a vote, in order of arrival. A seat's place here sets its rotation."""
+        framed, earlier = len(self.options) > 1 and not setup.framing.incomplete, setup.revisits
+        triggers = bool(earlier and earlier.triggers and earlier.facts)
+        self.agenda = Agenda(framed, setup.rounds, graded=setup.rule == "evidence", revisit=triggers)
+        self.minutes: list[Stage | Note] = []
+        """What the table has heard, in order. It only grows, so each request repeats the one before as a prefix."""
+        self.claims: dict[str, Claim] = {}
+        self.challenges: dict[str, Challenge] = {}
+        self.ballots: dict[str, list[Ballot]] = {seat: [] for seat in self.voters}
+        self.scores: dict[str, dict[str, list[int | None]]] = {seat: {} for seat in self.voters}
+        self.missed: dict[str, Stage] = {}
+        """The seats whose latest ballot turn failed, and where."""
+        self.last_turn: dict[str, Stage] = {}
+        self.models: dict[tuple[str, str], None] = {}
+        """Each seat with each model that answered for it, in order."""
+        self.sealed = Poll()
+        self.polls: list[Poll] = []
+        self.revealed = False
+        self.decision: Decision | None = None
+        self.whatif: str | None = None
+        self.chores: set[str] = set()
+        """The keys of those that are done."""
+
+    @property
+    def opened(self) -> bool:
+        """Whether anyone has taken a position. Until then the framing can be edited."""
+        return any(stage.task == "positions" and (stage.replies or stage.failures) for stage in self.agenda.stages)
+
+    @property
+    def constraints(self) -> dict[str, str]:
+        stated = {f"K{number}": text for number, text in enumerate(self.framing.constraints, 1)}
+        added = (claim for claim in self.claims.values() if claim.kind == "constraint" and not claim.struck)
+        return stated | {claim.id: claim.text for claim in added}
+
+    @property
+    def evidence(self) -> list[Source]:
+        added = (source for note in self.minutes if isinstance(note, Note) for source in note.sources)
+        return [*self.setup.evidence, *added]
+
+    def option_named(self, name: str) -> Option | None:
+        return next((option for option in self.options.values() if option.name.casefold() == name.casefold()), None)
+
+    def heard(self) -> list[Claim]:
+        """The unstruck claims that are before the table: not those of a stage that is still running."""
+        made = (
+            each.claims if isinstance(each, Stage) else [each.claim] * (each.kind == "claim") for each in self.minutes
+        )
+        return [claim for claims in made for claim in claims if claim and not claim.struck]
+
+    def unanswered(self, seat: str) -> list[Challenge]:
+        own = (claim for claim in self.claims.values() if claim.author == seat and claim.survives)
+        return [challenge for claim in own for challenge in claim.challenges if not challenge.answer]
+
+    def blocking(self, option: str | None) -> list[Claim]:
+        constraints = self.constraints
+        return [c for c in self.claims.values() if c.blocking and c.option == option and c.breaks in constraints]
+
+    def absent(self) -> dict[str, str]:
+        """The voting seats whose latest ballot turn failed, each with the cause."""
+        return {seat: stage.failures[seat] for seat, stage in self.missed.items() if seat in self.voters}
+
+    def models_sat(self) -> list[str]:
+        """The distinct models that answered for a voting seat."""
+        return list(dict.fromkeys(model for seat, model in self.models if seat in self.voters))
+
+    def tally(self) -> Tally:
+        claims = {claim.id for claim in self.claims.values() if not claim.struck}
+        return Tally(list(self.options), {seat: self.ballots[seat] for seat in self.voters}, claims)
+
+    def criteria_table(self) -> CriteriaTable:
+        return CriteriaTable.of(self.criteria, self.options, [self.scores[seat] for seat in self.voters])
+
+    def said(self, task: str) -> Json | None:
+        """The facilitator's latest reply to a task, unless that task is to be done again."""
+        if any(stage.task == task for stage in self.agenda.pending) and task in ("grade", "synthesis"):
+            return None
+        replies = (stage.replies.get(FACILITATOR) for stage in reversed(self.agenda.stages) if stage.task == task)
+        return next(filter(None, replies), None)
+
+    def roster(self, stage: Stage) -> list[str]:
+        """Who speaks in a stage. A seat with no blind ballot sits out until it is retried."""
+        seated = [seat for seat in self.voters if self.ballots[seat]]
+        if stage in self.agenda.done:
+            spoke = stage.replies.keys() | stage.failures.keys()
+            return [seat for seat in [*self.convened, ADVOCATE, FACILITATOR] if seat in spoke]
+        if stage.seats is not None:
+            able = [*(self.voters if stage.task in ("positions", "ask") else seated), ADVOCATE, FACILITATOR]
+            return [seat for seat in stage.seats if seat in able]
+        if not stage.unasked and any(each.task == "positions" for each in self.agenda.pending):
+            seated = list(self.voters)
+        match stage.task:
+            case "positions" | "ask":
+                return list(self.voters)
+            case "challenge":
+                return [*seated, FACILITATOR]
+            case "respond":
+                return [*seated, ADVOCATE] if self.unanswered(ADVOCATE) or ADVOCATE in stage.replies else seated
+            case "ballot" | "premortem":
+                return seated
+            case "attack":
+                return [ADVOCATE]
+            case "triggers" | "frame" | "bridge" | "grade" | "synthesis":
+                return [FACILITATOR]
+
+    def due(self) -> Stage | None:
+        """The next stage, unless too few seats voted for it to be worth the cost."""
+        stage = next(iter(self.agenda.pending), None)
+        if (
+            stage
+            and not stage.unasked
+            and stage.task not in ("triggers", "frame", "positions")
+            and not self.tally().quorum
+        ):
+            return None
+        return stage
+
+    def shown_to(self, seat: str) -> list[Option]:
+        """The options, rotated by seat and by ballot, so that a liking for first place cancels out."""
+        options = list(self.options.values())
+        if seat in self.voters and not self.ballots[seat]:
+            options = [option for option in options if not is_hybrid(option.id)]
+        return rotated(options, self.place_of(seat) + len(self.ballots.get(seat, ())))
+
+    def place_of(self, seat: str) -> int:
+        return self.convened.index(seat) if seat in self.convened else len(self.setup.seats)
+
+
+def is_hybrid(option: str) -> bool:
+    return len(option) > 1
+
+
+def rotated(items: list[T], by: int) -> list[T]:
+    at = by % len(items) if items else 0
+    return items[at:] + items[:at]

@@ -1,0 +1,73 @@
+"""A debate as `--json` gives it. People script against these names: add to them, never change them."""
+
+from plenum.core.engine.run import Run
+from plenum.core.values import Json
+from plenum.core.workflows.debate import record
+from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.verdict import dissenters, final_verdict
+
+
+def summary(state: State, run: Run) -> Json:
+    tally, verdict, table, decision = state.tally(), final_verdict(state), state.criteria_table(), state.decision
+    leader, absent = tally.leader, state.absent()
+    return {
+        "recommendation": verdict and verdict.option,
+        "confidence": verdict and verdict.confidence,
+        "why": verdict and verdict.why,
+        "question": state.question,
+        "rule": state.setup.rule,
+        "options": [{"id": option.id, "name": option.name} for option in state.options.values()],
+        "meter": {
+            "seats": tally.seats,
+            "leader": leader,
+            "support": tally.support(leader),
+            "blind": tally.blind(leader),
+            "earned": tally.earned(leader),
+            "blocking": len(state.blocking(leader)),
+            "voted": len(tally.latest),
+            "borda": {option: tally.borda(option) for option in state.options},
+        },
+        "ballots": {seat: list(cast[-1].ranking) if cast else None for seat, cast in tally.ballots.items()},
+        "absent": absent,
+        "stale": [seat for seat in absent if seat in tally.latest],
+        "dissent": [
+            {"seat": seat, "option": option, "reason": reason}
+            for seat, (option, reason) in dissenters(state, verdict.option if verdict else leader).items()
+        ],
+        "criteria": [
+            {
+                "name": criterion.name,
+                "weight": criterion.weight,
+                "scores": {option: float(means[index]) for option, means in table.means.items()},
+                "tips_at": table.tips_at(index),
+            }
+            for index, criterion in enumerate(state.criteria)
+        ],
+        "claims": [
+            {
+                "id": claim.id,
+                "seat": claim.author,
+                "text": claim.text,
+                "evidence": claim.quote.mark,
+                "status": claim.status,
+                "kind": claim.kind,
+                "option": claim.option,
+                "stance": claim.stance,
+                "blocking": claim in state.blocking(claim.option),
+                "quote": claim.quote.text or None,
+                "file": claim.quote.file,
+                "line": claim.quote.line,
+            }
+            for claim in state.claims.values()
+        ],
+        "people": [{option: poll.count(option) for option in state.options} for poll in state.polls],
+        "decision": decision
+        and {
+            "kind": decision.kind,
+            "option": decision.option,
+            "reason": decision.reason,
+            "by": list(decision.deciders),
+        },
+        "models": {seat: run.model_of(seat) for seat in run.workflow.seats()},
+        "record": run.path_from_here(record.NAME),
+    }

@@ -1,0 +1,146 @@
+"""What each seat is sent, and how its reply is checked. Who sees what is settled here."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from plenum.core.engine.shapes import parse_reply, reply_cap
+from plenum.core.engine.workflow import Turn, Unfit
+from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
+from plenum.core.text.plain import one_line
+from plenum.core.text.quotes import QuoteIndex, Source
+from plenum.core.text.templates import Templates
+from plenum.core.values import Json
+from plenum.core.workflows.debate import record
+from plenum.core.workflows.debate.agenda import Stage
+from plenum.core.workflows.debate.reading import Readings
+from plenum.core.workflows.debate.replies import SPOKEN, shape_of
+from plenum.core.workflows.debate.state import Note, State, rotated
+from plenum.core.workflows.debate.verdict import distinct_claims, verdict
+
+PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)})
+REPLY_CAP = 6_000
+LOOK_BACK = 20
+"""A cached prefix is found only within this many parts of a mark, and a seat may have missed more than that."""
+GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
+"""Tokens that the minutes grow by, for a large model and for a small one."""
+
+
+class Turns:
+    def __init__(self, state: State, readings: Readings) -> None:
+        self._state, self._readings = state, readings
+        self._passages: dict[tuple[int, str, bool, int], str] = {}
+        self._index: tuple[tuple[object, ...], QuoteIndex] | None = None
+
+    def turn(self, stage: Stage, seat: str) -> Turn:
+        state = self._state
+        first = stage.task in ("frame", "positions")
+        bulk = [(source.name, len(source.text)) for source in state.evidence]
+        turns_to_come = len(state.voters) * state.agenda.rounds if first else 0
+        return Turn(
+            stage.key(seat),
+            seat,
+            request=lambda capacity: self._request(stage, seat, capacity),
+            read=lambda reply: self._read(stage, seat, reply),
+            spoken=SPOKEN,
+            bulk=[(state.framing.file, len(state.framing.text)), *bulk] if first or bulk else (),
+            growth=lambda capacity: turns_to_come * GROWTH_PER_SEAT_AND_ROUND[capacity.small] if bulk else 0,
+        )
+
+    def _request(self, stage: Stage, seat: str, capacity: Capacity) -> Request:
+        """What all seats share comes first, then what this seat has been sent before, then the task."""
+        state = self._state
+        PROMPTS.prepare()
+        if stage.task == "synthesis":
+            record.TEMPLATES.prepare(record.TEMPLATE)
+        shared = PROMPTS.render("table", state=state, small=capacity.small)
+        role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
+        read = filter(None, [self._readings.carried(seat, capacity)])
+        known = [PROMPTS.render(role, seat=seat, brief=state.voters.get(seat)), *read, *self._minutes(seat)]
+        task = PROMPTS.render(
+            "task",
+            state=state,
+            stage=stage,
+            step="survey" if (stage.task, seat) == ("challenge", FACILITATOR) else stage.task,
+            small=capacity.small,
+            options=state.shown_to(seat),
+            ballot=next(reversed(state.ballots.get(seat, [])), None),
+            unanswered=state.unanswered(seat),
+            graded=distinct_claims(state) if stage.task == "grade" else [],
+            verdict=verdict(state) if stage.task == "synthesis" else None,
+        )
+        marked = range(len(known) - 1, -1, -LOOK_BACK)[:3]
+        parts = [*(Text(text=text, cache=at in marked) for at, text in enumerate(known)), Text(text=task)]
+        schema = shape_of(state, stage, seat).schema(capacity.small)
+        return Request(
+            system=(Text(text=shared, cache=True),),
+            messages=(Message(role="user", parts=tuple(parts)),),
+            max_tokens=reply_cap(schema, capacity, REPLY_CAP),
+            reply_schema=schema,
+        )
+
+    def _minutes(self, seat: str) -> Iterator[str]:
+        """A passage changes only when a claim is struck, so each is written once for each seat."""
+        state = self._state
+        blind = seat in state.voters and not state.ballots[seat]
+        struck = sum(bool(claim.struck) for claim in state.claims.values())
+        for index, heard in enumerate(state.minutes):
+            if (key := (index, seat, blind, struck)) not in self._passages:
+                self._passages[key] = self._passage(heard, seat, blind)
+            if self._passages[key]:
+                yield self._passages[key]
+
+    def _passage(self, heard: Stage | Note, seat: str, blind: bool) -> str:
+        """No author and no ballot is ever named. A seat that has not voted yet hears only what people said."""
+        state, place = self._state, self._state.place_of(seat)
+        if isinstance(heard, Note):
+            return "" if blind and heard.claim and not heard.claim.human else PROMPTS.render("minutes/note", note=heard)
+        if blind and heard.task != "ask":
+            return ""
+        order = rotated(state.roster(heard), place)
+        speakers = [each for each in order if each in heard.replies and (each == seat or not blind)]
+        return PROMPTS.render(
+            "minutes/stage",
+            state=state,
+            stage=heard,
+            seat=seat,
+            replies={each: heard.replies[each] for each in speakers},
+            claims=[c for each in speakers for c in heard.claims if c.author == each and not c.struck],
+            challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
+        )
+
+    def _read(self, stage: Stage, seat: str, reply: Reply) -> Json:
+        found = parse_reply(reply, shape_of(self._state, stage, seat))
+        if stage.task == "frame":
+            names = [
+                *(option.name for option in self._state.options.values()),
+                *(o["name"] for o in found["options"] or ()),
+            ]
+            if len({one_line(name).casefold() for name in names}) < 2:
+                raise Unfit("it gave fewer than two different options")
+        if found.get("grades") and not all(found["grades"].values()):
+            raise Unfit("it left claims without a grade from 1 to 3")
+        self._quotes().mark(found)
+        return found
+
+    def _quotes(self) -> QuoteIndex:
+        sources = quotable(self._state)
+        names = (self._readings.version, *(source.name for source in sources))
+        if not self._index or self._index[0] != names:
+            self._index = names, QuoteIndex([*sources, *self._readings.sources()])
+        return self._index[1]
+
+
+def quotable(state: State) -> list[Source]:
+    """The framing's file first, so that a quote gets its line there. Its fields follow, as the seats were sent them."""
+    framing = state.framing
+    fields = [framing.question, framing.context, *framing.constraints]
+    fields += [text for option in framing.options for text in (option.name, option.detail)]
+    facts = [claim for claim in state.claims.values() if claim.human and not claim.struck]
+    return [
+        Source(name=framing.file, text=framing.text),
+        *state.evidence,
+        *(Source(name=f"{claim.kind} {claim.id}", text=claim.text) for claim in facts),
+        Source(name="the framing as read", text="\n".join(fields)),
+    ]

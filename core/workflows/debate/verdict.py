@@ -1,0 +1,102 @@
+"""The four convergence rules, and the confidence that code allows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from plenum.core.workflows.debate.claims import Claim
+from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.tally import CONFIDENCE, Confidence, Tally, sole_best
+
+GRADE_CAPS = {"quoted": 3, "reasoned": 2, "misquoted": 0}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["decided", "no_consensus", "no_quorum"]
+    why: str
+    option: str | None = None
+    confidence: Confidence | None = None
+
+
+def needed(state: State, tally: Tally) -> int | None:
+    """The first choices that the rule asks for, if it is one that counts them."""
+    return {"unanimous": tally.seats, "two-thirds": tally.two_thirds}.get(state.setup.rule)
+
+
+def verdict(state: State) -> Verdict:
+    """What the rule makes of the debate as it stands."""
+    tally = state.tally()
+    if not tally.quorum:
+        voted = f"{len(tally.latest)} of {tally.seats} seats cast a valid ballot"
+        return Verdict("no_quorum", f"{voted}, and a quorum is {tally.two_thirds}.")
+    option, why = _chosen(state, tally)
+    if option is None:
+        return Verdict("no_consensus", why)
+    if option != tally.leader:
+        leads = f"The seats' ballots put {tally.leader} first" if tally.leader else "The seats' ballots have no leader"
+        why = f"{option} is not the leader. {leads}. {why}"
+    confidence = tally.ceiling(option, len(state.blocking(option)), len(state.absent()))
+    if (synthesis := state.said("synthesis")) and synthesis["confidence"]:
+        confidence = min(confidence, synthesis["confidence"], key=CONFIDENCE.index)
+    return Verdict("decided", why, option, confidence)
+
+
+def final_verdict(state: State) -> Verdict | None:
+    """None while the debate goes on."""
+    return None if state.due() else verdict(state)
+
+
+def distinct_claims(state: State) -> list[Claim]:
+    """The surviving claims about options. Of those that say the same, the best founded stands for all."""
+    best: dict[tuple[str | None, str, str], Claim] = {}
+    for claim in state.heard():
+        if claim.survives and not claim.human:
+            root = claim
+            while root.same_as:
+                root = state.claims[root.same_as]
+            key = (root.option, root.kind, " ".join(root.text.casefold().split()))
+            best[key] = max(best.get(key, claim), claim, key=lambda each: GRADE_CAPS[each.quote.mark])
+    return list(best.values())
+
+
+def evidence_points(state: State) -> dict[str, int]:
+    """By claim: the facilitator's grade, capped by what code found, and negative for a claim against."""
+    grades = (state.said("grade") or {}).get("grades") or {}
+    return {
+        claim.id: min(grades[claim.id], GRADE_CAPS[claim.quote.mark]) * (1 if claim.stance == "for" else -1)
+        for claim in distinct_claims(state)
+        if grades.get(claim.id)
+    }
+
+
+def evidence_sums(state: State) -> dict[str, int]:
+    """Of the options that some graded claim is about: one that nobody argued over cannot win on evidence."""
+    sums: dict[str, int] = {}
+    for id, points in evidence_points(state).items():
+        if option := state.claims[id].option:
+            sums[option] = sums.get(option, 0) + points
+    return {option: sums[option] for option in state.options if option in sums}
+
+
+def dissenters(state: State, option: str | None) -> dict[str, tuple[str, str]]:
+    """Every seat whose last first choice is not this option: that choice, and its reason in its own words."""
+    return {seat: (b.first, b.reason) for seat, b in state.tally().latest.items() if b.first != option}
+
+
+def _chosen(state: State, tally: Tally) -> tuple[str | None, str]:
+    if state.setup.rule == "synthesis":
+        choice = (state.said("synthesis") or {}).get("choice")
+        return choice, "The facilitator chose it, under the synthesis rule." if choice else "The facilitator chooses."
+    if state.setup.rule == "evidence":
+        sums = evidence_sums(state)
+        listed = ", ".join(f"{option} {points:+}" for option, points in sums.items())
+        if best := sole_best(sums):
+            return best, f"Its graded evidence is the strongest: {listed}."
+        return None, f"No option's graded evidence is the highest: {listed}." if sums else "No evidence was graded."
+    need, support = needed(state, tally), tally.support(tally.leader)
+    if tally.follows_order:
+        return None, "Every seat chose whatever it was shown first, each time, so the ballots show no preference."
+    if tally.leader is None:
+        return None, "The ballots are tied: no option leads."
+    counted = f"{support} of {tally.seats} seats put {tally.leader} first; the {state.setup.rule} rule needs {need}."
+    return tally.leader if need and support >= need else None, counted

@@ -1,0 +1,137 @@
+"""What opens from the board: a claim, a turn, the framing, the outcome."""
+
+from collections.abc import Iterator
+
+from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, heading, line
+from plenum.core.engine.run import Run
+from plenum.core.engine.spend import dollars
+from plenum.core.text.plain import counted
+from plenum.core.workflows.debate import record
+from plenum.core.workflows.debate.claims import Claim, Quote
+from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.turns import quotable
+from plenum.core.workflows.debate.verdict import dissenters, final_verdict
+from plenum.core.workflows.debate.view.labels import claim_line, labelled, letter, named, table_makeup
+from plenum.core.workflows.debate.view.meter import HIDDEN, meter, opened_meter
+from plenum.core.workflows.debate.view.panes import turn_lines
+
+FRAMING = "framing"
+LINES_AROUND = 2
+
+
+def details(state: State, run: Run, ref: str, hidden: bool) -> Details | None:
+    if ref == FRAMING:
+        return Details(state.framing.title, tuple(_framing(state)))
+    if hidden:
+        return Details("Sealed", (line(f"{HIDDEN}. Enter the people's ballots, then reveal them."),))
+    if ref == METER:
+        return opened_meter(state)
+    if ref == OUTCOME:
+        return Details(run.started.title, tuple(_outcome(state, run)))
+    if claim := state.claims.get(ref):
+        return Details(f"{claim.id} · {claim.author} · {claim.status}", tuple(_claim(state, claim)))
+    if stage := state.agenda.of_key(ref):
+        seat = ref.split(":", 2)[-1]
+        headline = stage.replies.get(seat, {}).get("headline")
+        said = [*([line(Span(headline, "strong"))] if headline else []), *turn_lines(state, stage, seat)]
+        return Details(f"{seat} · {stage.label}", tuple(said) or (line(Span("Nothing has been said yet.", "dim")),))
+    return None
+
+
+def _framing(state: State) -> Iterator[Line]:
+    yield line(Span(state.question, "strong"))
+    yield from (line(text) for text in state.framing.context.split("\n") if state.framing.context)
+    facts = [claim_line(state, claim) for claim in state.claims.values() if claim.kind == "fact"]
+    sections = {
+        "Options": [line(named(state, o.id), f" {o.detail}", hang=2) for o in state.options.values()],
+        "Constraints": [labelled(id, text) for id, text in state.constraints.items()],
+        "Facts from the room": facts,
+        "Criteria": [labelled(f"{criterion.weight:4.0%}", criterion.name) for criterion in state.criteria],
+        "Evidence": [line(source.name) for source in state.evidence],
+    }
+    yield from (each for title, lines in sections.items() if lines for each in (heading(title), *lines))
+
+
+def _claim(state: State, claim: Claim) -> Iterator[Line]:
+    yield line(*claim_line(state, claim).spans, hang=2)
+    if claim.breaks:
+        yield labelled(f"Said to break {claim.breaks}:", state.constraints.get(claim.breaks, "a struck constraint"))
+    if claim.struck:
+        yield line(Span(f"Struck by {claim.struck[0]}: ", "bad"), claim.struck[1], hang=2)
+    if claim.same_as:
+        yield labelled("Says the same as", claim.same_as, ref=claim.same_as)
+    if moved := [
+        seat for seat in state.voters if (move := state.tally().last_move(seat)) and move.moved_by == claim.id
+    ]:
+        yield labelled("Moved", ", ".join(moved))
+    yield from _source(state, claim.quote)
+    for challenge in claim.challenges:
+        yield heading(f"Challenged by {challenge.seat}")
+        yield line(challenge.text)
+        answer = challenge.answer
+        parts = {"Evidence:": challenge.evidence, "Would be persuaded by:": challenge.would_change}
+        if answer:
+            parts |= {
+                "Answer:": answer.response,
+                "Concedes:": answer.concession or "",
+                "Counter:": answer.counter or "",
+            }
+        yield from (labelled(label, text) for label, text in parts.items() if text)
+        if not answer or answer.gives_up:
+            yield line(Span("The claim was given up." if answer else "Not answered.", "warn"))
+        yield from _source(state, challenge.quote)
+
+
+def _source(state: State, quote: Quote) -> Iterator[Line]:
+    if quote.mark == "misquoted":
+        yield line(Span("✗ These words are in no source: ", "bad"), f'"{quote.text}"', hang=2)
+    if quote.mark != "quoted":
+        return
+    yield line(Span(f"✓ Quotes {quote.place}: ", "good"), f'"{quote.text}"', hang=2)
+    source = next((source for source in quotable(state) if source.name == quote.file), None)
+    if source and quote.line and quote.end_line:
+        first = max(1, quote.line - LINES_AROUND)
+        for number, text in enumerate(source.text.split("\n")[first - 1 : quote.end_line + LINES_AROUND], first):
+            inside = quote.line <= number <= quote.end_line
+            yield line(
+                Span(f"{number:>5} {'▌' if inside else '│'} ", "dim"),
+                Span(text[:2000], "plain" if inside else "dim"),
+                hang=8,
+            )
+
+
+def _outcome(state: State, run: Run) -> Iterator[Line]:
+    verdict, decision, synthesis = final_verdict(state), state.decision, state.said("synthesis")
+    if decision:
+        what = named(state, decision.option) if decision.option else Span("deferred", "warn")
+        yield line(
+            Span("Decision: ", "strong"), what, f", by {', '.join(decision.deciders)}. {decision.reason}".rstrip()
+        )
+    if not verdict:
+        stage = state.due()
+        yield line(Span("Not finished. ", "warn"), f"Next: {state.agenda.title_of(stage)}." if stage else "")
+    elif verdict.option:
+        yield line("Recommended: ", named(state, verdict.option), Span(f" · {verdict.confidence} confidence", "strong"))
+    else:
+        yield line(Span(verdict.status.replace("_", " ").capitalize(), "warn"), ": nothing is recommended.")
+    if verdict:
+        yield line(verdict.why)
+    yield meter(state, hidden=False).brief
+    if state.whatif:
+        yield labelled("What if", state.whatif)
+    chosen = verdict.option if verdict else None
+    yield from (claim_line(state, claim) for claim in state.blocking(chosen or state.tally().leader))
+    for seat, cause in state.absent().items():
+        yield line(Span(f"{seat} is absent: ", "bad"), cause, hang=2)
+    if verdict and synthesis:
+        yield heading("Why")
+        yield line(synthesis["rationale"])
+    if dissent := dissenters(state, chosen):
+        yield heading("Dissent" if chosen else "Where the seats stand")
+        yield from (
+            line(f"{seat} ", letter(option), f" {reason}", hang=2) for seat, (option, reason) in dissent.items()
+        )
+    yield Line()
+    yield line(Span(f"{table_makeup(state)} · {counted(run.spend.calls, 'call')} · {dollars(run.spend.cost)}", "dim"))
+    if path := run.path_from_here(record.NAME):
+        yield labelled("Record", path)

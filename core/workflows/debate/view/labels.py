@@ -1,0 +1,88 @@
+"""The small phrases that panes, sheets and the record share, so that a thing is called the same everywhere."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from plenum.core.engine.board import Line, Span, Tone, line
+from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS
+from plenum.core.text.plain import counted
+from plenum.core.workflows.debate.agenda import VOTING
+from plenum.core.workflows.debate.claims import Claim, Quote, Status
+from plenum.core.workflows.debate.state import State, is_hybrid
+
+STATUS_TONES: dict[Status, Tone] = {
+    "standing": "dim",
+    "challenged": "warn",
+    "withstood": "good",
+    "conceded": "dim",
+    "struck": "bad",
+}
+
+
+def colour_of(option: str) -> int:
+    """Hybrids come after all nine letters, so that adding an option changes nobody's colour."""
+    return MAX_OPTIONS + int(option[1:]) - 1 if is_hybrid(option) else OPTION_IDS.index(option)
+
+
+def letter(option: str) -> Span:
+    return Span(option, "strong", colour_of(option))
+
+
+def named(state: State, option: str) -> Span:
+    return Span(f"{option} {state.options[option].name}", "strong", colour_of(option))
+
+
+def quote_spans(quote: Quote) -> list[Span]:
+    if quote.mark == "quoted":
+        # The opened claim has the whole path.
+        return [Span(f" ✓ {quote.place if len(quote.place) <= 32 else PurePath(quote.place).name}", "good")]
+    return [Span(" ✗ quote not found", "bad")] if quote.mark == "misquoted" else []
+
+
+def claim_line(state: State, claim: Claim) -> Line:
+    about = [Span(f" {claim.stance} ", "dim"), letter(claim.option)] if claim.option else []
+    blocking = [Span(f" ! breaks {claim.breaks}", "bad")] if claim in state.blocking(claim.option) else []
+    status = [] if claim.status == "standing" else [Span(f" · {claim.status}", STATUS_TONES[claim.status])]
+    text = Span(f" {claim.text}", "plain" if claim.survives else "dim")
+    return line(
+        Span(claim.id, "strong"), *about, text, *quote_spans(claim.quote), *blocking, *status, ref=claim.id, hang=2
+    )
+
+
+def labelled(label: str, text: str, ref: str | None = None) -> Line:
+    return line(Span(f"{label} ", "dim"), text, ref=ref, hang=2)
+
+
+def table_makeup(state: State) -> str:
+    """Such as `5 seats, 1 model`."""
+    models = state.models_sat()
+    small = "; a small local model sat" if any(model.startswith("local:") for _, model in state.models) else ""
+    return f"{counted(len(state.voters), 'seat')}, {counted(len(models), 'model')}{small}"
+
+
+@dataclass(frozen=True)
+class Rounds:
+    labels: list[str]
+    rows: dict[str, list[str]]
+
+
+def ballot_rounds(state: State) -> Rounds:
+    """Every ballot cast, a column for each stage that took any."""
+    stages = [s for s in state.agenda.stages if s.task in VOTING and (s.ballots or s.failures)]
+    labels = [stage.label if stage.unasked or stage.label == "revote" else "" for stage in stages]
+    for at, stage in enumerate(stages):
+        blind = ", blind" if stage.task == "positions" else ""
+        labels[at] = labels[at] or f"round {state.agenda.round_of(stage)}{blind}"
+    rows: dict[str, list[str]] = {}
+    for seat in state.convened:
+        cells, first = [], None
+        for stage in stages:
+            if not (ballot := stage.ballots.get(seat)):
+                cells.append("absent" if seat in stage.failures else "–")
+                continue
+            moved = first not in (None, ballot.first) and stage.task != "positions"
+            why = f" (moved by {ballot.moved_by})" if ballot.moved_by else " (moved, unexplained)"
+            cells.append(" ".join(ballot.ranking) + (why if moved else ""))
+            first = ballot.first
+        rows[seat if seat in state.voters else f"{seat} (dropped)"] = cells
+    return Rounds(labels, rows)

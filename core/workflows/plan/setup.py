@@ -1,0 +1,29 @@
+"""All that a drafting starts from. It is stored in the run's first event."""
+
+from typing import Literal
+
+from plenum.core.values import Frozen
+
+LEAD = "lead"
+PLAN = "plan"
+"""The name of the document."""
+
+
+class Brief(Frozen):
+    """What the plan is drafted from."""
+
+    kind: Literal["record", "request", "conversion"]
+    title: str
+    text: str
+    file: str | None = None
+    risks: tuple[str, ...] = ()
+    """A record's dissent and revisit triggers. Code puts each among the plan's risks, whatever the lead writes."""
+
+
+class Setup(Frozen):
+    brief: Brief
+    root: str
+    """The repository's, from the run's directory."""
+    commands: dict[str, str]
+    prompt: str = ""
+    out: str | None = None

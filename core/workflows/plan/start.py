@@ -1,0 +1,35 @@
+"""From what the person named to a drafting that can start."""
+
+import os
+from pathlib import Path
+
+from plenum.core.engine.workflow import Start
+from plenum.core.errors import BadInput
+from plenum.core.repository.files import repository_root
+from plenum.core.settings.model import Settings
+from plenum.core.text.paths import nearest_existing, typed_path
+from plenum.core.workflows.plan.setup import LEAD, Brief, Setup
+
+
+def new_plan(brief: Brief, settings: Settings, out: Path | None = None) -> Start:
+    setup = Setup(
+        brief=brief,
+        root=os.path.relpath(repository_root(Path.cwd())),
+        commands={name: command for name, command in settings.commands if command},
+        prompt=settings.prompt,
+        out=_checked(out) if out else None,
+    )
+    return Start("plan", brief.title, setup.model_dump(mode="json"), {LEAD: "opus"})
+
+
+def _checked(out: Path) -> str:
+    """Checked now, so that a plan is not paid for and then has nowhere to go."""
+    file = typed_path(out).absolute()
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        raise BadInput("A plan is a YAML file. Give --out a name that ends in .yaml.", str(out))
+    if os.path.lexists(file):
+        raise BadInput("This exists already, and is never written over. Give --out another name.", str(out))
+    nearest = nearest_existing(file.parent)
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise BadInput("This is not a folder that can be written to. Give --out another.", str(nearest))
+    return str(file)

@@ -1,0 +1,1 @@
+"""What the drafting of a plan shows."""

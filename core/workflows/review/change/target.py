@@ -1,0 +1,145 @@
+"""From the words after `plenum review` to two versions of the repository."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from plenum.core.errors import BadInput, suggestion
+from plenum.core.repository.files import is_own_output
+from plenum.core.repository.git import GitFailed, commit_of, git, git_line
+
+STAGED = "--staged"
+DISMISSALS = ".plenum/dismissals"
+_TRUNKS = ("main", "master", "trunk", "develop")
+_SHALLOW = "This clone is shallow, so fetch its history first: git fetch --unshallow."
+
+
+@dataclass(frozen=True)
+class Target:
+    root: Path
+    what: str
+    base: str | None
+    """None if every file is new."""
+    head: str | None
+    """None before the first commit."""
+    side: Literal["commit", "index", "files"] = "commit"
+    """Where the version under review is: in `head` itself, or in the index or the files on top of it."""
+    paths: tuple[str, ...] = ()
+    whole: bool = False
+
+    def covers(self, path: str) -> bool:
+        if is_own_output(path):
+            return False
+        return not self.paths or any(each in (".", path) or path.startswith(f"{each}/") for each in self.paths)
+
+
+def find_target(words: Sequence[str], folder: Path) -> Target:
+    root = repository_of(folder)
+    head = commit_of(root, "HEAD")
+    if STAGED in words:
+        target = Target(root, "the staged changes", head, head, "index")
+        return _limited(target, [word for word in words if word != STAGED], folder)
+    if not words:
+        return _current_branch(root, head)
+    first, *rest = words
+    if os.path.lexists(folder / first) and first:
+        if commit_of(root, first):
+            raise BadInput(
+                f'"{first}" is a path and a revision. Write ./{first} for the path, or heads/{first} for the branch.'
+            )
+        paths = tuple(_inside(root, folder, word, must_exist=True) for word in words)
+        return Target(root, " ".join(words), None, head, "files", paths, whole=True)
+    return _limited(_range(root, first) if ".." in first and "../" not in first else _one(root, first), rest, folder)
+
+
+def repository_of(folder: Path) -> Path:
+    try:
+        return Path(os.fsdecode(git(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
+    except GitFailed as error:
+        if "not a git repository" in error.said or "work tree" in error.said:
+            problem = "This is not in a git repository. Run plenum review in a checkout, or make one with git init."
+            raise BadInput(problem, str(folder)) from None
+        raise
+
+
+def _current_branch(root: Path, head: str | None) -> Target:
+    branch = (git_line(root, "symbolic-ref", "--quiet", "HEAD") or "HEAD").removeprefix("refs/heads/")
+    if head and (found := _base_of(root, branch, head)):
+        return Target(root, f"{branch} against {found[0]}", found[1], head, "files")
+    return Target(root, f"the uncommitted work on {branch}", head, head, "files")
+
+
+def _base_of(root: Path, branch: str, tip: str) -> tuple[str, str] | None:
+    """The branch that this one left most recently, and where. A trunk's own base is what was last pushed."""
+    default = git_line(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    trunks = [default.partition("/")[2], *_TRUNKS] if default else list(_TRUNKS)
+    branches = _branches(root)
+    if branch in (trunks[:1] if default else ()) or branch in _TRUNKS[:3]:
+        names = [f"origin/{branch}"]
+    else:
+        names = [name for trunk in trunks if trunk != branch for name in (trunk, f"origin/{trunk}")]
+    known = [name for name in dict.fromkeys(names) if name in branches]
+    forks = [(name, fork) for name in known if (fork := git_line(root, "merge-base", branches[name], tip))]
+    if known and not forks and _is_shallow(root):
+        raise BadInput(f"The point at which {branch} left {known[0]} cannot be found. {_SHALLOW}")
+    return min(forks, key=lambda found: int(git(root, "rev-list", "--count", f"{found[1]}..{tip}")), default=None)
+
+
+def _one(root: Path, revision: str) -> Target:
+    """A branch against its base; anything else is one commit against its first parent."""
+    tip, name = _commit(root, revision), revision.removeprefix("refs/").removeprefix("heads/")
+    found = _base_of(root, name.removeprefix("origin/"), tip) if name in _branches(root) else None
+    if found and found[1] != tip:
+        return Target(root, f"{revision} against {found[0]}", found[1], tip)
+    parent = commit_of(root, f"{tip}^")
+    if not parent and b"\nparent " in git(root, "cat-file", "commit", tip).partition(b"\n\n")[0]:
+        raise BadInput(f"The commit before {revision} is missing. {_SHALLOW}")
+    return Target(root, f"commit {tip[:8]}", parent, tip)
+
+
+def _range(root: Path, typed: str) -> Target:
+    """What B has and A has not, as in a pull request: A's own later commits are not shown as B undoing them."""
+    left, _, right = typed.partition("..." if "..." in typed else "..")
+    start, tip = _commit(root, left or "HEAD"), _commit(root, right or "HEAD")
+    fork = git_line(root, "merge-base", start, tip)
+    if not fork and _is_shallow(root):
+        raise BadInput(f"The two ends of {typed} have no commit in common. {_SHALLOW}")
+    return Target(root, typed, fork or start, tip)
+
+
+def _commit(root: Path, revision: str) -> str:
+    if found := commit_of(root, revision):
+        return found
+    near = suggestion(revision, _branches(root))
+    hint = near if near.startswith("Did") else "Give a commit, a branch, A..B, --staged, or paths that exist."
+    shallow = f" {_SHALLOW}" if _is_shallow(root) else ""
+    raise BadInput(f'There is no revision or path "{revision}" in this repository. {hint}{shallow}')
+
+
+def _limited(target: Target, words: Sequence[str], folder: Path) -> Target:
+    for word in words:
+        if not os.path.lexists(folder / word) and commit_of(target.root, word):
+            raise BadInput(f'"{word}" is a second revision. Give one revision, one range such as A..B, or --staged.')
+    paths = tuple(_inside(target.root, folder, word, must_exist=False) for word in words)
+    return replace(target, paths=paths, what=f"{target.what} in {' '.join(words)}") if words else target
+
+
+def _inside(root: Path, folder: Path, word: str, must_exist: bool) -> str:
+    path = folder / word
+    if must_exist and not os.path.lexists(path):
+        raise BadInput("There is no such file or folder. A revision goes before the paths.", word)
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(root):
+        raise BadInput(f"This is outside the repository {root}. Give a path inside it.", word)
+    return real.relative_to(root).as_posix()
+
+
+def _branches(root: Path) -> dict[str, str]:
+    listed = git(root, "for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", "refs/remotes", "refs/heads")
+    return {name: commit for commit, _, name in (line.partition(" ") for line in os.fsdecode(listed).splitlines())}
+
+
+def _is_shallow(root: Path) -> bool:
+    return git_line(root, "rev-parse", "--is-shallow-repository") == "true"

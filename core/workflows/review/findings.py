@@ -1,0 +1,96 @@
+"""The findings of one run: how reports, verdicts, rulings and dismissals change them."""
+
+from collections.abc import Sequence
+
+from plenum.core.values import Json
+from plenum.core.workflows.review.finding import Dismissal, Finding, Report, Ruling, Unverified, Vote, rank, ranked
+from plenum.core.workflows.review.locating import Place
+
+
+class Findings:
+    def __init__(self, earlier: Sequence[Dismissal]) -> None:
+        self.by_id: dict[str, Finding] = {}
+        self.unverified: list[Unverified] = []
+        self.dismissed: dict[str, Dismissal] = {}
+        """By this run."""
+        self.restored: list[str] = []
+        """The ids of earlier runs' dismissals that this run took back."""
+        self._earlier = earlier
+        self._opened = 0
+
+    def counted(self) -> list[Finding]:
+        return ranked([finding for finding in self.by_id.values() if finding.counts])
+
+    def standing(self, standing: str) -> list[Finding]:
+        return ranked([finding for finding in self.by_id.values() if finding.standing == standing])
+
+    def take_reports(self, seat: str, given: Sequence[Json], number: int) -> list[Finding | Unverified]:
+        """`number` is the pass. Each item of `given` has been through the quote check."""
+        taken: list[Finding | Unverified] = []
+        for each in given:
+            report = Report(seat=seat, **{name: each[name] for name in Report.model_fields if name != "seat"})
+            found = each.get("found") or {}
+            if "place" in found:
+                taken.append(self._merge(report, Place.model_validate(found["place"]), number, taken))
+            else:
+                taken.append(self._set_apart(report, found.get("why", "it quotes no code")))
+        return taken
+
+    def take_verdict(self, seat: str, given: Json) -> Finding | None:
+        finding = self.by_id.get(given["finding"])
+        if not finding or given["verdict"] == "unsure" or seat in finding.found_by:
+            return None
+        finding.votes[seat] = Vote(given["verdict"] == "agree", given["reason"])
+        return finding
+
+    def take_rulings(self, given: Sequence[Json]) -> list[Finding]:
+        ruled = {each["finding"]: each for each in given if each["finding"] in self.by_id}
+        for id, each in ruled.items():
+            self.by_id[id].ruling = Ruling(each["ruling"] == "uphold", each["reason"], each["regrade"])
+        for id, each in ruled.items():
+            if original := self.by_id.get(each["same_as"] or ""):
+                self._fold(self.by_id[id], original)
+        return [self.by_id[id] for id in ruled if id in self.by_id]
+
+    def dismiss(self, finding: Finding, dismissal: Dismissal) -> None:
+        finding.dismissal = self.dismissed[dismissal.id] = dismissal
+
+    def restore(self, finding: Finding) -> None:
+        while dismissal := finding.dismissal:
+            if not self.dismissed.pop(dismissal.id, None):
+                self.restored.append(dismissal.id)
+            finding.dismissal = self._dismissal_of(finding)
+
+    def _merge(self, report: Report, place: Place, number: int, beside: Sequence[object]) -> Finding:
+        same = (it for it in self.by_id.values() if it.is_same(report, place, any(it is one for one in beside)))
+        if finding := next(same, None):
+            before = rank(finding.gravest.severity), finding.security, finding.category
+            finding.reports.append(report)
+            if before != (rank(finding.gravest.severity), finding.security, finding.category):
+                # What was ruled on, or dismissed, was a lesser claim than this.
+                finding.ruling, finding.sent_to, finding.found_in = None, set(), number
+                finding.dismissal = self._dismissal_of(finding)
+            return finding
+        self._opened += 1
+        finding = self.by_id[f"f{self._opened}"] = Finding(f"f{self._opened}", place, [report], number)
+        finding.dismissal = self._dismissal_of(finding)
+        return finding
+
+    def _set_apart(self, report: Report, why: str) -> Unverified:
+        if again := next((each for each in self.unverified if each.report == report), None):
+            return again
+        self.unverified.append(Unverified(f"u{len(self.unverified) + 1}", report, why))
+        return self.unverified[-1]
+
+    def _fold(self, copy: Finding, original: Finding) -> None:
+        """Calling a finding a duplicate is no way round the rule that keeps security findings."""
+        near = copy.place.overlaps(original.place) if copy.security else copy.place.file == original.place.file
+        if copy is not original and near and original.counts and not copy.dismissal:
+            original.reports += copy.reports
+            original.also += [copy.place, *copy.also]
+            original.votes = copy.votes | original.votes
+            del self.by_id[copy.id]
+
+    def _dismissal_of(self, finding: Finding) -> Dismissal | None:
+        holding = (each for each in (*self.dismissed.values(), *self._earlier) if each.id not in self.restored)
+        return next((each for each in holding if finding.is_dismissed_by(each)), None)

@@ -1,0 +1,59 @@
+"""The fields of `finish_task` in each stage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plenum.core.engine.shapes import QUOTE, Fields, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.workflow import Unfit
+from plenum.core.teamwork.tools.spec import Number
+from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
+
+
+@dataclass(frozen=True)
+class Whole(Items):
+    """A list from which nothing is dropped: a finding that was lost to a slip would read as a clean review."""
+
+    def read(self, value: Any, name: str) -> list[Any]:
+        if not isinstance(value, list):
+            raise Unfit(f'"{name}" must be a list, which may be empty')
+        return [self.shape.read(item, name) for item in value]
+
+
+FINDING = Fields(
+    {
+        "title": Words("The defect in one line.", 120),
+        "severity": Pick(SEVERITIES),
+        "category": Pick(CATEGORIES),
+        "file": Words("From the repository's root.", 300),
+        "line": Maybe(Number("The line on which the quote starts.")),
+        "quote": QUOTE,
+        "scenario": Words("The input or event that triggers it, and what then goes wrong.", 800),
+        "fix": Maybe(Words("The smallest change that mends it.", 500)),
+    }
+)
+FINDINGS: dict[str, Shape] = {"findings": Whole(FINDING, 30, about="Empty if you found no defect.")}
+
+
+def verdicts(ids: Sequence[str]) -> dict[str, Shape]:
+    verdict = Fields(
+        {
+            "finding": Pick(ids),
+            "verdict": Pick(("agree", "refute", "unsure")),
+            "reason": Words("What you checked, with file and line.", 500),
+        }
+    )
+    return {"verdicts": Items(verdict, 2 * len(ids), len(ids), "One for each finding.")}
+
+
+def rulings(ids: Sequence[str], known: Sequence[str]) -> dict[str, Shape]:
+    ruling = Fields(
+        {
+            "finding": Pick(ids),
+            "ruling": Pick(("uphold", "reject")),
+            "reason": Words("The evidence that decides it.", 500),
+            "regrade": Maybe(Pick(SEVERITIES, "Only if its severity is wrong.")),
+            "same_as": Maybe(Pick(known, "Only if it is another finding over again.")) if known[1:] else None,
+        }
+    )
+    return {"rulings": Items(ruling, 2 * len(ids), len(ids), "One for each finding.", needed=True)}

@@ -1,0 +1,209 @@
+"""The course of a review: find, refute, rule, and for an audit the same again. The crew does the talking."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from plenum.core.teamwork.model import LEAD, Job, Member, Task
+from plenum.core.teamwork.team import Team
+from plenum.core.teamwork.tools.conversation import Allowance
+from plenum.core.text.plain import counted
+from plenum.core.workflows.review import briefs, replies
+from plenum.core.workflows.review.finding import Finding
+from plenum.core.workflows.review.findings import Findings
+from plenum.core.workflows.review.pieces import Piece, packed, pieces_of
+from plenum.core.workflows.review.setup import Setup
+from plenum.core.workflows.review.view import labels as words
+
+PART = 120_000
+"""Characters of diff in one task. More would fit some contexts, but would be read with less care."""
+MOST_PARTS = 20
+MOST_CASES = 12
+MOST_PASSES = 5
+CLEAN_PASSES = 2
+ALLOWANCE = Allowance(turns=25)
+
+Stage = Literal["find", "refute", "rule"]
+STAGES: tuple[Stage, ...] = ("find", "refute", "rule")
+
+
+@dataclass
+class Share:
+    """What one task covers."""
+
+    stage: Stage
+    number: int
+    """The pass."""
+    seat: str
+    """Whose it was at first. A reassigned task keeps this seat's focus."""
+    pieces: Sequence[Piece] = ()
+    cases: Sequence[Finding] = ()
+    taken: bool = field(default=False, init=False)
+
+
+class Passes:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.reviewers = {role.seat: role for role in setup.reviewers}
+        members = [Member(role.seat, role.profile, allowance=ALLOWANCE) for role in (*setup.reviewers, setup.lead)]
+        self.team = Team(members, briefs.briefing(setup), setup.check_in)
+        self.findings = Findings(setup.dismissals)
+        self.pieces = pieces_of(setup.change)
+        self.shares: dict[str, Share] = {}
+        """By task id."""
+        self.number = 0
+        self.small_model = False
+        """Whether a small local model has sat, whose silence says little."""
+        self._room = dict.fromkeys(self.team.teammates, PART)
+        self.advance()
+
+    def active(self) -> list[Job]:
+        """A task that needs the person holds nobody up: the review goes on, and says what it left out."""
+        busy = self.team.in_state("waiting", "working", "checking", "escalated")
+        return busy + [job for job in self.team.in_state("stuck") if job.advice]
+
+    def now(self) -> Share | None:
+        shares = (self.shares[job.task.id] for job in self.active())
+        return min(shares, key=lambda share: (share.number, STAGES.index(share.stage)), default=None)
+
+    def jobs_of(self, number: int, stage: Stage | None = None) -> list[Job]:
+        mine = (id for id, share in self.shares.items() if share.number == number and stage in (None, share.stage))
+        return [self.team.jobs[id] for id in mine]
+
+    def failed_in(self, number: int) -> list[Job]:
+        return [job for job in self.jobs_of(number) if job.state in ("failed", "stuck") or cut_short(job)]
+
+    def new_in(self, number: int) -> list[Finding]:
+        return [finding for finding in self.findings.by_id.values() if finding.found_in == number and finding.serious]
+
+    def is_clean(self, number: int) -> bool:
+        done = all(job.state == "done" for job in self.jobs_of(number))
+        return done and not self.failed_in(number) and not self.new_in(number)
+
+    def clean_run(self) -> int:
+        """How many of the last finished passes were clean."""
+        last = self.number - any(self.shares[job.task.id].number == self.number for job in self.active())
+        return next((last - number for number in range(last, 0, -1) if not self.is_clean(number)), last)
+
+    def advance(self) -> None:
+        """Take in what has been handed in, and add whatever tasks that makes due."""
+        while crowded := next((job for job in self.team.jobs.values() if self._can_divide(job)), None):
+            self._divide(crowded)
+        for job in self.team.in_state("done"):
+            if not self.shares[job.task.id].taken:
+                self._take(job, self.shares[job.task.id])
+        while not self.active():
+            if cases := self._unsent("refute"):
+                lost = {job.seat for job in self.jobs_of(self.number, "find") if job.state != "done"}
+                for seat in (
+                    seat for seat in self.reviewers if seat not in lost and not self.team.teammates[seat].stopped
+                ):
+                    others = [finding for finding in cases if seat not in finding.found_by]
+                    self._add(Share("refute", self.number, seat, cases=others))
+            elif cases := self._unsent("rule"):
+                self._add(Share("rule", self.number, LEAD, cases=cases))
+            elif self._wants_another_pass():
+                self.number += 1
+                for seat in self.reviewers:
+                    self._add(Share("find", self.number, seat, self.pieces))
+            else:
+                return
+
+    def _wants_another_pass(self) -> bool:
+        if not self.number or not self.setup.audit:
+            return not self.number
+        anyone = any(job.state == "done" for job in self.jobs_of(self.number, "find"))
+        return anyone and self.number < MOST_PASSES and self.clean_run() < CLEAN_PASSES
+
+    def _unsent(self, stage: Stage) -> list[Finding]:
+        cases = [finding for finding in self.findings.counted() if stage not in finding.sent_to]
+        for finding in cases:
+            finding.sent_to.add(stage)
+        return cases
+
+    def _take(self, job: Job, share: Share) -> None:
+        assert job.result and job.seat
+        share.taken, seat, findings = True, job.seat, self.findings
+        if share.stage == "find":
+            taken = findings.take_reports(seat, job.result["findings"], self.number)
+            lines = [words.reported(each) for each in taken]
+        elif share.stage == "refute":
+            voted = [findings.take_verdict(seat, given) for given in job.result["verdicts"]]
+            lines = [words.voted(finding, seat) for finding in voted if finding]
+        else:
+            lines = [words.ruled(finding) for finding in findings.take_rulings(job.result["rulings"])]
+        self.team.teammates[seat].lines += lines
+
+    def _can_divide(self, job: Job) -> bool:
+        share = self.shares[job.task.id]
+        return cut_short(job) and not share.taken and len(share.pieces or share.cases) > 1
+
+    def _divide(self, job: Job) -> None:
+        """A model's context is known once it has replied. All that it has yet to start is then packed again."""
+        assert job.conversation and job.seat
+        share, seat = self.shares[job.task.id], job.seat
+        size = sum(piece.size for piece in share.pieces) + sum(map(self._size_of, share.cases))
+        self._room[seat] = min(self._room[seat], job.conversation.opening_room * 2 // 3, size * 2 // 3)
+        waiting = [each for each in self.jobs_of(share.number, share.stage) if each.state == "waiting"]
+        ids = [
+            job.task.id,
+            *(it.task.id for it in waiting if (it.seat, self.shares[it.task.id].seat) == (seat, share.seat)),
+        ]
+        shares = [self.shares.pop(id) for id in ids]
+        self.team.withdraw(ids, f"That is too long for the context of {seat}, so it is divided.")
+        pieces, cases = [p for each in shares for p in each.pieces], [c for each in shares for c in each.cases]
+        self._add(replace(share, pieces=pieces, cases=cases), seat)
+
+    def _size_of(self, finding: Finding) -> int:
+        return len(briefs.case_of(self.setup, finding, votes=True))
+
+    def _add(self, whole: Share, owner: str | None = None) -> None:
+        owner = owner or whole.seat
+        earlier = [
+            share for share in self.shares.values() if (share.stage, share.number) == (whole.stage, whole.number)
+        ]
+        count = sum(share.seat == whole.seat for share in earlier)
+        parts = packed(whole.pieces, lambda piece: piece.size, self._room[owner])[: max(1, MOST_PARTS - count)]
+        shares = [replace(whole, pieces=part) for part in parts]
+        shares += [
+            replace(whole, cases=part) for part in packed(whole.cases, self._size_of, self._room[owner], MOST_CASES)
+        ]
+        tasks = []
+        for share in shares:
+            name, count = f"{share.stage}{share.number if self.setup.audit else ''}-{share.seat}", count + 1
+            id = next(each for each in _numbered(name, count) if each not in self.shares)
+            self.shares[id] = share
+            tasks.append(self._task(id, share, owner, count if len(shares) > 1 or count > 1 else None))
+        self.team.add(*tasks)
+
+    def _task(self, id: str, share: Share, owner: str, part: int | None) -> Task:
+        if share.stage == "find":
+            known = [finding for finding in self.findings.by_id.values() if finding.found_in < share.number]
+            seat, divided = self.reviewers[share.seat], len(share.pieces) < len(self.pieces)
+            title = f"Review {f'part {part}' if part else 'the change'} for {share.seat}"
+            return Task(
+                id,
+                title,
+                lambda: briefs.finding_brief(seat, share.pieces, divided, known),
+                owner,
+                finish=replies.FINDINGS,
+                talks=False,
+                material=lambda: briefs.diff_of(share.pieces),
+            )
+        ids, ruling = [finding.id for finding in share.cases], share.stage == "rule"
+        cases = [briefs.case_of(self.setup, finding, votes=ruling) for finding in share.cases]
+        title = f"{'Rule on' if ruling else 'Try to refute'} {counted(len(ids), 'finding')}"
+        finish = (
+            replies.rulings(ids, [each.id for each in self.findings.counted()]) if ruling else replies.verdicts(ids)
+        )
+        return Task(id, title, briefs.PROMPTS.render(share.stage, cases=cases), owner, finish=finish, vital=ruling)
+
+
+def cut_short(job: Job) -> bool:
+    """Its model was not shown all of its brief."""
+    return bool(job.conversation and job.conversation.overflowed)
+
+
+def _numbered(name: str, first: int) -> Iterator[str]:
+    return (f"{name}-{number}" if number > 1 else name for number in itertools.count(first))

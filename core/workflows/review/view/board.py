@@ -1,0 +1,132 @@
+"""The room's view of a review: agreement and clean passes on the meter, and the tasks in the graph."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import zip_longest
+
+from plenum.core.engine.board import OUTCOME, Bar, Board, Line, Meter, NextAction, Node, Pane, Span, Tone, line
+from plenum.core.engine.run import Run
+from plenum.core.teamwork import view as team_view
+from plenum.core.teamwork.model import LEAD
+from plenum.core.teamwork.roles import why_model
+from plenum.core.text.plain import counted, one_line
+from plenum.core.workflows.review.finding import SEVERITIES, TOP, ranked
+from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PASSES, STAGES, Passes
+from plenum.core.workflows.review.verdict import status, verdict
+from plenum.core.workflows.review.view import labels as words
+
+_STAGES = {"find": "Reviewing independently", "refute": "Refuting each other", "rule": "The lead rules"}
+_ENDS: dict[str, tuple[str, Tone]] = {
+    "findings": ("Changes needed", "bad"),
+    "not_converged": ("Did not converge", "warn"),
+    "incomplete": ("Incomplete", "warn"),
+    "partial": ("Passed, with files left out", "good"),
+    "clean": ("Clean", "good"),
+}
+
+
+def board(passes: Passes, run: Run) -> Board:
+    lost = passes.team.in_state("failed", "stuck")
+    return Board(
+        title=run.started.title,
+        question=extent(passes),
+        stage=stage_of(passes),
+        panes=tuple(_pane(passes, run, pane) for pane in team_view.panes(passes.team)),
+        meter=_meter(passes),
+        graph=_graph(passes),
+        round=str(passes.number),
+        notice=team_view.notice(passes.team) if passes.team.needs_person() else _notice(passes),
+        next_action=NextAction("Retry", "retry") if lost and not passes.active() else None,
+    )
+
+
+def stage_of(passes: Passes) -> str:
+    if not (now := passes.now()):
+        return "Finished"
+    return f"Pass {now.number} of {MOST_PASSES} at most · {now.stage}" if passes.setup.audit else _STAGES[now.stage]
+
+
+def extent(passes: Passes) -> str:
+    change = passes.setup.change
+    marks = Counter(text[0] for file in change.files for hunk in file.hunks for text in hunk.lines)
+    size = f"+{marks['+']:,} −{marks['-']:,}" if marks["+"] or marks["-"] else counted(marks[" "], "line")
+    left_out = f" · {len(change.skipped):,} left out" if change.skipped else ""
+    subject = f" · {one_line(change.subjects[0])}" if change.subjects else ""
+    return f"{counted(len(change.files), 'file')}, {size}{left_out}{subject}"
+
+
+def ending(passes: Passes) -> Span:
+    if found := status(passes):
+        return Span(*_ENDS[found])
+    return Span(f"{counted(len(passes.findings.counted()), 'finding')} so far", "strong")
+
+
+def _notice(passes: Passes) -> Line:
+    if passes.active():
+        return Line()
+    hint = " /dismiss drops one for good." if passes.findings.counted() else ""
+    return line(verdict(passes), Span(hint, "dim"), ref=OUTCOME)
+
+
+def _pane(passes: Passes, run: Run, pane: Pane) -> Pane:
+    """A reviewer's badge is what it found, once it has handed anything in."""
+    why = why_model(run, pane.seat, passes.reviewers.get(pane.seat, passes.setup.lead).reason)
+    pane = replace(pane, lines=(line(Span(f"Model: {why}", "dim")), *pane.lines))
+    jobs = [job for job in passes.team.jobs.values() if job.seat == pane.seat]
+    if pane.aside or passes.team.teammates[pane.seat].stopped or {job.state for job in jobs} & {"stuck", "failed"}:
+        return pane
+    if not any(job.state == "done" for job in jobs):
+        return pane if jobs[1:] else replace(pane, badge=Line())
+    own = [finding for finding in passes.findings.by_id.values() if pane.seat in finding.found_by]
+    gravest = next((finding.severity for finding in ranked(own) if finding.counts), "low")
+    return replace(pane, badge=line(Span(f"{len(own)} found", words.TONES[gravest])))
+
+
+def _meter(passes: Passes) -> Meter:
+    findings, seats = passes.findings, len(passes.reviewers)
+    listed = findings.counted()
+    counts = Counter(finding.severity for finding in listed)
+    tally = [Span(f"{counts[each]}\xa0{each} ", words.TONES[each]) for each in SEVERITIES if counts[each]]
+    rows: list[Bar | Line] = [line(*tally, ref=OUTCOME)] if tally else []
+    clean = min(passes.clean_run(), CLEAN_PASSES)
+    if passes.setup.audit:
+        rows.append(Bar("clean passes", clean, CLEAN_PASSES))
+    parts = passes.jobs_of(passes.number, "find")
+    if (done := sum(job.state == "done" for job in parts)) < len(parts) or not listed:
+        rows.append(Bar("reviewed", done, len(parts), faint=True))
+    if listed:
+        rows.append(Bar("agreed by all", sum(len(finding.agreed) == seats for finding in listed), len(listed)))
+    for finding in listed[:TOP]:
+        dots = "●" * len(finding.agreed) + "✗" * len(finding.refuted_by)
+        mark = Span(f" {dots.ljust(seats, '○')} ", words.TONES[finding.severity])
+        rows.append(line(Span(finding.id, "strong"), mark, one_line(finding.title), ref=finding.id, hang=3))
+    apart = {name: len(findings.standing(name)) for name in ("rejected", "dismissed")} | {
+        "unverified": len(findings.unverified)
+    }
+    if uncounted := [f"{count}\xa0{name}" for name, count in apart.items() if count]:
+        rows.append(line(Span(" · ".join(uncounted), "dim"), ref=OUTCOME))
+    audit = f"{clean}/{CLEAN_PASSES} clean passes" if passes.setup.audit else ""
+    return Meter("Agreement", line(ending(passes), ref=OUTCOME), line(ending(passes), "  ", *tally, audit), tuple(rows))
+
+
+def _graph(passes: Passes) -> tuple[Node, ...]:
+    """Tasks that run side by side share a row. The stages that may still come are drawn ahead."""
+    drawn = {node.id: node for node in team_view.nodes(passes.team)}
+    nodes: list[Node] = []
+    before: tuple[str, ...] = ()
+    now = passes.now()
+    for number in range(1, passes.number + 1):
+        for stage in STAGES:
+            label = f"{stage}, pass {number}" if passes.setup.audit else stage
+            by_seat: dict[str, list[str]] = {}
+            for job in passes.jobs_of(number, stage):
+                by_seat.setdefault(passes.shares[job.task.id].seat, []).append(f"task:{job.task.id}")
+            rows = [tuple(filter(None, row)) for row in zip_longest(*by_seat.values())]
+            for part, row in enumerate(rows, 1):
+                shown = f"{label}, part {part}" if rows[1:] else label
+                nodes += [replace(drawn[id], label=shown, after=before, critical=False) for id in row]
+                before = row
+            if not rows and now and now.number == number and STAGES.index(stage) > STAGES.index(now.stage):
+                nodes.append(Node(f"{number}-{stage}", label, "pending", before, LEAD if stage == "rule" else None))
+                before = (nodes[-1].id,)
+    return tuple(nodes)

@@ -1,0 +1,95 @@
+"""Where everything goes in the room, for any size of terminal and any number of seats."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from textual.geometry import Region, Size
+
+METER, GRAPH, ROSTER = "/meter", "/graph", "/roster"
+"""No seat's name holds a slash."""
+
+NARROWEST, LOWEST = 36, 7
+"""Of a pane that is worth showing beside others."""
+LOWEST_METER, LOWEST_GRAPH = 6, 3
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    voters: Sequence[str]
+    asides: Sequence[str]
+    opened: str
+    """What is shown if only one pane fits."""
+    zoomed: str | None = None
+    spotlight: str | None = None
+    """An aside that has the floor to itself."""
+
+
+def side_width(width: int) -> int:
+    return 0 if width < 72 else 33 if width < 110 else 40 if width < 170 else 52
+
+
+def placement(size: Size, arrangement: Arrangement, meter_height: int) -> dict[str, Region]:
+    """By seat, with the meter, the graph and the roster. What is left out is not shown."""
+    if arrangement.zoomed:
+        return {arrangement.zoomed: size.region}
+    left, side = size.region.split_vertical(size.width - side_width(size.width))
+    if not (arrangement.voters or arrangement.asides):
+        return {GRAPH: left, METER: side}
+    places = _panes(left, arrangement)
+    if not places:
+        lines = min(len(arrangement.voters) + len(arrangement.asides), max(size.height - 5, 1))
+        roster, left = left.split_horizontal(lines)
+        if roster.width < 70:
+            across, side = side.split_horizontal(lines)
+            roster = roster.union(across)
+        places = {ROSTER: roster, arrangement.opened: left}
+    if side.width:
+        if side.height >= LOWEST_METER + LOWEST_GRAPH:
+            height = min(meter_height, side.height - LOWEST_GRAPH, max(side.height * 3 // 5, 9))
+            places[METER], places[GRAPH] = side.split_horizontal(height)
+        else:
+            places[METER] = side
+    return places
+
+
+def _panes(area: Region, arrangement: Arrangement) -> dict[str, Region]:
+    """A pane for every seat, or nothing if they would be too small to read."""
+    voters, asides = list(arrangement.voters), list(arrangement.asides)
+    if not (voters and asides):
+        return _best([_grid(area, voters + asides, columns) for columns in range(1, 6)], voters + asides, LOWEST)
+    if arrangement.spotlight in asides:
+        top, bottom = area.split_horizontal(area.height // 2)
+        others = [seat for seat in voters + asides if seat != arrangement.spotlight]
+        places = _best([_grid(top, others, columns) for columns in range(1, 6)], others, 5)
+        return places and places | {arrangement.spotlight: bottom}
+    top, bottom = area.split_horizontal(area.height - max(area.height // 6, 4))
+    plans = []
+    for columns in range(1, 6):
+        if -len(voters) % columns >= len(asides):
+            plans.append(_grid(area, voters + asides, columns))
+        else:
+            plans.append(_grid(top, voters, columns) | _grid(bottom, asides, len(asides)))
+    return _best(plans, voters, LOWEST)
+
+
+def _best(plans: Sequence[dict[str, Region]], seats: Sequence[str], lowest: int) -> dict[str, Region]:
+    def comfort(plan: dict[str, Region]) -> float:
+        if any(plan[seat].width < NARROWEST or plan[seat].height < lowest for seat in seats):
+            return 0
+        return min((min(plan[seat].width / 4, plan[seat].height) for seat in seats), default=0)
+
+    best = max(plans, key=comfort)
+    return best if comfort(best) else {}
+
+
+def _grid(area: Region, seats: Sequence[str], columns: int) -> dict[str, Region]:
+    """A last row that is short is shared out among those in it."""
+    places, rows = {}, ceil(len(seats) / columns)
+    for row in range(rows):
+        here = seats[row * columns : (row + 1) * columns]
+        top, bottom = area.height * row // rows, area.height * (row + 1) // rows
+        for place, seat in enumerate(here):
+            start, end = area.width * place // len(here), area.width * (place + 1) // len(here)
+            places[seat] = Region(area.x + start, area.y + top, end - start, bottom - top)
+    return places
