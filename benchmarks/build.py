@@ -17,6 +17,7 @@ from plenum.core.graph import critical_path
 from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
 from plenum.core.workflows.building.start import BuildFlags, new_build
+from plenum.core.workflows.gate.workflow import plan_status
 from plenum.tui.cli.driving import settle
 from tests.support import builds
 from tests.support.service import Service, billed
@@ -58,11 +59,11 @@ def build(planned: list[dict], latency: float) -> tuple[Session, dict, float, fl
     ):
         builds.project(*planned, owners={f"owner-{owner}": [f"part{owner}/**"] for owner in range(OWNERS)})
         session = Session(load_settings())
-        flags = BuildFlags(plan=Path("plan.yaml"), skip_gate=True, trust=True, auto=True)
-        engine = session.start(new_build(None, session.settings, flags))
+        flags = BuildFlags(plan="plan.yaml", skip_gate=True, trust=True, auto=True)
+        engine = session.start(new_build(None, session.settings, flags, plan_status))
         engine.run_on()
         with contextlib.redirect_stderr(io.StringIO()):
-            settle(engine)
+            settle(session, engine)
         took, summary = time.monotonic() - service.calls[0].started, engine.run.summary()
         built = builds.changes(summary["branch"]).keys()
     if built != set(paths.values()) or len(service.calls) != CALLS * len(planned):
@@ -93,7 +94,7 @@ def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
 
     def reopen():
         found = session.read(summary["run"])
-        return found.workflow.board(False), found.summary()
+        return found.workflow.board(), found.summary()
 
     return (took, peak), reopen
 

@@ -36,7 +36,7 @@ def events(scale):
 
     def reopen():
         found = session.read(run)
-        return found.workflow.board(False), found.summary()
+        return found.workflow.board(), found.summary()
 
     return reopen
 

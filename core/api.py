@@ -2,16 +2,15 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from plenum.core.engine.commands import first_word
 from plenum.core.engine.engine import Engine
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.read import read_framing
-from plenum.core.session.session import Flags, Session
+from plenum.core.session.session import Flags, Session, model_flags
 from plenum.core.settings.load import load_settings
 from plenum.core.workflows.debate.start import DebateFlags, new_debate
 
@@ -40,11 +39,9 @@ def run_debate(
     paths = [str(evidence)] if isinstance(evidence, str | Path) else [str(path) for path in evidence]
     flags = DebateFlags(None if seats is None else str(seats), rounds, rule, paths, out)
 
-    def start(session: Session) -> Engine:
+    with _session() as session:
         start = new_debate(read_framing(str(framing)), session.settings, flags)
-        return session.start(start, Flags(_flags(model), budget, max_tokens))
-
-    return _drive(start, lambda engine: engine.run_on(steps))
+        return _drive(session, session.start(start, _flags(model, budget, max_tokens)), steps)
 
 
 def resume_run(
@@ -55,27 +52,27 @@ def resume_run(
     budget: float | None = None,
     max_tokens: int | None = None,
 ) -> dict[str, Any]:
-    """Go on with a run, by default the latest."""
+    """Go on with a run, by default the latest, and into the run that it leads to without a key press."""
     _check_amounts(steps=steps, budget=budget, max_tokens=max_tokens)
-    flags = Flags(_flags(model), budget, max_tokens)
-    return _drive(lambda session: session.resume(run, flags), lambda engine: engine.run_on(steps))
+    with _session() as session:
+        return _drive(session, session.resume(run, _flags(model, budget, max_tokens)), steps)
 
 
-def say_to_run(run: str, line: str) -> dict[str, Any]:
-    """Step in to a paused run with a line such as `/fact …` or `/decide accept`.
+def say_to_run(run: str, line: str, *, by: str | None = None) -> dict[str, Any]:
+    """Step in to a run, paused or open elsewhere, with a line such as `/fact …` or `/decide accept`.
 
     `/whatif` leaves the run as it is, and gives the fork, run to its end.
     """
-    command, fact = first_word(line)
-    if command.casefold() == "/whatif":
-        return _drive(lambda session: session.fork(session.read(run), fact), lambda engine: engine.run_on())
-    return _drive(lambda session: session.resume(run), lambda engine: engine.say(line))
+    with _session() as session:
+        said = session.say(run, line, by)
+        return (
+            asyncio.run(session.drive(said.engine, chain=False)) if said.engine else session.read(said.run)
+        ).summary()
 
 
 def show_run(run: str | None = None) -> dict[str, Any]:
     """Where a run stands. No model is called."""
-    session = Session(load_settings())
-    with closing(session.store):
+    with _session() as session:
         return session.read(run).summary()
 
 
@@ -86,21 +83,17 @@ def _check_amounts(**amounts: float | None) -> None:
             raise BadInput(f"{name} is {amount}. Give 0 or more, or None for no limit.")
 
 
-def _flags(model: Models) -> list[str]:
-    by_seat = {"*": model} if isinstance(model, str) else model or {}
-    return [name if seat == "*" else f"{seat}={name}" for seat, name in by_seat.items()]
+def _flags(model: Models, budget: float | None, max_tokens: int | None) -> Flags:
+    return Flags(model_flags({"*": model} if isinstance(model, str) else model or {}), budget, max_tokens)
 
 
-def _drive(open_engine: Callable[[Session], Engine], command: Callable[[Engine], object]) -> dict[str, Any]:
-    async def work() -> dict[str, Any]:
-        session = Session(load_settings())
-        with closing(session.store):
-            engine = open_engine(session)
-            try:
-                command(engine)
-                await engine.settle()
-            finally:
-                await engine.close()
-            return engine.summary()
+@contextmanager
+def _session() -> Iterator[Session]:
+    session = Session(load_settings())
+    with closing(session.store):
+        yield session
 
-    return asyncio.run(work())
+
+def _drive(session: Session, engine: Engine, steps: int | None) -> dict[str, Any]:
+    engine.run_on(steps)
+    return asyncio.run(session.drive(engine, chain=True)).summary()

@@ -106,6 +106,6 @@ async def test_a_finished_build_offers_an_audit_of_its_branch(claude):
         await engine.settle()
         await engine.close()
         if engine.run.started.kind == "build":
-            engine = session.follow(engine.run, engine.run.workflow.board(False).next_action.command)
+            engine = session.next_run(engine, engine.run.workflow.board().next_action.command)
     assert engine.exit_code == 0 and engine.run.started.kind == "review"
     assert "AUDITED = True" in claude.calls[-1].text

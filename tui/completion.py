@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from plenum.core.engine.workflow import Command
+from plenum.core.engine.acts import Command
 
 MOST_ENTRIES = 5_000
 

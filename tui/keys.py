@@ -43,7 +43,7 @@ ACTIONS = (
     Action("graph", "g", "Go to the graph", WATCHING),
     Action("outcome", "o", "Open the outcome so far", WATCHING),
     Action("aside", "0", "Go to a seat that does not vote, such as the facilitator", WATCHING),
-    Action("copy", "c", "Copy the marked line, or all of the pane or sheet", (*WATCHING, WHATIF)),
+    Action("copy", "c", "Copy the marked line, or all of the pane or dialog", (*WATCHING, WHATIF)),
     Action("reveal", "ctrl+r", "Reveal people's ballots", (BALLOTS,)),
     Action("follow", "f", "Leave the original and go on with the fork", (WHATIF,)),
     Action("new", "n", "Set up a new debate", (HOME,)),

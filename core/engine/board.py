@@ -120,6 +120,16 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
+class Vote:
+    label: str
+    firsts: dict[str, Choice | None]
+    """Each seat's first choice; None if it was absent."""
+
+    def count(self, choice: Choice | None) -> int:
+        return sum(first == choice for first in self.firsts.values())
+
+
+@dataclass(frozen=True, slots=True)
 class NextAction:
     """A command that the room puts forward once no step is due."""
 
@@ -129,7 +139,7 @@ class NextAction:
     typed_only: bool = False
     """Space only types it, so that one press too many cannot carry it out."""
     next_run: bool = False
-    """It starts the next run of the chain, through `Session.follow`, and is no act."""
+    """It starts the next run of the chain, through `Workflow.next_run`, and is no act."""
     unasked: bool = False
     """With --auto, or with no screen, that run starts without a key press."""
 

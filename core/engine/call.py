@@ -6,15 +6,16 @@ import hashlib
 import random
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.model_pool import ModelPool
 from plenum.core.engine.shapes import json_object
 from plenum.core.engine.spend import BYTES_PER_TOKEN, LETTERS_PER_TOKEN, Reserve, input_tokens
+from plenum.core.engine.steps import Turn, Unfit
 from plenum.core.engine.warming import Warming
-from plenum.core.engine.workflow import Turn, Unfit
 from plenum.core.errors import BadInput
-from plenum.core.journal.events import Event, Held, Spent, TurnFailed, TurnFinished
+from plenum.core.journal.events import Event, Failure, Held, Spent, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Delta, Message, ModelError, Reply, Request, Text, Usage
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
@@ -26,14 +27,13 @@ NEEDED_CAP = 4_000
 """What a reply's cap has above this is given up when the context is too full for it."""
 HIGHEST_CAP = 32_000
 
-UNUSABLE = "Its reply could not be used"
 UNFINISHED = {
     "max_tokens": "it stopped at the token cap before it was finished, so it must be shorter",
     "schema_failed": "it could not be made to fit the schema",
 }
-FINAL = {
-    "refusal": "The model refused to answer. Reword the question, or give the seat another model.",
-    "context_full": "The request filled the model's context. Use less evidence, or a model with a larger context.",
+FINAL: dict[str, tuple[str, Failure]] = {
+    "refusal": ("The model refused to answer. Reword the question, or give the seat another model.", "error"),
+    "context_full": ("The request filled the model's context. Use less evidence or a larger model.", "context_full"),
 }
 
 
@@ -84,16 +84,18 @@ class Call:
                 spent = self._spent(error.usage or Usage())
                 wait = max(error.retry_after or 0, FIRST_WAIT * 2**retries * random.uniform(0.5, 1))
                 if not error.transient or retries == RETRIES or wait > LONGEST_WAIT:
-                    return record(spent, self._result(str(error)))
+                    return record(spent, self._failed(str(error)))
                 retries += 1
             else:
                 spent, tries = self._spent(reply.usage), tries - 1
+                if reply.stop in FINAL:
+                    return record(spent, self._failed(*FINAL[reply.stop]))
                 try:
-                    return record(spent, self._result(FINAL.get(reply.stop) or self._read(reply)))
+                    return record(spent, self._result(TurnFinished, reply=self._read(reply)))
                 except Unfit as unfit:
                     if not tries:
-                        cause = f"{UNUSABLE}: {unfit}. Try again, or give the seat another model."
-                        return record(spent, self._result(cause))
+                        cause = f"Its reply could not be used: {unfit}. Try again, or give the seat another model."
+                        return record(spent, self._failed(cause, "unusable"))
                     request = _with_correction(request, reply, str(unfit))
                     if reply.stop == "max_tokens":
                         cap = self._cap_that_fits(request, min(2 * request.max_tokens, HIGHEST_CAP))
@@ -142,15 +144,13 @@ class Call:
             prepared=self.fingerprint if self.ahead else None,
         )
 
-    def _result(self, outcome: Json | str) -> Event:
-        """A string is the cause of a failure."""
-        shared: Json = {"key": self.turn.key, "seat": self.turn.seat, "model": self.model, "usage": self._usage}
-        shared["prepared"] = self.fingerprint if self._was_ahead else None
-        result = (
-            TurnFailed(cause=one_line(outcome), **shared)
-            if isinstance(outcome, str)
-            else TurnFinished(reply=outcome, **shared)
-        )
+    def _failed(self, cause: str, why: Failure = "error") -> Event:
+        return self._result(TurnFailed, cause=one_line(cause), why=why)
+
+    def _result(self, kind: type[TurnFinished | TurnFailed], **fields: Any) -> Event:
+        prepared = self.fingerprint if self._was_ahead else None
+        turn = self.turn
+        result = kind(key=turn.key, seat=turn.seat, model=self.model, usage=self._usage, prepared=prepared, **fields)
         return Held(fingerprint=self.fingerprint, result=result) if self.ahead else result
 
 

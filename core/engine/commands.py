@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-from plenum.core.engine.run import EVERY_SEAT, Run
+from plenum.core.engine.acts import Command
+from plenum.core.engine.log import EVERY_SEAT
+from plenum.core.engine.run import Run
 from plenum.core.engine.scheduler import unpriced
-from plenum.core.engine.workflow import Act, Command
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.models.protocol import Models
 from plenum.core.text.names import seat_name
 from plenum.core.text.plain import printable
+from plenum.core.values import Json
 
 MAX_LINE = 20_000
 
 
 def commands(run: Run) -> list[Command]:
     shared = [
-        Command("model", "/model SEAT MODEL", "Give a seat, or all, another model", [*run.workflow.seats(), "all"]),
-        Command("budget", "/budget USD", "Set the most that this run may cost", live=True),
+        Command("/model SEAT MODEL", "Give a seat, or all, another model", [*run.workflow.seats(), "all"]),
+        Command("/budget USD", "Set the most that this run may cost", live=True),
     ]
-    undo = [Command("undo", "/undo", "Take back the last step or act")] if run.kind.undoable else []
+    undo = [Command("/undo", "Take back the last step or act")] if run.kind.undoable else []
     return [*run.workflow.commands(), *shared, *undo]
 
 
@@ -46,6 +48,11 @@ def first_word(text: str) -> tuple[str, str]:
     return word, rest.strip()
 
 
+def id_and_text(text: str) -> tuple[str, str]:
+    id, rest = first_word(text)
+    return id.rstrip(":,").casefold(), rest
+
+
 def known_seat(typed: str, seats: Sequence[str]) -> str:
     """A seat by its name, however that is spelt, or by the number on its pane."""
     typed = typed.strip().removeprefix("@").rstrip(":,")
@@ -57,7 +64,7 @@ def known_seat(typed: str, seats: Sequence[str]) -> str:
     raise BadInput(f'There is no seat "{typed}". {suggestion(typed, seats)}')
 
 
-def model_act(run: Run, models: Models, text: str) -> Act:
+def model_act(run: Run, models: Models, text: str) -> tuple[Json, str]:
     typed, name = first_word(text.replace("=", " ", 1) if "=" in first_word(text)[0] else text)
     if not name:
         raise BadInput('Name a seat and a model, as in "/model facilitator opus" or "/model all sonnet".')
@@ -66,7 +73,7 @@ def model_act(run: Run, models: Models, text: str) -> Act:
     if run.caps.budget is not None and models.price(model) is None:
         raise BadInput(unpriced(model))
     whom = "every seat" if seat == EVERY_SEAT else seat
-    return Act({"act": "model", "models": {seat: model}}, f"gave {whom} the model {model}")
+    return {"act": "model", "models": {seat: model}}, f"gave {whom} the model {model}"
 
 
 def budget_of(run: Run, models: Models, text: str) -> float:

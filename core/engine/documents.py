@@ -29,7 +29,7 @@ def file_documents(journal: JournalWriter) -> None:
 
 def _withdraw(journal: JournalWriter, name: str) -> None:
     """A file must not go on saying what was undone. One that somebody has edited is theirs, and stays."""
-    earlier = journal.run.filings[name]
+    earlier = journal.run.documents[name]
     path = Path(earlier[-1].path)
     with contextlib.suppress(OSError):
         if _digest(path.read_bytes()) in {filed.digest for filed in earlier}:
@@ -40,11 +40,11 @@ def _withdraw(journal: JournalWriter, name: str) -> None:
 def _file(journal: JournalWriter, document: Document) -> None:
     data = document.text.encode()
     digest = _digest(data)
-    earlier = journal.run.filings[document.name]
+    earlier = journal.run.documents[document.name]
     if earlier and earlier[-1].written and earlier[-1].digest == digest:
         return
     ours = {filed.digest for filed in earlier}
-    first = Path(earlier[-1].path) if earlier else journal.run.kind.place(journal.run, document.name)
+    first = Path(earlier[-1].path) if earlier else journal.run.workflow.place(document.name)
     first.parent.mkdir(parents=True, exist_ok=True)
     for path in _names(first):
         # Another run's record, or ours after someone edited it, keeps its place.

@@ -3,20 +3,23 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Any, Literal
 
-from plenum.core.engine import commands as lines
+from plenum.core.engine import commands
 from plenum.core.engine.activity import Activity
+from plenum.core.engine.acts import Command
 from plenum.core.engine.call import OverCap
 from plenum.core.engine.documents import file_documents
+from plenum.core.engine.log import EVERY_SEAT
 from plenum.core.engine.model_pool import ModelPool
-from plenum.core.engine.run import EVERY_SEAT
 from plenum.core.engine.scheduler import Scheduler, unpriced
 from plenum.core.engine.spend import dollars
-from plenum.core.engine.workflow import Command, Step, Turn
+from plenum.core.engine.steps import Step, Turn
+from plenum.core.engine.workflow import Viewer, Workflow
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, Configured, Event, Halted, Returned, Typed, Undone
+from plenum.core.journal.inbox import POLL_SECONDS
 from plenum.core.models.protocol import Models
 from plenum.core.models.shortlist import LOCAL, candidates
 from plenum.core.text.plain import printable
@@ -33,6 +36,7 @@ class Engine:
     ) -> None:
         """`set_up` is whether the settings name a model."""
         self.run, self.person, self.meeting = journal.run, person, meeting
+        self.viewer: Viewer = "room" if meeting else "chair"
         self.auto = False
         self.step: Step | None = None
         """The step that is running."""
@@ -40,13 +44,14 @@ class Engine:
         self.returned: list[tuple[str, str]] = []
         """Waiting lines that could not be carried out, each with the reason, for the screen to hand back."""
         self.notices: list[str] = []
-        """What the opening of a run that has just been started had to say."""
+        """What there was to say as the run was started."""
         self._journal, self._models = journal, models
         self._set_up = set_up
         self._pool = ModelPool(models, journal.record)
         self._warming: asyncio.Task[None] | None = None
         self._wake = asyncio.Event()
         self._scheduler = Scheduler(journal, self._pool, self._wake.set)
+        self._listening: asyncio.Task[None] | None = None
         self._stepping: asyncio.Task[None] | None = None
         self._asked = False
         self._attended = False
@@ -102,14 +107,19 @@ class Engine:
 
     def summary(self) -> Json:
         """The run's `--json` object, with a halt that the store was too full to take."""
-        return self.run.summary() | ({"status": "failed", "halted": self._unstored.message} if self._unstored else {})
+        return self.run.summary(self.viewer) | (
+            {"status": "failed", "halted": self._unstored.message} if self._unstored else {}
+        )
+
+    def view(self) -> Workflow[Any]:
+        return self.run.view(self.viewer)
 
     def due(self) -> Step | None:
         step = self.run.workflow.next()
         return step if step and step.work else None
 
     def commands(self) -> list[Command]:
-        return lines.commands(self.run)
+        return commands.commands(self.run)
 
     def listen(self, listener: Callable[[Event], None]) -> None:
         """Hear each event once it is stored."""
@@ -137,12 +147,14 @@ class Engine:
             self._resting = True
             self._stepping.cancel()
 
-    def say(self, line: str) -> str:
+    def say(self, line: str, by: str | None = None) -> str:
         """Carry out a line, or keep it for the end of the step, and say which. `BadInput` means nothing changed."""
-        command, text = lines.split(line, self.commands())
-        event, done = self._interpret(command, text, self.person)
+        command, text = commands.split(line, self.commands())
+        if command.forks:
+            raise BadInput(f"/{command.name} starts a run of its own, so it cannot be said in this one.")
+        event, done = self._interpret(command, text, by := by or self.person)
         if self.step and not command.live:
-            event, done = Typed(by=self.person, text=printable(line).strip()), "That waits for the end of this step."
+            event, done = Typed(by=by, text=printable(line).strip()), "That waits for the end of this step."
         self._journal.record(event)
         self._rouse()
         return done
@@ -161,10 +173,15 @@ class Engine:
         self._pool.unusable.pop(failed[0] if failed else LOCAL, None)
         self._pool.keep_only(self._seated_models())
         if failed:
-            with contextlib.suppress(BadInput):
-                self.say("/retry")
+            self.retry()
         self._warm_up()
         self._rouse()
+
+    def retry(self) -> str | None:
+        """Try again whatever has failed, if anything has."""
+        with contextlib.suppress(BadInput):
+            return self.say("/retry")
+        return None
 
     async def serve(self, breath: float = 0.0) -> None:
         """Drive the run until cancelled. After a change, look-ahead waits `breath` seconds for a screen to paint."""
@@ -185,6 +202,7 @@ class Engine:
 
     async def settle(self) -> None:
         """Run whatever may run without the person."""
+        self._listening = self._listening or asyncio.create_task(self._listen())
         with self._halting():
             while True:
                 self._carry_out_waiting()
@@ -200,6 +218,8 @@ class Engine:
 
     async def close(self) -> None:
         try:
+            if self._listening:
+                self._listening.cancel()
             if self._stepping:
                 self._stepping.cancel()
                 await asyncio.wait([self._stepping])
@@ -230,6 +250,12 @@ class Engine:
                 self.steps_left -= 1
                 self.auto = self.steps_left > 0
 
+    async def _listen(self) -> None:
+        """Takes the lines that other processes send."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            self._journal.inbox.answer(self.say)
+
     def _seated_models(self) -> set[str]:
         return {self.run.model_of(seat) for seat in self.run.workflow.seats()}
 
@@ -257,18 +283,19 @@ class Engine:
             last = self.run.timeline[-1]
             return Undone(by=by, since=last.seq, typed=typed), f"Undone: {last.label}"
         if command.name == "budget":
-            budget = lines.budget_of(self.run, self._models, text)
+            budget = commands.budget_of(self.run, self._models, text)
             return Configured(budget=budget), f"The budget is now {dollars(budget)}."
         if command.name == "model":
-            act = lines.model_act(self.run, self._models, text)
+            stored, summary = commands.model_act(self.run, self._models, text)
         else:
-            act = self.run.kind.interpret(self.run, command.name, text)
-        return Acted(by=by, act=act.data, summary=act.summary, typed=typed), f"{by} {act.summary}"
+            act, summary = self.run.workflow.parse(command.name, text)
+            stored = act.stored
+        return Acted(by=by, act=stored, summary=summary, typed=typed), f"{by} {summary}"
 
     def _carry_out_waiting(self) -> None:
         for seq, typed in list(self.run.waiting.items()):
             try:
-                event, _ = self._interpret(*lines.split(typed.text, self.commands()), typed.by, seq)
+                event, _ = self._interpret(*commands.split(typed.text, self.commands()), typed.by, seq)
             except BadInput as error:
                 event = Returned(typed=seq, why=str(error))
                 self.returned.append((typed.text, str(error)))

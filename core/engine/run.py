@@ -1,74 +1,41 @@
 """A run as its journal has it. Resume, replay, undo and what-if are all this one fold."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
-from pathlib import Path
-from typing import assert_never
+from typing import Any
 
-from plenum.core.engine.spend import Caps, Spend
-from plenum.core.engine.workflow import Kind, Workflow
-from plenum.core.journal import events as e
+from plenum.core.engine.log import RunLog
+from plenum.core.engine.workflow import Viewer, Workflow
+from plenum.core.errors import CannotRun
+from plenum.core.journal.events import Entry, Filed, Progress, Undone
 from plenum.core.values import Json
 
-EVERY_SEAT = "*"
 
-
-@dataclass(frozen=True)
-class Moment:
-    """A point on the timeline: the start, a step or an act."""
-
-    seq: int
-    at: datetime
-    label: str
-    step: str | None = None
-    by: str | None = None
-
-
-class Run:
-    def __init__(self, id: str, kind: Kind, entries: Iterable[e.Entry]) -> None:
-        first, *rest = entries
-        assert isinstance(first.event, e.Started)
-        self.id, self.kind = id, kind
-        self.started, self.started_at = first.event, first.at
-        self.last_seq = first.seq
-        self.standing = [first]
-        """The entries that have not been undone."""
-        self.timeline = [Moment(first.seq, first.at, "Start")]
-        self.caps = Caps()
-        self.spend = Spend()
-        self.discarded = Spend()
-        """The part of `spend` that went on prepared turns that were thrown away."""
-        self.waiting: dict[int, e.Typed] = {}
-        """Lines typed during a step, by their place in the journal."""
-        self.held: dict[str, e.TurnFinished | e.TurnFailed] = {}
-        self.prepared: defaultdict[str, list[e.Spent]] = defaultdict(list)
-        self.filings: defaultdict[str, list[e.Filed]] = defaultdict(list)
-        self.doubted: set[str] = set()
-        """The documents that were written after the point to which an undo went back."""
-        self.halt: e.Halted | None = None
-        self.models: dict[str, str] = {}
-        """By seat, with `*` for the rest."""
-        self.chosen: dict[str, str] = {}
-        """The part of `models` that the person asked for."""
-        self._stands_for: dict[str, str] = {}
-        self._workflow: Workflow | None = None
-        for entry in rest:
-            self.apply(entry)
+class Run(RunLog):
+    def __init__(self, id: str, kind: type[Workflow[Any]], entries: Iterable[Entry]) -> None:
+        self.kind = kind
+        self._workflow: Workflow[Any] | None = None
+        super().__init__(id, entries)
+        self._check_version()
 
     @property
-    def workflow(self) -> Workflow:
+    def workflow(self) -> Workflow[Any]:
+        """For the engine. What is shown to anyone comes from `view`."""
         if self._workflow is None:
             self._workflow = self.fresh_workflow()
         return self._workflow
 
-    def fresh_workflow(self) -> Workflow:
+    def view(self, viewer: Viewer = "chair") -> Workflow[Any]:
+        return self.workflow.seen_by(viewer)
+
+    def shared_view(self) -> Workflow[Any]:
+        """For an export, which may be sent to people who have yet to vote."""
+        return self.view("room" if self.in_meeting else "chair")
+
+    def fresh_workflow(self) -> Workflow[Any]:
         """The same state again, which can be taken further without touching the run."""
-        workflow = self.kind.begin(self)
+        workflow = self.kind(self)
         for entry in self.standing:
-            if isinstance(entry.event, e.Progress):
+            if isinstance(entry.event, Progress):
                 workflow.apply(entry)
         return workflow
 
@@ -77,29 +44,6 @@ class Run:
         end = self.timeline[moment + 1].seq if moment + 1 < len(self.timeline) else self.last_seq + 1
         return Run(self.id, self.kind, [entry for entry in self.standing if entry.seq < end])
 
-    def model_of(self, seat: str) -> str:
-        name = self.models.get(seat) or self.models[EVERY_SEAT]
-        return self._stands_for.get(name, name)
-
-    def acts(self) -> list[tuple[datetime, e.Acted]]:
-        return [(entry.at, entry.event) for entry in self.standing if isinstance(entry.event, e.Acted)]
-
-    def path_of(self, document: str) -> str | None:
-        """Where a document was last written, relative to the run's directory if it is inside."""
-        written = [Path(filed.path) for filed in self.filings.get(document, ()) if filed.written]
-        if not written:
-            return None
-        inside = written[-1].is_relative_to(self.started.directory)
-        return str(written[-1].relative_to(self.started.directory) if inside else written[-1])
-
-    def path_from_here(self, document: str) -> str | None:
-        """The same path for showing: it opens from this process's folder, which need not be the run's."""
-        path, started = self.path_of(document), Path(self.started.directory)
-        with suppress(OSError):
-            if started.samefile("."):
-                return path
-        return path and str(started / path)
-
     @property
     def status(self) -> str:
         if self.halt and self.halt.why != "budget":
@@ -107,95 +51,24 @@ class Run:
         outcome = self.workflow.outcome()
         return outcome.status if outcome else "paused"
 
-    def summary(self) -> Json:
+    def summary(self, viewer: Viewer = "chair") -> Json:
         """The `--json` object."""
         usage = self.spend.summary() | {"discarded": self.discarded.summary()}
         head = {"run": self.id, "kind": self.started.kind, "title": self.started.title, "status": self.status}
         tail = {"usage": usage, "halted": self.halt and self.halt.message, "forked_from": self.started.forked_from}
-        return head | self.started.labels | self.workflow.summary() | tail
+        return head | self.started.labels | self.view(viewer).summary() | tail
 
-    def apply(self, entry: e.Entry) -> None:
-        self.last_seq = entry.seq
+    def apply(self, entry: Entry) -> None:
+        super().apply(entry)
+        self._check_version()
         event = entry.event
-        match event:
-            case e.Undone():
-                self._undo(event)
-                return
-            case e.StepBegan():
-                self.halt = None
-                if not event.unasked and self.timeline[-1].step != event.step:
-                    self.timeline.append(Moment(entry.seq, entry.at, event.label, step=event.step))
-            case e.TurnFinished() | e.TurnFailed():
-                if event.prepared:
-                    self.held.pop(event.prepared, None)
-                    self.prepared.pop(event.prepared, None)
-            case e.Acted():
-                self.halt = None
-                self.waiting.pop(event.typed or 0, None)
-                self.timeline.append(Moment(entry.seq, entry.at, event.summary, by=event.by))
-            case e.Configured():
-                self.halt = None
-                self.caps = Caps(
-                    self.caps.budget if event.budget is None else event.budget,
-                    self.caps.max_tokens if event.max_tokens is None else event.max_tokens,
-                )
-            case e.Typed():
-                self.waiting[entry.seq] = event
-            case e.Returned():
-                self.waiting.pop(event.typed, None)
-            case e.Spent():
-                self.spend.add(event)
-                if event.prepared:
-                    self.prepared[event.prepared].append(event)
-            case e.Held():
-                self.held[event.fingerprint] = event.result
-            case e.Discarded():
-                for fingerprint in event.fingerprints:
-                    self.held.pop(fingerprint, None)
-                    for spent in self.prepared.pop(fingerprint, ()):
-                        self.discarded.add(spent)
-            case e.Filed():
-                self.filings[event.name].append(event)
-                if event.written and self.halt and self.workflow.next() is None:
-                    self.halt = None
-            case e.Unfiled():
-                self.filings.pop(event.name, None)
-                self.doubted.discard(event.name)
-            case e.Halted():
-                self.halt = event
-            case e.Started() | e.ChoreDone():
-                pass
-            case _:
-                assert_never(event)
-        self.standing.append(entry)
-        self._seat_models(event)
-        if self._workflow and isinstance(event, e.Progress):
+        if isinstance(event, Undone):
+            self._workflow = None
+        elif isinstance(event, Progress) and self._workflow:
             self._workflow.apply(entry)
+        elif isinstance(event, Filed) and event.written and self.halt and self.workflow.next() is None:
+            self.halt = None
 
-    def _undo(self, undone: e.Undone) -> None:
-        self.waiting.pop(undone.typed or 0, None)
-        later = (entry.event for entry in self.standing if entry.seq > undone.since)
-        self.doubted |= {event.name for event in later if isinstance(event, e.Filed) and event.name in self.filings}
-        self.standing = [
-            entry
-            for entry in self.standing
-            if entry.seq < undone.since or not isinstance(entry.event, e.Progress | e.Halted)
-        ]
-        self.timeline = [moment for moment in self.timeline if moment.seq < undone.since]
-        self.halt, self._workflow, self.models, self.chosen = None, None, {}, {}
-        for entry in self.standing:
-            self._seat_models(entry.event)
-
-    def _seat_models(self, event: e.Event) -> None:
-        if isinstance(event, e.Configured):
-            models, chosen = event.models, event.chosen
-            # A shortlist that is asked for anew is tried from its top.
-            self._stands_for = {
-                k: v for k, v in self._stands_for.items() if k not in chosen.values()
-            } | event.stands_for
-        elif isinstance(event, e.Acted) and event.act["act"] == "model":
-            models = chosen = event.act["models"]
-        else:
-            return
-        self.models = dict(models) if EVERY_SEAT in models else self.models | models
-        self.chosen = dict(chosen) if EVERY_SEAT in chosen else self.chosen | chosen
+    def _check_version(self) -> None:
+        if self.version > self.kind.version:
+            raise CannotRun(f"A newer Plenum wrote run {self.id}. It was left as it is. Upgrade Plenum to open it.")

@@ -1,4 +1,4 @@
-"""The work in flight: the turns and chores of the running step, and the turns being prepared ahead."""
+"""Runs the turns and chores that are due, and prepares the next step's turns ahead."""
 
 import asyncio
 import contextlib
@@ -10,8 +10,8 @@ from plenum.core.engine.activity import Activity
 from plenum.core.engine.call import Call, OverCap
 from plenum.core.engine.model_pool import ModelPool
 from plenum.core.engine.spend import Caps
+from plenum.core.engine.steps import Chore, Step, Turn
 from plenum.core.engine.warming import Warming
-from plenum.core.engine.workflow import Chore, Step, Turn
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed
@@ -199,7 +199,7 @@ class Scheduler:
         )
 
     async def _perform(self, chore: Chore) -> None:
-        self._journal.record(ChoreDone(key=chore.key, result=await self._run.kind.perform(self._run, chore)))
+        self._journal.record(ChoreDone(key=chore.key, result=await self._run.workflow.perform(chore)))
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         def landed(_: object) -> None:

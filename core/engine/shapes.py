@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from pydantic_core import from_json
 
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.models.protocol import Capacity, Reply
 from plenum.core.text.plain import printable
 from plenum.core.values import Json

@@ -1,31 +1,23 @@
-"""What the engine asks of a workflow.
+"""The base class of every workflow."""
 
-Glossary:
-    run      one use of a workflow, and its journal
-    seat     an agent in a run
-    turn     one reply from a seat's model
-    chore    work with no model: a tool call, a git command
-    step     the turns and chores between two presses of Space
-    act      a person stepping in
-"""
-
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from plenum.core.engine.board import Board, Details
-from plenum.core.journal.events import Entry
-from plenum.core.models.protocol import Capacity, Reply, Request
+from plenum.core.engine.acts import Act, Command, Parsed
+from plenum.core.engine.board import Board, Details, Vote
+from plenum.core.engine.log import RunLog
+from plenum.core.engine.steps import Chore, Step
+from plenum.core.errors import BadInput, CannotRun
+from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished, Upgraded
+from plenum.core.settings.model import Settings
 from plenum.core.values import Json
 
-if TYPE_CHECKING:
-    from plenum.core.engine.run import Run
-    from plenum.core.session.session import Session
-
-
-class Unfit(Exception):
-    """A reply cannot be used. The message goes back to the model, and to the person if it happens again."""
+S = TypeVar("S")
+Viewer = Literal["chair", "room"]
+"""Whom something is made for: the person at the keyboard, or everyone in a meeting."""
 
 
 @dataclass(frozen=True)
@@ -43,51 +35,6 @@ class Start:
 
 
 @dataclass(frozen=True)
-class Turn:
-    key: str
-    """Unique in the run. If a turn is still due after it failed, the run halts and `resume` repeats it."""
-    seat: str
-    request: Callable[[Capacity], Request]
-    read: Callable[[Reply], Json]
-    """Checks a reply and gives what is journaled. Raises `Unfit`."""
-    spoken: frozenset[str] = frozenset()
-    """The fields of a structured reply that are prose, shown as they arrive."""
-    tries: int = 2
-    """How often an unfit reply is asked for in all."""
-    bulk: Sequence[tuple[str, int]] = ()
-    """The name and length of each source in the request. If any is given, a request that cannot fit is refused."""
-    growth: Callable[[Capacity], int] = lambda _: 0
-    """Tokens that later turns will add to this request, and that must fit as well."""
-
-
-@dataclass(frozen=True)
-class Chore:
-    """Carried out by the workflow's `Kind`. One that a crash cut short is carried out again."""
-
-    key: str
-    seat: str | None
-    doing: str
-    """For the seat's pane, such as `reading src/app.py`."""
-    name: str
-    arguments: Json
-    background: bool = False
-    """A timer: it is not shown, and a step that is halting does not wait for it."""
-
-
-@dataclass(frozen=True)
-class Step:
-    id: str
-    """The step lasts while `next` gives this id. Work that is no longer listed is stopped."""
-    label: str
-    work: Sequence[Turn | Chore]
-    """All that is due now, running or not."""
-    then: Sequence[Turn] = ()
-    """Turns that are known to follow within this step, so that the budget can allow for them."""
-    unasked: bool = False
-    """It starts without a key press, as the answer to a question does."""
-
-
-@dataclass(frozen=True)
 class Outcome:
     status: str
     yes: bool
@@ -102,77 +49,107 @@ class Document:
     text: str
 
 
-@dataclass(frozen=True)
-class Command:
-    """Something that the input line takes."""
+class Workflow(ABC, Generic[S]):
+    """One kind of run. Its state follows from the journal alone, with no I/O, clock or randomness.
 
-    name: str
-    """Without its slash. `@` stands for a line that starts with a seat's name."""
-    usage: str
-    help: str
-    arguments: Sequence[str] = ()
-    """Completions of what follows the name."""
-    live: bool = False
-    """It takes effect during a step instead of waiting for the end."""
+    Only `check`, `perform`, `place`, `next_run` and the parsing of a command may touch files or programs.
+    """
 
+    version: ClassVar[int] = 1
+    """Goes up with any change under which an older journal would read differently."""
+    acts: ClassVar[Sequence[type[Act[Any]]]] = ()
+    undoable: ClassVar[bool] = True
+    """False if steps change things that the journal cannot take back."""
 
-@dataclass(frozen=True)
-class Act:
-    data: Json
-    """Tagged by its field `act`. A workflow ignores tags that it does not know; `model` is the engine's."""
-    summary: str
+    def __init__(self, run: RunLog) -> None:
+        self.run = run
+        self.written_in = run.started.version
+        """The version that wrote the entries now being applied. A newer step or rule holds only from its own on."""
+        self.state = self.begin(run.started.setup)
 
+    @abstractmethod
+    def begin(self, setup: Json) -> S:
+        """The state before any progress."""
 
-class Workflow(Protocol):
-    """A run's state. It follows from the entries applied and nothing else: no I/O, clock or randomness."""
+    @abstractmethod
+    def take(self, entry: Entry) -> None:
+        """Takes in one event of `Progress`. An act has had its own effect by now."""
 
-    def apply(self, entry: Entry) -> None:
-        """Take in one event of `Progress`."""
-
+    @abstractmethod
     def next(self) -> Step | None:
         """None when the run is over or waits for the person."""
 
+    @abstractmethod
     def outcome(self) -> Outcome | None:
         """None until there is one."""
 
+    @abstractmethod
     def seats(self) -> Sequence[str]:
         """Every seat that can be given a model."""
 
-    def commands(self) -> Sequence[Command]:
-        """Those that make sense now."""
+    @abstractmethod
+    def board(self) -> Board: ...
 
-    def board(self, meeting: bool) -> Board: ...
-
-    def details(self, ref: str, meeting: bool) -> Details | None:
-        """`board.METER`, `board.OUTCOME`, or the ref of a line or node."""
-
-    def documents(self) -> Sequence[Document]: ...
+    def details(self, ref: str) -> Details | None:
+        """What opens for `board.METER`, `board.OUTCOME`, or the ref of a line or node."""
+        return None
 
     def summary(self) -> Json:
         """Its part of the `--json` object."""
+        return {}
 
+    def documents(self) -> Sequence[Document]:
+        return ()
 
-@runtime_checkable
-class Leading(Protocol):
-    """A `Kind` whose runs lead into others, as routing leads into the team that it chose."""
+    def votes(self) -> Sequence[Vote]:
+        """Each time that the seats cast ballots."""
+        return ()
 
-    def next_run(self, run: "Run", command: str, session: "Session") -> Start:
-        """The next run, for the board's offer of that command."""
+    def seen_by(self, viewer: Viewer) -> Self:
+        """Itself, without what this viewer may not see. Nothing is shown or exported but through this."""
+        return self
 
+    def shareable(self) -> Sequence[Entry]:
+        """The entries that may leave in an exported journal."""
+        return self.run.standing
 
-class Kind(Protocol):
-    """A workflow's dealings with the world. Only these may touch files or programs."""
+    def migrate_key(self, key: str) -> str:
+        """Today's key for work that an older version journaled under this one."""
+        return key
 
-    undoable: bool
-    """False if steps change things that the journal cannot take back."""
+    def check(self, command: str) -> None:
+        """Raises `BadInput` if the command is refused whatever follows it."""
+        return None
 
-    def begin(self, run: "Run") -> Workflow:
-        """The state before any progress, from `run.started.setup`."""
+    async def perform(self, chore: Chore) -> Json:
+        raise CannotRun(f'This run has no chore "{chore.name}". Upgrade Plenum to go on with it.')
 
-    def interpret(self, run: "Run", command: str, text: str) -> Act:
-        """What a line asks for. Raises `BadInput`, and changes nothing."""
-
-    async def perform(self, run: "Run", chore: Chore) -> Json: ...
-
-    def place(self, run: "Run", name: str) -> Path:
+    def place(self, document: str) -> Path:
         """Where a document goes when it is first written."""
+        return Path(self.run.started.directory, document)
+
+    def next_run(self, command: str, settings: Settings) -> Start:
+        """The run that the board's `NextAction` of this command leads to."""
+        raise BadInput("No run follows this one.")
+
+    def apply(self, entry: Entry) -> None:
+        event = entry.event
+        if isinstance(event, Upgraded):
+            self.written_in = event.version
+            return
+        if isinstance(event, TurnFinished | TurnFailed | ChoreDone) and self.written_in < self.version:
+            entry = replace(entry, event=event.model_copy(update={"key": self.migrate_key(event.key)}))
+        elif isinstance(event, Acted) and (kind := next((a for a in self.acts if a.tag == event.act["act"]), None)):
+            act = kind(**event.act)
+            act.by, act.at, act.run, act.seq = event.by, entry.at, self.run.id, entry.seq
+            act.apply(self.state)
+        self.take(entry)
+
+    def commands(self) -> list[Command]:
+        """Those that make sense now."""
+        offered = ((act.command, act.completions(self.state)) for act in self.acts if act.command)
+        return [replace(command, arguments=arguments) for command, arguments in offered if arguments is not None]
+
+    def parse(self, command: str, text: str) -> Parsed:
+        self.check(command)
+        return next(act for act in self.acts if act.command and act.command.name == command).parse(self.state, text)

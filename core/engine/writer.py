@@ -3,19 +3,20 @@
 from collections.abc import Callable
 
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Kind
-from plenum.core.journal.events import Event
+from plenum.core.journal.events import Event, Progress, Upgraded
+from plenum.core.journal.inbox import Inbox
 from plenum.core.journal.lock import RunLock
 from plenum.core.journal.store import Store
 
 
 class JournalWriter:
-    def __init__(self, store: Store, run: str, kind: Kind) -> None:
+    def __init__(self, store: Store, run: str, read: Callable[[Store, str], Run]) -> None:
         self._store = store
         self._lock = RunLock(store.folder, run)
+        self.inbox = Inbox(store.folder, run)
         self.listeners: list[Callable[[Event], None]] = []
         try:
-            self.run = Run(run, kind, store.entries(run))
+            self.run = read(store, run)
             self._status = self.run.status
             store.set_status(run, self._status)
         except BaseException:
@@ -23,10 +24,13 @@ class JournalWriter:
             raise
 
     def record(self, *events: Event) -> None:
-        for entry in self._store.append(self.run.id, self.run.last_seq + 1, events):
-            self.run.apply(entry)
-        if (status := self.run.status) != self._status:
-            self._store.set_status(self.run.id, status)
+        run = self.run
+        if run.version < run.kind.version and any(isinstance(event, Progress) for event in events):
+            events = (Upgraded(version=run.kind.version), *events)
+        for entry in self._store.append(run.id, run.last_seq + 1, events):
+            run.apply(entry)
+        if (status := run.status) != self._status:
+            self._store.set_status(run.id, status)
             self._status = status
         for event in events:
             for listener in self.listeners:

@@ -20,6 +20,8 @@ from plenum.core.text.front_matter import front_matter
 from plenum.core.text.names import slug
 from plenum.core.text.paths import nearest_existing, typed_path
 
+RECORD = "record"
+"""The name of a debate's document."""
 _DEFAULT = "decisions"
 _USUAL_NAMES = (
     "adr",

@@ -19,10 +19,12 @@ class Started(Frozen):
     """All that the workflow starts from, files included: a run never reads its inputs twice."""
     directory: str
     """Where it was started. Its documents go there, wherever it is resumed."""
+    version: int = 1
+    """Of its workflow."""
     labels: Json = Field(default_factory=dict)
     forked_from: str | None = None
     follows: str | None = None
-    """The run and the moment that this one is the sequel of, so that it is started only once."""
+    """The run and the moment that this one is the next run of, so that it is started only once."""
 
 
 class Configured(Frozen):
@@ -32,11 +34,19 @@ class Configured(Frozen):
     models: dict[str, str] = Field(default_factory=dict)
     """By seat. `*` is every seat, and replaces all earlier choices."""
     chosen: dict[str, str] = Field(default_factory=dict)
-    """The part of `models` that the person asked for. A sequel inherits it."""
+    """The part of `models` that the person asked for. The next run inherits it."""
     stands_for: dict[str, str] = Field(default_factory=dict)
     """The model that a name such as `local` came to, once it was opened."""
+    meeting: bool | None = None
     budget: float | None = None
     max_tokens: int | None = None
+
+
+class Upgraded(Frozen):
+    """The entries from here on were written by a newer version of the workflow."""
+
+    type: Literal["upgraded"] = "upgraded"
+    version: int
 
 
 class StepBegan(Frozen):
@@ -59,12 +69,23 @@ class TurnFinished(Frozen):
     """Its fingerprint, if it was computed ahead."""
 
 
+Failure = Literal["error", "unusable", "context_full"]
+
+
+def _failure_of(cause: str) -> Failure:
+    """Journals from before `TurnFailed.why` tell it only by these words."""
+    if cause.startswith("Its reply could not be used"):
+        return "unusable"
+    return "context_full" if cause.startswith("The request filled the model's context") else "error"
+
+
 class TurnFailed(Frozen):
     type: Literal["turn_failed"] = "turn_failed"
     key: str
     seat: str
     model: str
     cause: str
+    why: Failure = Field(default_factory=lambda known: _failure_of(known.get("cause", "")))
     usage: Usage = Field(default_factory=Usage)
     prepared: str | None = None
 
@@ -164,7 +185,7 @@ class Halted(Frozen):
     message: str
 
 
-Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted
+Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted | Upgraded
 """What workflows see, and what undo takes back."""
 
 Event = (

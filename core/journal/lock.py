@@ -5,6 +5,10 @@ from pathlib import Path
 from plenum.core.errors import CannotRun
 
 
+class Locked(CannotRun):
+    """Another process drives the run."""
+
+
 class RunLock:
     """A lock of the operating system's, so it lapses the moment that its process dies."""
 
@@ -16,7 +20,7 @@ class RunLock:
             self._lock = FileLock(folder / "holds" / run, thread_local=False)
             self._lock.acquire(timeout=0)
         except Timeout:
-            raise CannotRun(
+            raise Locked(
                 f'Run {run} is open in another Plenum. Quit that one first, or only look: "plenum show {run}".'
             ) from None
         except OSError as error:

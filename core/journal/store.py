@@ -117,7 +117,11 @@ class Store:
     def _insert(self, run: str, seq: int, events: Sequence[Event]) -> list[Entry]:
         now = datetime.now().astimezone()
         entries = [Entry(seq + offset, now, event) for offset, event in enumerate(events)]
-        rows = [(run, entry.seq, now.isoformat(), entry.event.model_dump_json()) for entry in entries]
+        try:
+            rows = [(run, entry.seq, now.isoformat(), entry.event.model_dump_json()) for entry in entries]
+        except ValueError:
+            problem = "The name of this folder, or of a file that was given, is not text in this locale. Rename it"
+            raise BadInput(f"{problem}, or set LANG to a UTF-8 locale if the name is UTF-8.") from None
         self._db.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
         return entries
 

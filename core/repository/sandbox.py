@@ -9,10 +9,6 @@ import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from plenum.core.models.health import Finding
 
 _KEY_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube", ".config/anthropic", ".config/gh", ".config/gcloud")
 
@@ -48,16 +44,6 @@ def find_sandbox() -> Sandbox:
     if not (path := shutil.which(program)):
         return Sandbox(None, f"{name} is not installed")
     return _tried(Sandbox(name, path))
-
-
-def sandbox_finding() -> "Finding":
-    from plenum.core.models.health import Finding
-
-    sandbox = find_sandbox()
-    if sandbox.name:
-        return Finding("sandbox", True, f"{sandbox.detail}. A team's commands can write only to their own worktree.")
-    fix = "A team's commands can write wherever you can, and reach the network. On Linux, install or mend bubblewrap."
-    return Finding("sandbox", False, f"None: {sandbox.detail}. {fix}")
 
 
 @cache

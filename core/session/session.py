@@ -1,28 +1,36 @@
-"""Starts, opens and forks runs: where the store, the settings, the models and the engine meet."""
+"""Starts, resumes and forks runs, and follows the chain from one to the next."""
 
+import asyncio
 import contextlib
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from plenum.core.engine import commands as lines
+from plenum.core.engine import commands
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.run import EVERY_SEAT, Run
-from plenum.core.engine.workflow import Kind, Start
+from plenum.core.engine.log import EVERY_SEAT
+from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Start
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput
-from plenum.core.journal.events import Acted, Configured, Entry, Event, Progress, Started
+from plenum.core.journal.events import Acted, Configured, Entry, Progress, Started, Upgraded
+from plenum.core.journal.inbox import Inbox
+from plenum.core.journal.lock import Locked, RunLock
 from plenum.core.journal.store import Store
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Models
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
 from plenum.core.settings.places import data_folder
+from plenum.core.text.paths import typed_path
 from plenum.core.text.plain import one_line, printable
-from plenum.core.workflows import kind_named, next_run
+from plenum.core.workflows import read_run, workflow_of
 
 CLAUDE_DEFAULT = "sonnet"
+Watcher = Callable[[Engine], Coroutine[Any, Any, None]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,16 @@ class Flags:
     """Each is `MODEL` or `SEAT=MODEL`."""
     budget: float | None = None
     max_tokens: int | None = None
-    meeting: bool = False
+    meeting: bool | None = None
+    """None leaves a stored run as it was last opened."""
+
+
+@dataclass(frozen=True)
+class Said:
+    run: str
+    answer: str
+    engine: Engine | None = None
+    """What is left to drive: the run, or its fork. None if another process took the line."""
 
 
 class Session:
@@ -41,10 +58,12 @@ class Session:
         self.settings = settings
         self.models = models or Catalog(settings)
         self.store = Store(data_folder())
+        self.engine: Engine | None = None
+        """Of the run that `drive` has reached."""
 
     def preview(self, start: Start, flags: Flags = Flags()) -> Run:
         """The run as it would start. Nothing is stored."""
-        run = self._unstarted(start)
+        run = _unstarted(start)
         given = self._configured(run, flags)
         models = given.models
         if EVERY_SEAT not in models:
@@ -55,86 +74,134 @@ class Session:
         configured = Configured(
             models=models,
             chosen=given.models,
+            meeting=flags.meeting,
             budget=self.settings.budget if flags.budget is None else flags.budget,
             max_tokens=self.settings.max_tokens if flags.max_tokens is None else flags.max_tokens,
         )
         run.apply(Entry(2, run.started_at, configured))
         if configured.budget is not None:
-            lines.check_priced(run, self.models)
+            commands.check_priced(run, self.models)
         return run
 
     def start(self, start: Start, flags: Flags = Flags(), follows: str | None = None) -> Engine:
         run = self.preview(start, flags)
         started = run.started.model_copy(update={"follows": follows})
         id = self.store.create(started, [entry.event for entry in run.standing[1:]])
-        engine = self._drive(id, run.kind, flags.meeting)
+        engine = self._engine(JournalWriter(self.store, id, read_run), flags)
         engine.notices = list(start.notices)
         return engine
 
-    def follow(self, run: Run, command: str, meeting: bool = False) -> Engine:
-        """The run that `run` leads into, with the models that the person chose and what is left of the caps."""
+    def read(self, prefix: str | None) -> Run:
+        """A run to look at, even while another process drives it."""
+        return read_run(self.store, self.store.find(prefix))
+
+    def resume(self, prefix: str | None, flags: Flags = Flags()) -> Engine:
+        """Raises `Locked`. With another model, a run that waits for a retry gets one."""
+        journal = JournalWriter(self.store, self.store.find(prefix), read_run)
+        run = journal.run
+        try:
+            if (configured := self._configured(run, flags)) != Configured():
+                would_be = run.at(len(run.timeline))
+                would_be.apply(Entry(run.last_seq + 1, run.started_at, configured))
+                if would_be.caps.budget is not None:
+                    commands.check_priced(would_be, self.models)
+                journal.record(configured)
+            engine = self._engine(journal, flags)
+            if flags.models and (action := run.workflow.board().next_action) and action.command == "retry":
+                engine.notices = list(filter(None, [engine.retry()]))
+        except BaseException:
+            journal.close()
+            raise
+        return engine
+
+    def say(self, prefix: str, line: str, by: str | None = None) -> Said:
+        """Steps in to a stored run, in this process or through the one that drives it."""
+        id, by = self.store.find(prefix), one_line(by or "") or None
+        if fork := self.what_if(self.read(id), line, by):
+            fork.run_on()
+            return Said(id, "", fork)
+        while True:
+            try:
+                engine = self.resume(id)
+            except Locked:
+                if (answer := self._hand_over(id, line, by or person_name(self.settings))) is not None:
+                    return Said(id, answer)
+                continue
+            try:
+                return Said(id, engine.say(line, by), engine)
+            except BaseException:
+                engine.release()
+                raise
+
+    def what_if(self, run: Run, line: str, by: str | None = None) -> Engine | None:
+        """If the line's command forks: a new run that goes on from `run`, which may be an earlier moment of one."""
+        word, text = commands.first_word(printable(line))
+        if not (
+            command := next((c for c in run.workflow.commands() if c.forks and word.casefold() == f"/{c.name}"), None)
+        ):
+            return None
+        act, summary = run.workflow.parse(command.name, text)
+        title = one_line(f"{run.started.title}: what if {text}")
+        started = run.started.model_copy(update={"title": title, "forked_from": run.id, "follows": None})
+        inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
+        inherited += [_caps_left(self.read(run.id)), Upgraded(version=run.kind.version)]
+        acted = Acted(by=by or person_name(self.settings), act=act.stored, summary=summary)
+        return self.resume(self.store.create(started, [*inherited, acted]))
+
+    def next_run(self, engine: Engine, command: str) -> Engine:
+        """The run that this one leads into, with the models that the person chose and what is left of the caps."""
+        run = engine.run
         last = max((entry.seq for entry in run.standing if isinstance(entry.event, Progress)), default=0)
         follows = f"{run.id}:{last}:{command}"
         if begun := self.store.next_run_of(follows):
-            return self.resume(begun, Flags(meeting=meeting))
+            return self.resume(begun, Flags(meeting=engine.meeting))
         with contextlib.chdir(run.started.directory):
-            start = next_run(run, command, self)
-            seats = {EVERY_SEAT, *self._unstarted(start).workflow.seats()}
-            chosen = run.chosen
-            left = _caps_left(run)
-            flags = Flags(
-                [model if seat == EVERY_SEAT else f"{seat}={model}" for seat, model in chosen.items() if seat in seats],
-                left.budget,
-                left.max_tokens,
-                meeting,
-            )
-            return self.start(start, flags, follows)
+            start, left = run.workflow.next_run(command, self.settings), _caps_left(run)
+            seats = {EVERY_SEAT, *_unstarted(start).workflow.seats()}
+            models = model_flags({seat: model for seat, model in run.chosen.items() if seat in seats})
+            return self.start(start, Flags(models, left.budget, left.max_tokens, engine.meeting), follows)
 
-    def read(self, prefix: str | None) -> Run:
-        """A run to look at, even while another process drives it."""
-        entries = self.store.entries(id := self.store.find(prefix))
-        started = entries[0].event
-        assert isinstance(started, Started)
-        return Run(id, kind_named(started.kind), entries)
+    def run_on(self, engine: Engine) -> Engine | None:
+        """The next run of the chain, set running, if it is one that needs no key press."""
+        action = None if engine.halt or engine.due() else engine.view().board().next_action
+        if not (action and action.next_run and action.unasked):
+            return None
+        following = self.next_run(engine, action.command)
+        following.run_on(engine.steps_left)
+        return following
 
-    def resume(self, prefix: str | None, flags: Flags = Flags()) -> Engine:
-        run = self.read(prefix)
-        configured = self._configured(run, flags)
-        run.apply(Entry(run.last_seq + 1, run.started_at, configured))
-        if run.caps.budget is not None and configured != Configured():
-            lines.check_priced(run, self.models)
-        return self._drive(run.id, run.kind, flags.meeting, *([] if configured == Configured() else [configured]))
+    async def drive(self, engine: Engine, chain: bool, watch: Watcher | None = None) -> Engine:
+        """Runs what may run with nobody there and, with `chain`, the runs that follow. Gives the last, closed."""
+        self.engine = engine
+        while True:
+            watching = watch and asyncio.create_task(watch(engine))
+            try:
+                await engine.settle()
+            finally:
+                if watching:
+                    watching.cancel()
+                await engine.close()
+            if not (following := chain and self.run_on(engine)):
+                return engine
+            self.engine = engine = following
 
-    def fork(self, run: Run, fact: str) -> Engine:
-        """A new run that goes on from `run`, which may be a view of an earlier moment, with one more fact."""
-        act = run.kind.interpret(run, "whatif", printable(fact).strip())
-        title = one_line(f"{run.started.title}: what if {fact}")
-        started = run.started.model_copy(update={"title": title, "forked_from": run.id, "follows": None})
-        inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
-        inherited.append(_caps_left(self.read(run.id)))
-        whatif = Acted(by=person_name(self.settings), act=act.data, summary=act.summary)
-        return self._drive(self.store.create(started, [*inherited, whatif]), run.kind, meeting=False)
+    def _hand_over(self, id: str, line: str, by: str) -> str | None:
+        def driven() -> bool:
+            try:
+                RunLock(self.store.folder, id).release()
+            except Locked:
+                return True
+            return False
 
-    def _unstarted(self, start: Start) -> Run:
-        started = Started(
-            kind=start.kind,
-            title=start.title,
-            setup=start.setup,
-            labels=start.labels,
-            directory=str(Path.cwd()),
-        )
-        try:
-            started.model_dump_json()
-        except ValueError:
-            problem = "The name of this folder, or of a file that was given, is not text in this locale. Rename it"
-            raise BadInput(f"{problem}, or set LANG to a UTF-8 locale if the name is UTF-8.") from None
-        return Run("", kind_named(start.kind), [Entry(1, datetime.now().astimezone(), started)])
+        # The driver may be in another folder.
+        word, rest = commands.first_word(line)
+        takes_a_path = any("PATH" in each.usage and word[1:] == each.name for each in self.read(id).workflow.commands())
+        if takes_a_path and os.path.lexists(path := typed_path(rest)):
+            line = f"{word} {path.absolute()}"
+        return Inbox(self.store.folder, id).send(line, by, driven)
 
-    def _drive(self, id: str, kind: Kind, meeting: bool, *events: Event) -> Engine:
-        journal = JournalWriter(self.store, id, kind)
-        if events:
-            journal.record(*events)
-        return Engine(journal, self.models, person_name(self.settings), meeting, set_up=bool(self.settings.model))
+    def _engine(self, journal: JournalWriter, flags: Flags) -> Engine:
+        return Engine(journal, self.models, person_name(self.settings), bool(flags.meeting), bool(self.settings.model))
 
     def _configured(self, run: Run, flags: Flags) -> Configured:
         models: dict[str, str] = {}
@@ -146,8 +213,23 @@ class Session:
             elif not model.strip():
                 raise BadInput(f'--model "{flag}" names no model. Write it as SEAT=MODEL, such as facilitator=opus.')
             else:
-                models[lines.known_seat(seat, run.workflow.seats())] = self.models.resolve(model)
-        return Configured(models=models, chosen=models, budget=flags.budget, max_tokens=flags.max_tokens)
+                models[commands.known_seat(seat, run.workflow.seats())] = self.models.resolve(model)
+        meeting = None if flags.meeting == run.in_meeting else flags.meeting
+        return Configured(
+            models=models, chosen=models, meeting=meeting, budget=flags.budget, max_tokens=flags.max_tokens
+        )
+
+
+def model_flags(by_seat: Mapping[str, str]) -> list[str]:
+    return [model if seat == EVERY_SEAT else f"{seat}={model}" for seat, model in by_seat.items()]
+
+
+def _unstarted(start: Start) -> Run:
+    kind, here = workflow_of(start.kind), str(Path.cwd())
+    started = Started(
+        kind=start.kind, version=kind.version, title=start.title, setup=start.setup, labels=start.labels, directory=here
+    )
+    return Run("", kind, [Entry(1, datetime.now().astimezone(), started)])
 
 
 def _caps_left(run: Run) -> Configured:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from plenum.core.errors import CannotRun
+
 
 def config_folder() -> Path:
     return _home() or platformdirs.user_config_path("plenum", appauthor=False)
@@ -35,6 +37,13 @@ def project_config(project: Path) -> Path | None:
 def lies_in(path: Path, folder: Path) -> bool:
     """Whether the path is inside the folder once `..` and links are resolved. Neither has to exist."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def plain_folder(project: Path, path: str) -> Path:
+    """A path for a file that Plenum writes into a project. A clone's links must not send it elsewhere."""
+    if not lies_in(project / path, project):
+        raise CannotRun(f"{(project / path).parent} leads out of the project by a link. Make it a plain folder.")
+    return project / path
 
 
 def _home() -> Path | None:

@@ -17,35 +17,35 @@ class Dispatcher:
 
     def give_work(self) -> bool:
         """Give one free teammate something to do: a task that was put aside, a new one, or its mail."""
-        free = [mate for mate in self._tasks.teammates.values() if not (mate.job or mate.answering)]
+        free = [teammate for teammate in self._tasks.teammates.values() if not (teammate.job or teammate.answering)]
         self._tasks.update_waiting()
-        for mate in free:
-            parked = [job for job in self._tasks.in_state("escalated", "stuck") if job.seat == mate.seat]
+        for teammate in free:
+            parked = [job for job in self._tasks.in_state("escalated", "stuck") if job.seat == teammate.seat]
             if job := next((job for job in parked if job.advice), None):
-                self._go_on_with(mate, job)
+                self._go_on_with(teammate, job)
                 return True
-            if not mate.stopped and (job := self._tasks.first_for(mate.seat)):
-                self._claim(mate, job)
+            if not teammate.stopped and (job := self._tasks.first_for(teammate.seat)):
+                self._claim(teammate, job)
                 return True
-        for mate in free:
-            senders = {letter.sender for letter in mate.mailbox if letter.wakes}
-            if PERSON in senders or (senders and not mate.stopped and mate.wakings < MOST_WAKINGS):
-                self._conversations.wake(mate)
+        for teammate in free:
+            senders = {letter.sender for letter in teammate.mailbox if letter.wakes}
+            if PERSON in senders or (senders and not teammate.stopped and teammate.wakings < MOST_WAKINGS):
+                self._conversations.wake(teammate)
                 return True
         return False
 
-    def _claim(self, mate: Teammate, job: Job) -> None:
-        mate.job, mate.absent = job, None
-        job.seat, job.claims, job.why = mate.seat, job.claims + 1, ""
+    def _claim(self, teammate: Teammate, job: Job) -> None:
+        teammate.job, teammate.absent = job, None
+        job.seat, job.claims, job.why = teammate.seat, job.claims + 1, ""
         title, id = Span(f"▸ {one_line(job.task.title)}", "strong"), Span(f"  task {job.task.id}", "dim")
-        mate.show(line(title, id, ref=f"task:{job.task.id}", hang=2))
+        teammate.show(line(title, id, ref=f"task:{job.task.id}", hang=2))
         self._conversations.open(job)
 
-    def _go_on_with(self, mate: Teammate, job: Job) -> None:
+    def _go_on_with(self, teammate: Teammate, job: Job) -> None:
         advice, job.advice = "\n\n".join(map(worded, job.advice)), []
         if job.conversation and job.conversation.state == "resting":
-            mate.job, job.state, job.why = job, "working", ""
+            teammate.job, job.state, job.why = job, "working", ""
             job.conversation.wake(advice)
         else:
-            self._tasks.requeue(job, mate.seat)
+            self._tasks.requeue(job, teammate.seat)
             job.handed_over += f"\n\n{advice}"

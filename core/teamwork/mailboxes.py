@@ -1,4 +1,4 @@
-"""A crew's mail. Each letter follows from a journaled event, so it is delivered once and in order, resumed or not."""
+"""A team's mail. Each letter follows from a journaled event, so it is delivered once and in order, resumed or not."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,12 +25,12 @@ class Mailboxes:
         if sender := self._teammates.get(letter.sender):
             sender.show(line(Span(f"→ {letter.to}  ", "strong"), text, hang=2))
             sender.owes = [seat for seat in sender.owes if seat != letter.to]
-        if not (mate := self._teammates.get(letter.to)):
+        if not (teammate := self._teammates.get(letter.to)):
             return
-        mate.show(line(Span(f"← {letter.sender}  ", "strong"), text, hang=2))
+        teammate.show(line(Span(f"← {letter.sender}  ", "strong"), text, hang=2))
         awaited = {LEAD: ("escalated",), PERSON: ("escalated", "stuck")}.get(letter.sender, ())
         parked = [job for job in self._jobs.values() if job.seat == letter.to and job.state in awaited]
-        (parked[0].advice if parked else mate.mailbox).append(letter)
+        (parked[0].advice if parked else teammate.mailbox).append(letter)
 
     def send_for(self, call: Call) -> None:
         """Carry out a call of `send_message`."""
@@ -46,11 +46,13 @@ class Mailboxes:
         stopped = to in self._teammates and self._teammates[to].stopped
         call.answer(f"Sent, but {to} was stopped, so expect no answer." if stopped else "Sent.")
 
-    def collect(self, mate: Teammate) -> list[str]:
+    def collect(self, teammate: Teammate) -> list[str]:
         """Empty a mailbox into the turn that is about to fall due."""
-        letters, mate.mailbox = mate.mailbox, []
-        if mate.job is None:
-            mate.owes = list(dict.fromkeys([*mate.owes, *(letter.sender for letter in letters if letter.wakes)]))
+        letters, teammate.mailbox = teammate.mailbox, []
+        if teammate.job is None:
+            teammate.owes = list(
+                dict.fromkeys([*teammate.owes, *(letter.sender for letter in letters if letter.wakes)])
+            )
         return [worded(letter) for letter in letters]
 
 

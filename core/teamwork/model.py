@@ -1,4 +1,4 @@
-"""What a workflow gives a crew, and what it reads back."""
+"""What a workflow gives a team, and what it reads back."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -73,7 +73,7 @@ class Letter:
 
 @dataclass(eq=False)
 class Job:
-    """A task and where it stands. Workflows read it, and change it only through the crew."""
+    """A task and where it stands. Workflows read it, and change it only through the team."""
 
     task: Task
     seat: str | None

@@ -4,6 +4,8 @@ import os
 import re
 
 from plenum.core.errors import BadInput
+from plenum.core.repository.files import readable_root
+from plenum.core.settings.places import project_folder
 from plenum.core.text.files import read_text
 from plenum.core.text.paths import typed_path
 from plenum.core.text.plain import one_line
@@ -37,3 +39,15 @@ def title_of(request: Source) -> str:
     first = next(line for line in request.text.split("\n") if any(char.isalnum() for char in line))
     title = one_line(first.lstrip("# "))
     return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1].rstrip()}…"
+
+
+def root() -> str:
+    """The project's folder, from the current one."""
+    return readable_root(str(project_folder()))
+
+
+def outside_a_repository() -> list[str]:
+    folder = project_folder()
+    if any((each / ".git").exists() for each in (folder, *folder.parents)):
+        return []
+    return [f"This is no git repository, so the team reads the folder {folder} as it is."]

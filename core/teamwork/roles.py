@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from plenum.core.engine.run import EVERY_SEAT, Run
+from plenum.core.engine.log import EVERY_SEAT, RunLog
 from plenum.core.formats.profiles import Profile
 from plenum.core.journal.events import Configured
 from plenum.core.settings.model import Settings
@@ -43,7 +43,7 @@ def cast(seat: str, profile: Profile, settings: Settings, work: Work | None = No
     return Role(seat=seat, profile=profile, model=model, reason=reason)
 
 
-def why_model(run: Run, seat: str, by_role: str) -> str:
+def why_model(run: RunLog, seat: str, by_role: str) -> str:
     """A role's model applies only where nobody chose one and Claude is the default."""
     first = next((entry.event for entry in run.standing[:2] if isinstance(entry.event, Configured)), Configured())
     started_with = first.models.get(seat) or first.models.get(EVERY_SEAT)

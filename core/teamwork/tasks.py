@@ -1,4 +1,4 @@
-"""A crew's tasks, and the moves between their states."""
+"""A team's tasks, and the moves between their states."""
 
 import heapq
 from collections import defaultdict
@@ -96,16 +96,16 @@ class TaskList:
     def accept(self, job: Job) -> None:
         assert job.finishing and job.result and job.seat
         job.finishing.answer("Accepted.", rest=True)
-        mate = self.teammates[job.seat]
-        mate.job, mate.rested, job.state = None, job.conversation, "done"
-        mate.show(line(Span("✓ ", "good"), one_line(job.result["summary"]), ref=f"task:{job.task.id}", hang=2))
+        teammate = self.teammates[job.seat]
+        teammate.job, teammate.rested, job.state = None, job.conversation, "done"
+        teammate.show(line(Span("✓ ", "good"), one_line(job.result["summary"]), ref=f"task:{job.task.id}", hang=2))
 
     def leave(self, job: Job, state: JobState, why: str) -> None:
         job.state, job.why, job.result = state, why, None
-        if (mate := self.teammates.get(job.seat or "")) and mate.job is job:
-            mate.job = None
+        if (teammate := self.teammates.get(job.seat or "")) and teammate.job is job:
+            teammate.job = None
             tone: Tone = "bad" if state == "failed" else "warn"
-            mate.show(line(Span(f"! {one_line(why)}", tone), ref=f"task:{job.task.id}", hang=2))
+            teammate.show(line(Span(f"! {one_line(why)}", tone), ref=f"task:{job.task.id}", hang=2))
 
     def requeue(self, job: Job, to: str | None) -> None:
         if job.conversation:

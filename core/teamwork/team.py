@@ -2,28 +2,28 @@
 
 A workflow makes a `Team`, adds tasks, and then:
 
-    def apply(self, entry):
-        self.crew.apply(entry)
-        for job in self.crew.in_state("submitted"):      # only for `judged` tasks
-            self.crew.accept(job.task.id)                # or refuse(id, why), now or after chores of its own
-        for call in self.crew.held_calls():              # only for its own `held` tools
+    def take(self, entry):
+        self.team.apply(entry)
+        for job in self.team.in_state("submitted"):      # only for `judged` tasks
+            self.team.accept(job.task.id)                # or refuse(id, why), now or after chores of its own
+        for call in self.team.held_calls():              # only for its own `held` tools
             call.release()                               # or call.answer(why, error=True), now or after an act
-        self.crew.settle()                               # after any ruling on a call
+        self.team.settle()                               # after any ruling on a call
         ...                                              # add more tasks at any time
 
     def next(self):
-        return Step("work", "Work", work) if (work := self.crew.work()) else None
+        return Step("work", "Work", work) if (work := self.team.work()) else None
 
-With no work left, `team.needs_person()` says why the run cannot go on, if it cannot: the outcome is then
-`Outcome("needs_person", False)`. The `Kind` hands chores in `tools.chores.CHORES` to `tools.chores.perform`, and the
-commands of `team.commands` to `commands.interpret`. Panes, nodes and sheets come from `team.view`.
+With no work left, `team.needs_person()` says why the run cannot go on, if it cannot. `workflow.TeamWorkflow` has the
+team's commands and chores, and `view` its panes, nodes and details.
 """
 
+import re
 from collections.abc import Sequence
 
 from plenum.core.engine.board import Span, line
-from plenum.core.engine.workflow import Chore, Turn
-from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
+from plenum.core.engine.steps import Chore, Turn
+from plenum.core.journal.events import ChoreDone, Entry, TurnFailed, TurnFinished
 from plenum.core.teamwork import team_tools as tools
 from plenum.core.teamwork.conversations import Conversations
 from plenum.core.teamwork.dispatch import Dispatcher
@@ -35,7 +35,6 @@ from plenum.core.teamwork.tools.conversation import Call, Conversation
 from plenum.core.teamwork.tools.quotes import quote_chore
 from plenum.core.text.names import seat_name
 from plenum.core.text.quotes import QuoteIndex, Source, citations
-from plenum.core.values import Json
 
 MOST_REPLACEMENTS = 2
 MOST_ESCALATIONS = 3
@@ -58,7 +57,7 @@ class Team:
         self._check_in, self._sources = check_in, QuoteIndex(sources)
 
     def seat(self, members: Sequence[Member]) -> None:
-        """Grow the crew to these members, in this order. Those who sit already stay as they are."""
+        """Grow the team to these members, in this order. Those who sit already stay as they are."""
         teammates = {member.seat: self.teammates.get(member.seat) or Teammate(member) for member in members}
         self.teammates.clear()
         self.teammates.update(teammates)
@@ -76,7 +75,11 @@ class Team:
 
     def held_calls(self) -> list[Call]:
         """Calls of the workflow's own `held` tools. Each waits for a ruling, and only its teammate waits with it."""
-        return [call for mate in self.teammates.values() if mate.conversation and (call := mate.conversation.held())]
+        return [
+            call
+            for teammate in self.teammates.values()
+            if teammate.conversation and (call := teammate.conversation.held())
+        ]
 
     def needs_person(self) -> list[Job]:
         """The tasks that only the person can move, by a message, `/retry`, `/reassign` or `/drop`."""
@@ -84,30 +87,46 @@ class Team:
 
     def work(self) -> list[Turn | Chore]:
         work: list[Turn | Chore] = []
-        for mate in self.teammates.values():
-            due = mate.conversation.work() if mate.conversation else []
-            if mate.job and mate.job.state == "checking":
-                due = [quote_chore(_quotes_key(mate.job), mate.seat, mate.member.root, [*citations(mate.job.result)])]
-            elif due and mate.job and LEAD in self.teammates and mate.seat != LEAD and mate.checked_at != mate.progress:
-                due.append(Chore(_silence_key(mate), None, "", WAIT, {"seconds": self._check_in}, background=True))
+        for teammate in self.teammates.values():
+            due = teammate.conversation.work() if teammate.conversation else []
+            if teammate.job and teammate.job.state == "checking":
+                due = [
+                    quote_chore(
+                        _quotes_key(teammate.job),
+                        teammate.seat,
+                        teammate.member.root,
+                        [*citations(teammate.job.result)],
+                    )
+                ]
+            elif (
+                due
+                and teammate.job
+                and LEAD in self.teammates
+                and teammate.seat != LEAD
+                and teammate.checked_at != teammate.progress
+            ):
+                due.append(Chore(_silence_key(teammate), None, "", WAIT, {"seconds": self._check_in}, background=True))
             work += due
         return work
 
     def apply(self, entry: Entry) -> None:
         """Give it every entry. It passes over those that are not its own."""
         event = entry.event
-        if isinstance(event, Acted):
-            self._take_act(event.act)
-        elif isinstance(event, TurnFinished | TurnFailed | ChoreDone):
-            for mate in self.teammates.values():
-                if (conversation := mate.conversation) and conversation.apply(event):
-                    mate.progress += 1
-                    mate.absent = event.cause if isinstance(event, TurnFailed) and conversation.vital else None
+        if isinstance(event, TurnFinished | TurnFailed | ChoreDone):
+            for teammate in self.teammates.values():
+                if (conversation := teammate.conversation) and conversation.apply(event):
+                    teammate.progress += 1
+                    teammate.absent = event.cause if isinstance(event, TurnFailed) and conversation.vital else None
                     # Most events only move one conversation along, and then the tasks need no look.
-                    return self.settle() if self._attend(mate) else None
-                if isinstance(event, ChoreDone) and mate.job:
-                    self._take_chore(mate, mate.job, event)
+                    return self.settle() if self._attend(teammate) else None
+                if isinstance(event, ChoreDone) and teammate.job:
+                    self._take_chore(teammate, teammate.job, event)
         self.settle()
+
+    def migrate_key(self, key: str) -> str:
+        """Version 1 numbered a team's conversations in the order in which they began, as in `backend/7/2`."""
+        old, keys = re.fullmatch(r"([^/]+/)([1-9]\d*)(/[\d.]+)", key), self._conversations.keys
+        return keys[int(old[2]) - 1] + old[3] if old and old[1][:-1] in self.teammates else key
 
     def accept(self, id: str) -> None:
         """A `submitted` task is done."""
@@ -144,21 +163,21 @@ class Team:
         self.settle()
 
     def settle(self) -> None:
-        """Start whatever has become possible. The crew's own methods do this; call it after ruling on a `Call`."""
-        if any(mate.stopped for mate in self.teammates.values()):
+        """Start whatever has become possible. The team's own methods do this; call it after ruling on a `Call`."""
+        if any(teammate.stopped for teammate in self.teammates.values()):
             self.tasks.strand()
-        while any([self._attend(mate) for mate in self.teammates.values()]) or self._dispatcher.give_work():  # noqa: C419 (all attend)
+        while any([self._attend(teammate) for teammate in self.teammates.values()]) or self._dispatcher.give_work():  # noqa: C419 (all attend)
             pass
         lead = self.teammates.get(LEAD)
         for job in self.in_state("escalated"):
             if not job.advice and not (lead and (lead.answering or lead.job)):
                 job.state = "stuck"
 
-    def _attend(self, mate: Teammate) -> bool:
-        """Answer the crew's own tools, and deal with a conversation that has ended."""
-        if not (conversation := mate.conversation):
+    def _attend(self, teammate: Teammate) -> bool:
+        """Answer the team's own tools, and deal with a conversation that has ended."""
+        if not (conversation := teammate.conversation):
             return False
-        job, call = mate.job, conversation.held()
+        job, call = teammate.job, conversation.held()
         if call and call.tool is tools.SEND_MESSAGE:
             self.mailboxes.send_for(call)
         elif call and call.tool is tools.REASSIGN:
@@ -166,58 +185,58 @@ class Team:
             problem = self.tasks.cannot_reassign(id, to) or (job and job.task.id == id and "That task is your own.")
             if not problem:
                 self.tasks.requeue(self.jobs[id], to)
-                mate.show(line(Span(f"↻ gave task {id} to {to}", "strong")))
+                teammate.show(line(Span(f"↻ gave task {id} to {to}", "strong")))
             call.answer(problem or "Reassigned.", error=bool(problem))
         elif not job:
-            return self._attend_answering(mate, conversation, call)
+            return self._attend_answering(teammate, conversation, call)
         elif call and call.tool is tools.ESCALATE:
-            self._escalate(mate, job, call)
+            self._escalate(teammate, job, call)
         elif call and call.tool.name == tools.FINISH_TASK:
-            self._hand_in(mate, job, call)
+            self._hand_in(teammate, job, call)
         elif conversation.state == "looping" and job.replacements < MOST_REPLACEMENTS:
             job.replacements, job.handed_over = job.replacements + 1, conversation.hand_over_note(conversation.why)
-            mate.show(line(Span(f"↻ replaced by a fresh teammate: it {conversation.why}", "warn"), hang=2))
+            teammate.show(line(Span(f"↻ replaced by a fresh teammate: it {conversation.why}", "warn"), hang=2))
             self._conversations.open(job)
         elif conversation.state == "looping":
             self.tasks.leave(job, "stuck", f"It {conversation.why}, and so did its {MOST_REPLACEMENTS} replacements.")
         elif conversation.state in ("spent", "failed"):
             self.tasks.leave(job, "failed", conversation.why)
-            mate.absent = conversation.why
+            teammate.absent = conversation.why
         else:
             return False
         return True
 
-    def _attend_answering(self, mate: Teammate, conversation: Conversation, call: Call | None) -> bool:
+    def _attend_answering(self, teammate: Teammate, conversation: Conversation, call: Call | None) -> bool:
         answer = conversation.prose
         if call and call.tool.name == tools.FINISH_TASK:
             answer = call.input["summary"]
             call.answer("Sent.", rest=True)
         elif conversation.state == "running":
             return False
-        for seat in list(mate.owes) if answer else ():
-            self.mailboxes.send(Letter(mate.seat, seat, answer or "", wakes=False))
+        for seat in list(teammate.owes) if answer else ():
+            self.mailboxes.send(Letter(teammate.seat, seat, answer or "", wakes=False))
         if not answer:
-            mate.show(line(Span(f"✗ no answer: {conversation.why}", "warn"), hang=2))
-        mate.answering, mate.owes, mate.rested = None, [], conversation if answer else None
+            teammate.show(line(Span(f"✗ no answer: {conversation.why}", "warn"), hang=2))
+        teammate.answering, teammate.owes, teammate.rested = None, [], conversation if answer else None
         return True
 
-    def _escalate(self, mate: Teammate, job: Job, call: Call) -> None:
+    def _escalate(self, teammate: Teammate, job: Job, call: Call) -> None:
         text = PROMPTS.render("escalation", task=job.task, **call.input)
         call.answer("The task is put aside until there is an answer.", rest=True)
         job.escalations += 1
         to_lead = LEAD in self.teammates and job.escalations <= MOST_ESCALATIONS
         self.tasks.leave(job, "escalated" if to_lead else "stuck", f"It needs: {call.input['need']}")
-        self.mailboxes.send(Letter(mate.seat, LEAD if to_lead else PERSON, text))
+        self.mailboxes.send(Letter(teammate.seat, LEAD if to_lead else PERSON, text))
 
-    def _hand_in(self, mate: Teammate, job: Job, call: Call) -> None:
-        if any(letter.sender == PERSON for letter in mate.mailbox):
+    def _hand_in(self, teammate: Teammate, job: Job, call: Call) -> None:
+        if any(letter.sender == PERSON for letter in teammate.mailbox):
             return call.answer("Not taken yet: the person has written to you. Heed that, then finish.")
         job.result, job.finishing, job.submissions = call.input, call, job.submissions + 1
         job.state = "checking"
         if not any(citations(job.result)):
             self.tasks.submit(job)
 
-    def _take_chore(self, mate: Teammate, job: Job, event: ChoreDone) -> None:
+    def _take_chore(self, teammate: Teammate, job: Job, event: ChoreDone) -> None:
         if job.state == "checking" and event.key == _quotes_key(job):
             found = event.result.get("found", [])
             for number, cited in enumerate(citations(job.result)):
@@ -225,35 +244,17 @@ class Team:
                 if cited["found"]["mark"] != "quoted" and (given := self._sources.find(cited["quote"])).file:
                     cited["found"] = given.model_dump()
             self.tasks.submit(job)
-        elif event.key == _silence_key(mate) and mate.conversation and (due := mate.conversation.work()):
-            mate.checked_at = mate.progress
+        elif event.key == _silence_key(teammate) and teammate.conversation and (due := teammate.conversation.work()):
+            teammate.checked_at = teammate.progress
             doing = due[0].doing if isinstance(due[0], Chore) else "waiting for its model"
-            text = PROMPTS.render("silence", seat=mate.seat, task=job.task, seconds=self._check_in, doing=doing)
-            self.teammates[LEAD].mailbox.append(Letter(mate.seat, LEAD, text))
-            self.teammates[LEAD].show(line(Span(f"… {mate.seat} is silent, so the lead checks in", "warn"), hang=2))
-
-    def _take_act(self, act: Json) -> None:
-        match act["act"]:
-            case "message":
-                for seat in act["to"]:
-                    self.teammates[seat].stopped = False
-                    self.mailboxes.send(Letter(PERSON, seat, act["text"]))
-            case "reassign":
-                self.tasks.requeue(self.jobs[act["task"]], act["to"])
-            case "retry":
-                for id in act["tasks"]:
-                    self.tasks.requeue(self.jobs[id], self.jobs[id].seat)
-            case "drop":
-                self.tasks.leave(self.jobs[act["task"]], "failed", "The person dropped it.")
-            case "stop":
-                mate = self.teammates[act["seat"]]
-                mate.stopped, mate.answering, mate.rested = True, None, None
-                mate.mailbox = [Letter(each.sender, each.to, each.text, wakes=False) for each in mate.mailbox]
+            text = PROMPTS.render("silence", seat=teammate.seat, task=job.task, seconds=self._check_in, doing=doing)
+            self.teammates[LEAD].mailbox.append(Letter(teammate.seat, LEAD, text))
+            self.teammates[LEAD].show(line(Span(f"… {teammate.seat} is silent, so the lead checks in", "warn"), hang=2))
 
 
 def _quotes_key(job: Job) -> str:
     return f"quotes/{job.task.id}/{job.submissions}"
 
 
-def _silence_key(mate: Teammate) -> str:
-    return f"silence/{mate.seat}/{mate.progress}"
+def _silence_key(teammate: Teammate) -> str:
+    return f"silence/{teammate.seat}/{teammate.progress}"

@@ -1,4 +1,4 @@
-"""The tools that a crew answers itself."""
+"""The tools that a team answers itself."""
 
 from collections.abc import Mapping
 

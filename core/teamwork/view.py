@@ -1,4 +1,4 @@
-"""A crew's part of the board, and of the `--json` object."""
+"""A team's part of the board, and of the `--json` object."""
 
 from plenum.core.engine.board import Details, Line, Node, NodeState, Pane, Span, Tone, heading, line
 from plenum.core.graph import critical_path, topological_order
@@ -16,14 +16,14 @@ def panes(team: Team) -> tuple[Pane, ...]:
     """In the order of the members. The lead's stands aside, unless it is alone."""
     return tuple(
         Pane(
-            mate.seat,
-            _badge(team, mate),
-            mate.headline,
-            (*([line(Span(mate.member.reason, "dim"))] if mate.member.reason else []), *mate.lines),
-            mate.absent,
-            aside=mate.seat == LEAD and len(team.teammates) > 1,
+            teammate.seat,
+            _badge(team, teammate),
+            teammate.headline,
+            (*([line(Span(teammate.member.reason, "dim"))] if teammate.member.reason else []), *teammate.lines),
+            teammate.absent,
+            aside=teammate.seat == LEAD and len(team.teammates) > 1,
         )
-        for mate in team.teammates.values()
+        for teammate in team.teammates.values()
     )
 
 
@@ -74,10 +74,10 @@ def tasks(team: Team) -> list[Json]:
     ]
 
 
-def _badge(team: Team, mate: Teammate) -> Line:
-    if mate.stopped:
+def _badge(team: Team, teammate: Teammate) -> Line:
+    if teammate.stopped:
         return line(Span("stopped", "warn"))
-    own = [job for job in team.jobs.values() if job.seat == mate.seat]
+    own = [job for job in team.jobs.values() if job.seat == teammate.seat]
     if any(job.state == "stuck" for job in own):
         return line(Span("needs you", "bad"))
     done = sum(job.state == "done" for job in own)

@@ -1,42 +1,38 @@
-"""The workflows by the name that journals store. Each is imported on first use."""
+"""The workflows, by the kind that journals store. Each is imported on first use."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from pkgutil import resolve_name
+from typing import Any
 
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Kind, Leading, Start
+from plenum.core.engine.workflow import Workflow
 from plenum.core.errors import CannotRun
+from plenum.core.journal.events import Entry, Started
+from plenum.core.journal.store import Store
 
-if TYPE_CHECKING:
-    from plenum.core.session.session import Session
-
-MODULES = {
-    "debate": "plenum.core.workflows.debate.kind",
-    "plan": "plenum.core.workflows.plan.kind",
-    "gate": "plenum.core.workflows.gate.kind",
-    "build": "plenum.core.workflows.building.kind",
-    "review": "plenum.core.workflows.review.kind",
-    "route": "plenum.core.workflows.route.kind",
-    "team": "plenum.core.workflows.team.kind",
+WORKFLOWS = {
+    "debate": "plenum.core.workflows.debate.workflow:Debate",
+    "plan": "plenum.core.workflows.plan.workflow:Planning",
+    "gate": "plenum.core.workflows.gate.workflow:Gate",
+    "build": "plenum.core.workflows.building.workflow:Build",
+    "review": "plenum.core.workflows.review.workflow:Review",
+    "route": "plenum.core.workflows.route.workflow:Routing",
+    "team": "plenum.core.workflows.team.workflow:ReadingTeam",
 }
 
 
-def kind_named(name: str) -> Kind:
-    if name not in MODULES:
-        raise CannotRun(f'This run is of the kind "{name}", which a newer Plenum wrote. Upgrade Plenum to open it.')
-    kind: Kind = import_module(MODULES[name]).KIND
-    return kind
+def workflow_of(kind: str) -> type[Workflow[Any]]:
+    if kind not in WORKFLOWS:
+        raise CannotRun(f'This run is of the kind "{kind}", which a newer Plenum wrote. Upgrade Plenum to open it.')
+    workflow: type[Workflow[Any]] = resolve_name(WORKFLOWS[kind])
+    return workflow
 
 
-def next_run(run: Run, command: str, session: "Session") -> Start:
-    """The next run of the chain. A debate and a gate know nothing of teams, so those two links are made here."""
-    if isinstance(run.kind, Leading):
-        return run.kind.next_run(run, command, session)
-    if run.started.kind == "debate":
-        from plenum.core.workflows.plan.briefs import brief_of_debate
-        from plenum.core.workflows.plan.start import new_plan
+def run_of(id: str, entries: Sequence[Entry]) -> Run:
+    if not isinstance(started := entries[0].event, Started):
+        raise ValueError("a journal begins with its start")
+    return Run(id, workflow_of(started.kind), entries)
 
-        return new_plan(brief_of_debate(run), session.settings)
-    from plenum.core.workflows.building.start import BuildFlags, new_build
 
-    return new_build(None, session.settings, BuildFlags(plan=run.summary()["plan"]))
+def read_run(store: Store, id: str) -> Run:
+    return run_of(id, store.entries(id))

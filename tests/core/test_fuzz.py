@@ -95,9 +95,9 @@ def test_any_line_at_any_moment_of_any_kind_of_run_is_an_act_or_a_message():
                 rest = " ".join(dice.choice([*command.arguments, *WORDS, *ODD]) for _ in range(dice.randrange(4)))
                 with contextlib.suppress(BadInput):
                     _, text = lines.split(f"@{rest}" if command.name == "@" else f"/{command.name} {rest}", known)
-                    act = run.kind.interpret(run, command.name, text)
-                    run.apply(Entry(run.last_seq + 1, run.started_at, Acted(by="a", act=act.data, summary=act.summary)))
+                    act, summary = run.workflow.parse(command.name, text)
+                    run.apply(Entry(run.last_seq + 1, run.started_at, Acted(by="a", act=act.stored, summary=summary)))
                     taken += 1
-            assert run.workflow.board(False).title and run.summary()["status"]
-            assert run.workflow.details(OUTCOME, False) or run.workflow.details(METER, False)
+            assert run.workflow.board().title and run.summary()["status"]
+            assert run.workflow.details(OUTCOME) or run.workflow.details(METER)
     assert taken > 200

@@ -11,6 +11,7 @@ import yaml
 from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
 from plenum.core.workflows.building.start import BuildFlags, new_build
+from plenum.core.workflows.gate.workflow import plan_status
 from tests.support.repository import git, repository
 from tests.support.service import Use
 
@@ -75,7 +76,7 @@ def attended(**flags):
     """The runs and the engine of a build that has a person to ask."""
     session = Session(load_settings())
     flags = BuildFlags(**{"plan": "plan.yaml", "skip_gate": True, "trust": True} | flags)
-    return session, session.start(new_build(None, session.settings, flags))
+    return session, session.start(new_build(None, session.settings, flags, plan_status))
 
 
 def changes(branch):

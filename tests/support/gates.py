@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from plenum.core.engine import commands as lines
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.journal.events import Acted, Entry, StepBegan, TurnFailed, TurnFinished, Undone
 from plenum.core.models.protocol import Capacity, Reply, Text, Usage
 from plenum.core.session.session import Session
@@ -96,7 +96,7 @@ class Table:
     def say(self, line):
         command, text = lines.split(line, lines.commands(self.run))
         if command.name != "undo":
-            act = self.run.kind.interpret(self.run, command.name, text)
-            self.record(Acted(by="chair", act=act.data, summary=act.summary))
+            act, summary = self.run.workflow.parse(command.name, text)
+            self.record(Acted(by="chair", act=act.stored, summary=summary))
         elif len(self.run.timeline) > 1:
             self.record(Undone(by="chair", since=self.run.timeline[-1].seq))

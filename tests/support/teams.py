@@ -4,11 +4,11 @@ import asyncio
 import re
 from datetime import UTC, datetime
 
-from plenum.core.engine.workflow import Chore, Turn
+from plenum.core.engine.steps import Chore, Turn
 from plenum.core.formats.profiles import Profile
 from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Reply, Text, ToolCall, ToolResult, Usage
-from plenum.core.teamwork.acts import interpret
+from plenum.core.teamwork.acts import ACTS
 from plenum.core.teamwork.model import Member
 from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools import chores
@@ -44,7 +44,7 @@ def heard(turn, capacity=LARGE):
 
 
 class Hand:
-    """A crew whose turns the test takes."""
+    """A team whose turns the test takes."""
 
     def __init__(self, *members, **options):
         members = [Member(each, Profile(role=each)) if isinstance(each, str) else each for each in members]
@@ -66,8 +66,10 @@ class Hand:
         self.apply(TurnFailed(key=self.turn(seat).key, seat=seat, model="m", cause=cause))
 
     def types(self, command, text=""):
-        act = interpret(self.team, command, text)
-        self.apply(Acted(by="chair", act=act.data, summary=act.summary))
+        kind = next(each for each in ACTS if each.command.name == command)
+        act, summary = kind.parse(self, text)
+        act.apply(self)
+        self.apply(Acted(by="chair", act=act.stored, summary=summary))
 
     def heard(self, seat):
         return heard(self.turn(seat))

@@ -37,7 +37,7 @@ def _findings() -> Iterator["Finding"]:
     from plenum.core.errors import PlenumError
     from plenum.core.journal.store import Store
     from plenum.core.models.health import Finding, findings
-    from plenum.core.repository.sandbox import sandbox_finding
+    from plenum.core.repository.sandbox import find_sandbox
     from plenum.core.settings.load import load_settings
     from plenum.core.settings.model import Settings
     from plenum.core.settings.places import config_folder, data_folder, project_config, project_folder
@@ -59,4 +59,10 @@ def _findings() -> Iterator["Finding"]:
     yield from findings(settings)
     git = shutil.which("git")
     yield Finding("git", bool(git), git or "Not found. Debates work without it; install git for reviews and teams.")
-    yield sandbox_finding()
+    if (sandbox := find_sandbox()).name:
+        yield Finding("sandbox", True, f"{sandbox.detail}. A team's commands can write only to their own worktree.")
+    else:
+        fix = (
+            "A team's commands can write wherever you can, and reach the network. On Linux, install or mend bubblewrap."
+        )
+        yield Finding("sandbox", False, f"None: {sandbox.detail}. {fix}")

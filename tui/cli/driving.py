@@ -5,13 +5,15 @@ import contextlib
 import os
 import signal
 import sys
+from collections.abc import Coroutine
+from typing import Any
 
 import click
 
 from plenum.core.engine.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Start
+from plenum.core.engine.workflow import Start, Viewer
 from plenum.core.session.session import Flags, Session
 from plenum.core.settings.load import load_settings
 from plenum.tui.cli import INTERRUPTED
@@ -31,10 +33,7 @@ def flags_of(options: RunOptions) -> Flags:
 
 def start_and_drive(session: Session, start: Start, options: RunOptions) -> int:
     """Start a run, drive it, print its result, and give the exit code."""
-    engine = session.start(start, flags_of(options))
-    for notice in start.notices:
-        remark(notice)
-    return drive(session, engine, options)
+    return drive(session, session.start(start, flags_of(options)), options)
 
 
 def drive(session: Session, engine: Engine, options: RunOptions) -> int:
@@ -45,26 +44,17 @@ def drive(session: Session, engine: Engine, options: RunOptions) -> int:
         if on_screen:
             from plenum.tui.launch import show_room
 
+            _tell_notices(engine)
             engine = show_room(session, engine)
         else:
-            settle(engine)
-            while command := unasked_next_run(engine):
-                steps, engine = engine.steps_left, session.follow(engine.run, command, engine.meeting)
-                for notice in engine.notices:
-                    remark(notice)
-                engine.run_on(steps)
-                settle(engine)
+            engine = settle(session, engine, chain=True)
     except KeyboardInterrupt:
+        engine = session.engine or engine
         if options.as_json:
-            print_json(engine.run.summary())
+            print_json(engine.summary())
         remark(f"Interrupted. Every finished turn is kept. Go on with: plenum resume {engine.run.id}")
         return INTERRUPTED
     return finish(engine, options.as_json)
-
-
-def unasked_next_run(engine: Engine) -> str | None:
-    next_action = None if engine.halt or engine.due() else engine.run.workflow.board(engine.meeting).next_action
-    return next_action.command if next_action and next_action.next_run and next_action.unasked else None
 
 
 def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
@@ -72,7 +62,7 @@ def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
     if report and as_json:
         print_json(engine.summary())
     elif report:
-        print_outcome(run, engine.meeting)
+        print_outcome(run, engine.viewer)
     if halt:
         remark(halt.message)
     if halt and halt.why == "input":
@@ -81,36 +71,40 @@ def finish(engine: Engine, as_json: bool, report: bool = True) -> int:
         remark(f"Go on with: plenum resume {run.id}")
     elif not run.workflow.outcome():
         remark(f"It waits for you. Open it with: plenum resume {run.id}")
-    elif next_action := run.workflow.board(engine.meeting).next_action:
+    elif next_action := engine.view().board().next_action:
         remark(f"Next: {next_action.label.lower()}. Open the run in a terminal with: plenum resume {run.id}")
     return engine.exit_code
 
 
-def print_outcome(run: Run, meeting: bool = False) -> None:
-    if details := run.workflow.details(OUTCOME, meeting):
+def print_outcome(run: Run, viewer: Viewer = "chair") -> None:
+    if details := run.view(viewer).details(OUTCOME):
         print_details(details)
 
 
-def settle(engine: Engine) -> None:
+def settle(session: Session, engine: Engine, chain: bool = False) -> Engine:
     """Run what may run, with progress on stderr, and close the engine. Raises `KeyboardInterrupt`."""
     from plenum.tui.cli.progress import Progress
 
-    async def work() -> None:
+    def watch(watched: Engine) -> Coroutine[Any, Any, None]:
+        _tell_notices(watched)
+        return Progress(watched).show()
+
+    async def work() -> Engine:
         task = asyncio.current_task()
         assert task
         with contextlib.suppress(NotImplementedError, RuntimeError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        showing = asyncio.create_task(Progress(engine).show())
-        try:
-            await engine.settle()
-        finally:
-            showing.cancel()
-            await engine.close()
+        return await session.drive(engine, chain, watch)
 
     try:
-        asyncio.run(work())
+        return asyncio.run(work())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+
+
+def _tell_notices(engine: Engine) -> None:
+    for notice in engine.notices:
+        remark(notice)
 
 
 def has_screen() -> bool:

@@ -42,21 +42,21 @@ def approve_command(run: str, as_json: bool) -> int:
       plenum approve a3f
     """
     from plenum.core.text.plain import printable
-    from plenum.core.workflows.gate.approvals import gate_of, obstacles
     from plenum.core.workflows.gate.view.labels import how_to_build
+    from plenum.core.workflows.gate.workflow import gate_of
     from plenum.tui.cli.driving import open_session, settle
     from plenum.tui.cli.printing import print_json, remark
 
     session = open_session()
     read = session.read(run)
-    if not (unmet := obstacles(read)) and not gate_of(read).state.approved_by:
+    if not (unmet := (gate := gate_of(read)).obstacles()) and not gate.state.approved_by:
         engine = session.resume(read.id)
         try:
             engine.say("/approve")
         except BaseException:
             engine.release()
             raise
-        settle(engine)
+        settle(session, engine)
         read = engine.run
         if engine.halt:
             remark(engine.halt.message)

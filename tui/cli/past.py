@@ -46,7 +46,7 @@ def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
         print_json(found.summary())
         return 0
     ref = ref or OUTCOME
-    if not (details := found.workflow.details(ref, False) or found.workflow.details(ref.casefold(), False)):
+    if not (details := found.view().details(ref) or found.view().details(ref.casefold())):
         raise BadInput(f'Run {found.id} has nothing called "{ref}". Try "meter", or the id of a claim or a task.')
     print_details(details)
     if found.halt:
@@ -62,11 +62,13 @@ def replay_command(run: str | None, speed: float, as_json: bool) -> int:
     """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline."""
     from plenum.core.formats.export.journal import read_jsonl
     from plenum.core.text.plain import one_line
+    from plenum.core.workflows import run_of
     from plenum.tui.cli.driving import has_screen, open_session, print_outcome
     from plenum.tui.cli.printing import print_json
 
     session = open_session()
-    found = read_jsonl(Path(run)) if run and (not run.isalnum() or Path(run[:255]).is_file()) else session.read(run)
+    file = Path(run) if run and (not run.isalnum() or Path(run[:255]).is_file()) else None
+    found = read_jsonl(file, run_of) if file else session.read(run)
     if as_json:
         print_json(found.summary())
     elif has_screen():

@@ -26,5 +26,5 @@ def plan_command(source: tuple[str, ...], out: Path | None, options: RunOptions)
     from plenum.tui.cli.driving import open_session, start_and_drive
 
     session = open_session()
-    brief = brief_from(read_stdin(), None) if source == ("-",) else read_brief(" ".join(source), session)
+    brief = brief_from(read_stdin(), None) if source == ("-",) else read_brief(" ".join(source), session.read)
     return start_and_drive(session, new_plan(brief, session.settings, out), options)

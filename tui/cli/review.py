@@ -9,6 +9,7 @@ from plenum.tui.cli.options import RunOptions, run_ids, run_options
 
 if TYPE_CHECKING:
     from plenum.core.engine.engine import Engine
+    from plenum.core.session.session import Session
     from plenum.core.values import Json
 
 
@@ -42,7 +43,6 @@ def review_command(
     from plenum.core.errors import BadInput
     from plenum.core.workflows.review.start import ReviewFlags, new_review
     from plenum.tui.cli.driving import drive, flags_of, has_screen, open_session
-    from plenum.tui.cli.printing import remark
 
     if options.as_json and form not in (None, "json"):
         raise BadInput(f"--json and --format {form} both ask for stdout. Leave one out.")
@@ -58,14 +58,12 @@ def review_command(
     else:
         start = new_review(["--staged"] * staged + list(what), session.settings, ReviewFlags(template, audit))
         engine = session.start(start, flags_of(options))
-        for notice in start.notices:
-            remark(notice)
     if not (form or options.as_json or run) and has_screen():
         return drive(session, engine, options)
-    return _unattended(engine, options, form or ("json" if options.as_json else "md"))
+    return _unattended(session, engine, options, form or ("json" if options.as_json else "md"))
 
 
-def _unattended(engine: "Engine", options: RunOptions, form: str) -> int:
+def _unattended(session: "Session", engine: "Engine", options: RunOptions, form: str) -> int:
     """Whatever becomes of the run, stdout gets one document in that format."""
     from plenum.tui.cli import INTERRUPTED
     from plenum.tui.cli.driving import settle
@@ -73,7 +71,7 @@ def _unattended(engine: "Engine", options: RunOptions, form: str) -> int:
 
     engine.run_on(options.steps)
     try:
-        settle(engine)
+        settle(session, engine)
     except KeyboardInterrupt:
         code, why = INTERRUPTED, "Interrupted. Every finished turn is kept."
     else:

@@ -22,7 +22,7 @@ class Arrangement:
     """What is shown if only one pane fits."""
     zoomed: str | None = None
     spotlight: str | None = None
-    """An aside that has the floor to itself."""
+    """An aside that has all the space to itself."""
 
 
 def side_width(width: int) -> int:

@@ -1,12 +1,13 @@
 """What every full screen shares. `offered` alone decides which keys work, and what the footer and palette list."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.screen import Screen
 from textual.widgets import Input
 
-from plenum.core.engine.workflow import Command
+from plenum.core.engine.acts import Command
 from plenum.tui.app import Plenum
 from plenum.tui.keys import BY_ID
 from plenum.tui.themes import THEMES
@@ -62,8 +63,20 @@ class BaseScreen(Screen[None]):
         names = list(THEMES)
         self.app.theme = names[(names.index(self.app.theme) + 1) % len(names)]
 
+    def palette_entries(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
+        for id in self.offered():
+            if id not in ("palette", "theme"):
+                yield (
+                    id.capitalize(),
+                    f"{BY_ID[id].help} ({self.plenum.key_for(id)})",
+                    partial(self.run_action, id),
+                )
+        for command in self.commands():
+            start = "@" if command.name == "@" else f"/{command.name} "
+            yield start, command.help, partial(self.begin_line, start)
+
     async def action_palette(self) -> None:
-        from plenum.tui.palette import Palette
+        from plenum.tui.screens.palette import Palette
 
         await self.app.push_screen(Palette())
 

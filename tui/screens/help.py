@@ -1,9 +1,9 @@
-"""The help sheet: the keys as they are bound now, the commands that the run takes, and what the marks mean."""
+"""The help: the keys as they are bound now, the commands that the run takes, and what the marks mean."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from plenum.core.engine.acts import Command
 from plenum.core.engine.board import Details, Line, Span, Table, heading, line
-from plenum.core.engine.workflow import Command
 from plenum.tui import keys
 from plenum.tui.drawing.graph import CRITICAL, MARKS
 from plenum.tui.drawing.meter import FAINT, THRESHOLD

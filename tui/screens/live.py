@@ -10,12 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from plenum.core.engine.acts import Command
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.commands import first_word
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.workflow import Command, Step
+from plenum.core.engine.steps import Step
+from plenum.core.engine.workflow import Viewer
 from plenum.core.errors import BadInput, PlenumError
-from plenum.core.journal.events import Event, TurnFinished
+from plenum.core.journal.events import Acted, Event, TurnFinished
+from plenum.core.session.session import Flags
 from plenum.core.text.plain import one_line
 from plenum.tui import keys
 from plenum.tui.completion import command_of
@@ -37,7 +40,7 @@ class LiveRoom(Room):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(SCOPE), Binding("enter", "decide", show=False)]
 
     def __init__(self, engine: Engine) -> None:
-        super().__init__(engine.run, engine.meeting)
+        super().__init__(engine.run, engine.viewer)
         self.engine = engine
         self.moment: int | None = None
         """The place in the timeline that is in view, if it is not the present."""
@@ -58,7 +61,7 @@ class LiveRoom(Room):
             engine.pause()
 
     def compose_foot(self) -> ComposeResult:
-        yield Widget(self.prompt.completions, self.notice_bar, id="tray")
+        yield Widget(self.prompt.completions, self.notice_bar, id="notices")
         yield Widget(Note(line(Span("›", "strong"))), self.prompt, id="line")
 
     def on_mount(self) -> None:
@@ -80,7 +83,7 @@ class LiveRoom(Room):
         if self.moment is not None and self.moment >= len(engine.run.timeline) - 1:
             self.moment = None
         if self.moment is None:
-            self.run, self.meeting = engine.run, engine.meeting
+            self.run, self.viewer = engine.run, engine.viewer
         self._due = due.label if (due := engine.due()) else None
         self._commands, self._unchosen = engine.commands(), engine.unchosen
         named = " or ".join(f'"{command.usage}"' for command in self._commands[:2])
@@ -138,14 +141,14 @@ class LiveRoom(Room):
         return with_look_ahead([self.reply, *holdups(engine), notice], engine)
 
     def commands(self) -> Sequence[Command]:
-        return [command for command in self._commands if self.moment is None or command.name == "whatif"]
+        return [command for command in self._commands if self.moment is None or command.forks]
 
     def offered(self) -> Mapping[str, str]:
         if self.typing:
             return {"stop": "Leave the line", "theme": "", "palette": ""}
         engine, names = self.engine, {command.name for command in self.commands()}
         earlier = {"earlier": "Earlier"} if self._place else {}
-        whatif = {"whatif": "What if"} if "whatif" in names else {}
+        whatif = {"whatif": "What if"} if self._command(forks=True) else {}
         if self.moment is not None:
             return {"stop": "Now", **earlier, "later": "Later", **whatif, "intervene": "", **self.looking(), **ALWAYS}
         offered = {}
@@ -162,7 +165,7 @@ class LiveRoom(Room):
         offered["intervene"] = "Step in"
         offered |= {"model": "Another model"} if engine.unusable and not engine.step else {}
         offered |= {"ask": ""} if "@" in names else {}
-        offered |= {"vote": "Vote"} if "vote" in names else {}
+        offered |= {"vote": "Vote"} if self._command(form="ballots") else {}
         offered |= {"undo": "Undo"} if "undo" in names and earlier else {}
         return {
             **offered,
@@ -184,9 +187,12 @@ class LiveRoom(Room):
         run = self.engine.run
         self.moment, self.reply = moment, Line()
         if moment is not None and moment < len(run.timeline) - 1:
-            # Once people have voted there is nothing left to hide from them, in the past either.
-            self.run, self.meeting = run.at(moment), run.workflow.board(self.engine.meeting).hidden
+            self.run, self.viewer = run.at(moment), self._past_viewer()
         self.redraw()
+
+    def _past_viewer(self) -> Viewer:
+        """Once people have voted there is nothing left to hide from them, in the past or in a fork."""
+        return self.engine.viewer if self.engine.view().board().hidden else "chair"
 
     def on_paste(self, event: events.Paste) -> None:
         self.prompt.fill(self.prompt.value + event.text.strip("\r\n"))
@@ -205,7 +211,8 @@ class LiveRoom(Room):
             )
 
     async def action_decide(self) -> None:
-        if (next_action := self.board.next_action) and next_action.command == "decide" and "next" in self.offered():
+        action, command = self.board.next_action, self._command(form="decision")
+        if action and command and action.command == command.name and "next" in self.offered():
             await self._decide()
 
     def action_auto(self) -> None:
@@ -236,7 +243,8 @@ class LiveRoom(Room):
         self.begin_line("@")
 
     def action_whatif(self) -> None:
-        self.begin_line("/whatif ")
+        if command := self._command(forks=True):
+            self.begin_line(f"/{command.name} ")
 
     async def action_send(self) -> None:
         await self.prompt.action_submit()
@@ -270,24 +278,17 @@ class LiveRoom(Room):
     def _place(self) -> int:
         return len(self.engine.run.timeline) - 1 if self.moment is None else self.moment
 
+    def _command(self, forks: bool = False, form: str | None = None) -> Command | None:
+        return next((each for each in self.commands() if (each.forks, each.form) == (forks, form)), None)
+
     def _changed(self) -> None:
         if not self._stale:
             self._stale = True
             self.call_later(self.frame)
 
     def _came_to_rest(self) -> None:
-        next_action, engine = self.board.next_action, self.engine
-        self._runs_on_once_chosen |= self._ran_on and bool(engine.unusable)
-        if (
-            self._ran_on
-            and next_action
-            and next_action.next_run
-            and next_action.unasked
-            and not (engine.halt or self._due)
-        ):
-            self.app.call_later(self._follow, next_action.command, run_on=True)
-        else:
-            self.app.bell()
+        self._runs_on_once_chosen |= self._ran_on and bool(self.engine.unusable)
+        self.app.call_later(self._follow) if self._ran_on else self.app.bell()
 
     def _wants_a_model(self) -> bool:
         """Every seat does, so a name typed for all is as good as a pick."""
@@ -318,6 +319,8 @@ class LiveRoom(Room):
 
     def _heard(self, event: Event) -> None:
         self._changed()
+        if isinstance(event, Acted) and event.by != self.engine.person:
+            self.tell(f"{event.by} {event.summary}")
         if isinstance(event, TurnFinished) and (name := self._to_remember) and self.engine.has_answered(name):
             self._remember(name)
 
@@ -330,14 +333,24 @@ class LiveRoom(Room):
         except PlenumError as error:
             self.tell(str(error), bad=True)
 
-    async def _follow(self, command: str, run_on: bool = False) -> None:
+    async def _follow(self, command: str | None = None) -> None:
+        """Into the next run of the chain. With no command, only into one that needs no key press."""
+        session = self.plenum.session
         try:
-            next_run = self.plenum.session.follow(self.engine.run, command, self.engine.meeting)
+            following = session.next_run(self.engine, command) if command else session.run_on(self.engine)
         except PlenumError as error:
             return self.tell(str(error), bad=True)
-        if run_on:
-            next_run.run_on(self.engine.steps_left)
-        await self.give_way_to(next_run)
+        await self.give_way_to(following) if following else self.app.bell()
+
+    async def _take_fork(self, id: str) -> None:
+        # Closing its screen lets go of the fork.
+        while self.app.screen is not self:
+            await self.app.pop_screen()
+        try:
+            fork = self.plenum.session.resume(id, Flags(meeting=self.engine.meeting))
+        except PlenumError as error:
+            return self.tell(str(error), bad=True)
+        await self.give_way_to(fork)
 
     async def give_way_to(self, engine: Engine) -> None:
         while self.app.screen is not self:
@@ -347,24 +360,23 @@ class LiveRoom(Room):
     def _say(self, text: str) -> str:
         said = self.engine.say(text)
         self.redraw()
-        # A line that waits is in the tray already, and this answer would outlast it.
+        # A line that waits is in the notice bar already, and this answer would outlast it.
         self.tell("" if one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values()) else said)
         return said
 
     async def _submit(self, text: str) -> bool:
         word, rest = first_word(text)
-        command = word.casefold()[1:] if word.startswith("/") else ""
-        known = command in (each.name for each in self.commands())
+        command = next((each for each in self.commands() if word.casefold() == f"/{each.name}"), None)
         try:
-            if known and command == "whatif":
+            if fork := self.plenum.session.what_if(self.run, text):
                 from plenum.tui.screens.whatif import WhatIf
 
-                await self.app.push_screen(WhatIf(self, self.plenum.session.fork(self.run, rest), rest))
+                await self.app.push_screen(WhatIf(self.engine, fork, rest, self._past_viewer(), self._take_fork))
             elif self.moment is not None:
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
-            elif known and not rest and command in ("decide", "vote"):
-                await (self._decide() if command == "decide" else self.action_vote())
-            elif command == "model" and rest.startswith("all ") and self._wants_a_model():
+            elif command and command.form and not rest:
+                await (self._decide() if command.form == "decision" else self.action_vote())
+            elif word.casefold() == "/model" and rest.startswith("all ") and self._wants_a_model():
                 self._take_model(rest.removeprefix("all ").strip(), remember=False)
             else:
                 self._say(text)

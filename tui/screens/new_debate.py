@@ -94,7 +94,7 @@ class NewDebateDialog(Dialog):
     def _described(self, typed: Mapping[str, str]) -> list[Line]:
         start, flags = self._read(typed)
         run = self._session.preview(start, flags)
-        board = run.workflow.board(False)
+        board = run.workflow.board()
         options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
         return [
             line(Span(estimate(run, self._session.models).sentence, "good")),

@@ -1,11 +1,11 @@
-"""What the tray says about the engine."""
+"""What the notice bar says about the engine."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
-from plenum.core.engine.run import Moment
+from plenum.core.engine.log import Moment
 from plenum.core.engine.spend import dollars
 from plenum.core.text.plain import counted, one_line
 

@@ -10,6 +10,7 @@ from textual.content import Content
 from plenum.core.engine.board import METER, OUTCOME, Board, Details, Line
 from plenum.core.engine.run import Run
 from plenum.core.engine.spend import dollars
+from plenum.core.engine.workflow import Viewer
 from plenum.core.journal.events import StepBegan, TurnFailed, TurnFinished
 from plenum.core.text.plain import counted, one_line
 from plenum.tui.drawing import placement
@@ -30,12 +31,12 @@ class Room(BaseScreen):
         Binding("up,down,left,right,pageup,pagedown", "take_up", show=False),
     ]
 
-    def __init__(self, run: Run, meeting: bool = False) -> None:
+    def __init__(self, run: Run, viewer: Viewer = "chair") -> None:
         super().__init__()
-        self.run, self.meeting = run, meeting
+        self.run, self.viewer = run, viewer
         """The run in view."""
-        self.headlines_first = meeting
-        self.board: Board = run.workflow.board(meeting)
+        self.headlines_first = viewer != "chair"
+        self.board: Board = run.view(viewer).board()
         self.top_bar, self.panels, self.notice_bar = TopBar(Heading("")), Panels(), NoticeBar()
         self.reply = Line()
         """The answer to what the person last did."""
@@ -55,7 +56,7 @@ class Room(BaseScreen):
     def redraw(self) -> None:
         """After the run has changed."""
         run = self.run
-        self.board = board = run.workflow.board(self.meeting)
+        self.board = board = run.view(self.viewer).board()
         numbers = {seat: str(number) for number, seat in enumerate(run.workflow.seats(), 1) if number < 10}
         speakers = self.speakers()
         seats = [
@@ -120,7 +121,7 @@ class Room(BaseScreen):
         self.show_margins()
 
     def details(self, ref: str) -> Details | None:
-        return self.run.workflow.details(ref, self.meeting)
+        return self.run.view(self.viewer).details(ref)
 
     def looking(self) -> Mapping[str, str]:
         """The actions that only look."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from textual.widget import Widget
 
 from plenum.core.engine.board import Span, line
-from plenum.core.engine.run import Moment
+from plenum.core.engine.log import Moment
 from plenum.tui.drawing.rows import Spot
 from plenum.tui.screens.dialog import Dialog, Reading
 from plenum.tui.widgets.canvas import Canvas

@@ -1,6 +1,6 @@
 """A fork runs on to its outcome, beside the original's. The original stays as it is."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,14 +10,12 @@ from textual.widget import Widget
 from plenum.core.engine.board import OUTCOME, Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.spend import dollars
-from plenum.core.errors import PlenumError
-from plenum.core.session.session import Flags
+from plenum.core.engine.workflow import Viewer
 from plenum.core.text.plain import one_line
 from plenum.tui import keys
 from plenum.tui.drawing.wrapping import spaced
 from plenum.tui.screens.base import ALWAYS, BaseScreen
 from plenum.tui.screens.dialog import answer
-from plenum.tui.screens.live import LiveRoom
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import NoticeBar, Page
@@ -31,13 +29,14 @@ class WhatIf(BaseScreen):
         Binding("escape", "back", show=False, priority=True),
     ]
 
-    def __init__(self, room: LiveRoom, fork: Engine, fact: str) -> None:
+    def __init__(
+        self, original: Engine, fork: Engine, fact: str, viewer: Viewer, follow: Callable[[str], Awaitable[None]]
+    ) -> None:
         super().__init__()
-        self._room, original = room, room.engine
         self.original, self.fork, self._fact = original, fork, fact
         self._pages = {original: Page(classes="framed"), fork: Page(classes="framed")}
         self._top_bar, self._notice_bar = TopBar(Heading("")), NoticeBar()
-        self._hidden = original.run.workflow.board(original.meeting).hidden
+        self._viewer, self._follow = viewer, follow
         self._seen: object = None
         self._working, self._reply = True, Line()
         fork.run_on()
@@ -68,8 +67,8 @@ class WhatIf(BaseScreen):
         from plenum.tui.screens.details import DetailsDialog
 
         run = next(engine.run for engine, page in self._pages.items() if page is event.canvas)
-        if run.workflow.details(event.ref, self._hidden):
-            await self.app.push_screen(DetailsDialog(lambda ref: run.workflow.details(ref, self._hidden), event.ref))
+        if run.view(self._viewer).details(event.ref):
+            await self.app.push_screen(DetailsDialog(lambda ref: run.view(self._viewer).details(ref), event.ref))
 
     def action_back(self) -> None:
         if self.is_active:
@@ -81,26 +80,18 @@ class WhatIf(BaseScreen):
             self._reply = answer("Copied.")
 
     async def action_follow(self) -> None:
-        app, room = self.plenum, self._room
-        # Closing this screen lets go of the fork, so that a room can take it.
-        while app.screen is not room:
-            await app.pop_screen()
-        try:
-            fork = app.session.resume(self.fork.run.id, Flags(meeting=self.original.meeting))
-        except PlenumError as error:
-            return room.tell(str(error), bad=True)
-        await room.give_way_to(fork)
+        await self._follow(self.fork.run.id)
 
     def _frame(self) -> None:
         fork = self.fork
         if (seen := (self.original.run.last_seq, fork.run.last_seq)) != self._seen:
             self._seen = seen
             for engine, page in self._pages.items():
-                details = engine.run.workflow.details(OUTCOME, self._hidden)
+                details = engine.run.view(self._viewer).details(OUTCOME)
                 page.show(spaced(details.blocks) if details else ())
                 name = "What if" if engine is fork else "As it stands"
                 page.entitle([(name, "strong")], [(f"run {engine.run.id}", "dim")])
-            board = fork.run.workflow.board(self._hidden)
+            board = fork.run.view(self._viewer).board()
             cost = [(f"fork {dollars(fork.run.spend.cost)}", "plain")]
             title = self.original.run.started.title
             self._top_bar.show(Heading(title, f"What if: {self._fact}", board.stage, cost, board.choices))

@@ -89,7 +89,7 @@ class Panels(Widget):
         self.screen.set_focus(self.parts[name], scroll_visible=False)
 
     def zoom(self) -> None:
-        """Give the whole floor to the part in hand, or take it back."""
+        """Give all the space to the focused part, or take it back."""
         name = next((name for name, part in self.parts.items() if part is self.screen.focused), self.arrangement.opened)
         self._arrange(replace(self.arrangement, zoomed=None if self.arrangement.zoomed else name))
         self.open(name)

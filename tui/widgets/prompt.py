@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from plenum.core.engine.workflow import Command
+from plenum.core.engine.acts import Command
 from plenum.core.text.plain import one_line
 from plenum.tui.completion import Completion, completions
 from plenum.tui.drawing.rows import Row, Spot, clipped, padded, width_of

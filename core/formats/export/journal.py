@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from plenum.core.errors import BadInput, PlenumError
 from plenum.core.journal import events as e
 from plenum.core.text.files import MEGABYTE, read_text
 from plenum.core.values import Frozen
-from plenum.core.workflows import kind_named
 
 FORMAT_VERSION = 1
 LIMIT = 50 * MEGABYTE
@@ -34,7 +33,7 @@ def as_jsonl(run: Run) -> str:
     return "".join(json.dumps(line) + "\n" for line in lines)
 
 
-def read_jsonl(path: Path) -> Run:
+def read_jsonl(path: Path, run_of: Callable[[str, list[e.Entry]], Run]) -> Run:
     """The run in a file. It is folded and drawn here once, so that a fault is reported with its line."""
     name = str(path)
     whole = read_text(path, LIMIT)
@@ -50,19 +49,16 @@ def read_jsonl(path: Path) -> Run:
     number = 2
     try:
         number, text = next(lines)
-        first = _entry(text)
-        if not isinstance(first.event, e.Started):
-            raise ValueError("a journal begins with its start")
-        run = Run(header.run, kind_named(first.event.kind), [first])
+        run = run_of(header.run, [_entry(text)])
         for index, (number, text) in enumerate(lines):  # noqa: B007 (the handler reports it)
             if (entry := _entry(text)).seq <= run.last_seq or isinstance(entry.event, e.Undone | e.Started):
                 raise ValueError("out of order")
             run.apply(entry)
             if index % stride == 0:
-                run.workflow.board(False)
+                run.workflow.board()
         run.summary()
-        for ref in (OUTCOME, METER, *(node.ref for node in run.workflow.board(False).graph[:BOARDS_TRIED] if node.ref)):
-            run.workflow.details(ref, False)
+        for ref in (OUTCOME, METER, *(node.ref for node in run.workflow.board().graph[:BOARDS_TRIED] if node.ref)):
+            run.workflow.details(ref)
     except PlenumError as error:
         raise BadInput(str(error), name, number) from None
     except Exception:
@@ -80,12 +76,8 @@ def _entry(text: str) -> e.Entry:
 
 
 def _shareable(run: Run) -> Iterator[tuple[e.Entry, Any]]:
-    acts = [entry for entry in run.standing if isinstance(entry.event, e.Acted)]
-    revealed = max((entry.seq for entry in acts if getattr(entry.event, "act", {})["act"] == "reveal"), default=0)
-    for entry in run.standing:
-        event = entry.event
-        sealed = isinstance(event, e.Acted) and event.act.get("sealed") and entry.seq > revealed
-        if not (sealed or isinstance(event, e.Held | e.Typed | e.Returned)):
+    for entry in run.shared_view().shareable():
+        if not isinstance(event := entry.event, e.Held | e.Typed | e.Returned):
             data = event.model_dump(mode="json")
             yield entry, _relative(data, run.started.directory) if isinstance(event, e.Started | e.Filed) else data
 

@@ -13,8 +13,9 @@ from typing import Any
 import yaml
 
 from plenum.core.errors import BadInput
-from plenum.core.formats.plan.checks import Problem, check_plan
+from plenum.core.formats.plan.checks import check_plan
 from plenum.core.formats.plan.model import Plan, json_id
+from plenum.core.formats.plan.problem import Problem
 from plenum.core.text.files import read_text
 from plenum.core.text.plain import counted
 from plenum.core.text.yaml import Document, load_yaml

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from plenum.core.repository.globs.automaton import Automaton
-from plenum.core.repository.globs.overlap import Allowance, witness
+from plenum.core.repository.globs.overlap import Allowance, common_path
 from plenum.core.repository.globs.syntax import Part, Parts, fold, normal_path, parse
 
 
@@ -74,5 +74,5 @@ def _meetings(
         if one.may_meet(two):
             bars = [bar.parts for bar in barred if bar.may_meet(one) and bar.may_meet(two)]
             allowance.spend(len(barred) + sum(map(len, bars)))
-            if path := witness(one.automaton, two.automaton, Automaton(bars), allowance):
+            if path := common_path(one.automaton, two.automaton, Automaton(bars), allowance):
                 yield path, one.pattern, two.pattern

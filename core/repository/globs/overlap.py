@@ -28,7 +28,7 @@ class Allowance:
             raise BadInput("These patterns are too intricate to prove apart. Start each with a folder of its own.")
 
 
-def witness(first: Automaton, second: Automaton, barred: Automaton, allowance: Allowance) -> str | None:
+def common_path(first: Automaton, second: Automaton, barred: Automaton, allowance: Allowance) -> str | None:
     """A shortest path that `first` and `second` accept and `barred` does not, or None if there is none."""
     alphabet = _alphabet([*first.tests, *second.tests, *barred.tests], allowance)
     weight = len(alphabet) * (1 + barred.accepting.bit_length() // 2000)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.repository.files import Refused, Tree
 from plenum.core.teamwork.tools.quotes import CHECK_QUOTES, check_quotes
 from plenum.core.teamwork.tools.reading import list_files, read_file, search

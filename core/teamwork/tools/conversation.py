@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plenum.core.engine.board import Line, Span, line
-from plenum.core.engine.call import FINAL, UNUSABLE
 from plenum.core.engine.shapes import Fields, parse_reply
-from plenum.core.engine.workflow import Chore, Turn, Unfit
+from plenum.core.engine.steps import Chore, Turn, Unfit
 from plenum.core.errors import suggestion
 from plenum.core.journal.events import ChoreDone, Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text, ToolCall, ToolResult
@@ -64,7 +63,7 @@ class Call:
 class Conversation:
     """`key` begins the key of each of its turns and chores, so it must be unique in the run.
 
-    `system` goes from what all seats share to what is this one's alone. `collect_mail` is called just before
+    `system` goes from what all seats share to what is this one's alone. `collect_mail` runs just before
     each turn falls due. `show` hears each line for the seat's pane. A failed turn ends the conversation, unless it is
     `vital`: then the turn stays due, so the run halts and `resume` repeats it. `shared` is material that other
     seats are sent too, and comes before the opening.
@@ -147,10 +146,10 @@ class Conversation:
             self._hand_over(event.reply["note"] if isinstance(event, TurnFinished) else self._note)
         elif isinstance(event, TurnFinished):
             self._take(event)
-        elif event.cause.startswith(UNUSABLE):
+        elif event.why == "unusable":
             self._turn, self._turns, self._was_cut = None, self._turns + 1, True
             self._nudge("a reply that was cut off", PROMPTS.render("cut_off"))
-        elif event.cause == FINAL["context_full"] and len(self._history.messages) > 1:
+        elif event.why == "context_full" and len(self._history.messages) > 1:
             self._ask(handing_over=True)
         elif not self.vital:
             self._end("failed", event.cause)

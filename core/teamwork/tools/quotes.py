@@ -4,7 +4,7 @@ import re
 import time
 
 from plenum.core.engine.shapes import QUOTE, Maybe, Shape, Words
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.repository.files import Refused, Tree
 from plenum.core.teamwork.tools.spec import Number
 from plenum.core.text.quotes import Quoted, QuoteIndex, Source, forms

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from plenum.core.engine.shapes import Fields, Flag, Maybe
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.models.protocol import Tool
 from plenum.core.values import Json
 

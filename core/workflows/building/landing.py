@@ -25,10 +25,10 @@ def follow_tasks(state: State) -> None:
             state.unchecked.add(job.seat)
         if job.state == "submitted" and change.judged < job.submissions:
             change.judged = job.submissions
-            state.procedures.start(_judge(state, job, change))
+            state.procedures.start(f"task {job.task.id}", _judge(state, job, change))
     for seat in sorted(state.unchecked - state.idling):
         if not state.team.teammates[seat].job:
-            state.procedures.start(_idle_gate(state, seat))
+            state.procedures.start(f"seat {seat}", _idle_gate(state, seat))
 
 
 def _take_up(state: State, job: Job, change: Change) -> None:
@@ -36,9 +36,9 @@ def _take_up(state: State, job: Job, change: Change) -> None:
     if change.tree == change.base:
         change.base = change.tree = head
         if state.phase == "work" and job.seat:
-            state.procedures.start(_check_out(job.seat, head))
+            state.procedures.start(f"task {job.task.id}", _check_out(job.seat, head))
     elif change.base != head and not change.catching_up:
-        state.procedures.start(_catch_up(state, job, change, head))
+        state.procedures.start(f"task {job.task.id}", _catch_up(state, job, change, head))
 
 
 def _check_out(seat: str, head: str) -> Procedure[None]:

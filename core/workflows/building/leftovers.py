@@ -5,13 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from plenum.core.engine.run import Run
 from plenum.core.journal.store import Store
 from plenum.core.repository.git import GitFailed, git_line
 from plenum.core.repository.strict_git import Git
 from plenum.core.repository.worktree_folders import remove_worktrees, worktree_name, worktrees_folder
-from plenum.core.workflows import kind_named
-from plenum.core.workflows.building.kind import build_of
+from plenum.core.workflows import read_run
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,8 @@ def leftovers(store: Store) -> list[Leftover]:
     found = []
     for folder in sorted(worktrees_folder().glob("*/private")):
         if (id := folder.parent.name) in builds:
-            run = Run(id, kind_named("build"), store.entries(id))
-            state = build_of(run).state
+            run = read_run(store, id)
+            state = run.workflow.state
             landed = {change.tree for change in state.changes.values() if change.commit and not change.mends}
             found.append(Leftover(id, run.started.title, Path(state.setup.origin.git_dir), landed))
         else:

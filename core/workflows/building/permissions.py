@@ -2,7 +2,7 @@
 
 from plenum.core.engine.board import Span, line
 from plenum.core.engine.shapes import Fields, Pick, Words, parse_reply, reply_cap
-from plenum.core.engine.workflow import Turn
+from plenum.core.engine.steps import Turn
 from plenum.core.models.protocol import Capacity, Message, Request, Text
 from plenum.core.repository.allowed_commands import allows, shared_git
 from plenum.core.repository.globs import normal_path
@@ -83,10 +83,10 @@ def _rule_on_command(state: State, call: Call) -> bool:
 def _ask(state: State, call: Call, what: str, answers: str) -> bool:
     if call not in state.asks:
         state.asks.append(call)
-        mate = state.team.teammates[call.seat]
-        mate.lines += [line(Span(row, "strong"), hang=2) for row in what.split("\n") if row.strip()]
+        teammate = state.team.teammates[call.seat]
+        teammate.lines += [line(Span(row, "strong"), hang=2) for row in what.split("\n") if row.strip()]
         state.show(call.seat, f"? {answers}", "warn")
-        mate.headline = f"? {' '.join(what.split())}"
+        teammate.headline = f"? {' '.join(what.split())}"
     return False
 
 
@@ -97,7 +97,7 @@ def _rule_on_files(state: State, call: Call) -> bool:
     grantable = [path for path in paths if path and _grantable(path)]
     for path in (path for path in grantable if not ownership.owner_of(path)):
         if fold(path) not in state.requests:
-            state.procedures.start(_request(state, call, path))
+            state.procedures.start(f"file {path}", _request(state, call, path))
         if not (why := state.requests[fold(path)]):
             return False
         call.answer(f"Nobody owns {path}, and the lead did not grant it: {why}", error=True)

@@ -80,7 +80,7 @@ def _work(state: State) -> Procedure[None]:
         state.phase = "work"
         yield over
         state.phase = "finish"
-        yield chore("prepare", _voice(state), "finishing", branches=[], worktrees=[])
+        yield chore("finish", _voice(state), "finishing", "prepare", branches=[], worktrees=[])
 
 
 def _finish(state: State, branch: Branch, worktree: str) -> Procedure[None]:

@@ -1,4 +1,4 @@
-"""From a plan to a crew at work on it."""
+"""From a plan to a team at work on it."""
 
 import re
 from collections import Counter

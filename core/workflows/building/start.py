@@ -1,13 +1,14 @@
 """From a plan, a request or the ready beads to a build that can start."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.formats.plan import Plan, PlanFile, Task, read_plan_file
+from plenum.core.formats.plan.approval import PlanStatus
 from plenum.core.formats.plan.model import MAX_TASKS
 from plenum.core.repository.allowed_commands import allows
 from plenum.core.repository.branches import find_origin
@@ -29,7 +30,6 @@ from plenum.core.values import Json
 from plenum.core.workflows.building.beads import ready_beads
 from plenum.core.workflows.building.roster import warnings
 from plenum.core.workflows.building.setup import SINGLE, TEAM, Setup
-from plenum.core.workflows.gate.approvals import Standing, standing
 
 BUILDER = "builder"
 USUAL_TEMPLATE, USUAL_PROFILE = "implementation", "module-owner"
@@ -37,9 +37,8 @@ USUAL_TEMPLATE, USUAL_PROFILE = "implementation", "module-owner"
 
 @dataclass(frozen=True)
 class BuildFlags:
-    plan: str | Path | None = None
+    plan: str | None = None
     template: str | None = None
-    route: str | None = None
     beads: bool = False
     beads_sync: bool = False
     allow: Sequence[str] = ()
@@ -48,14 +47,21 @@ class BuildFlags:
     auto: bool = False
 
 
-def new_build(request: str | None, settings: Settings, flags: BuildFlags, facts: Json | None = None) -> Start:
-    """Raises `BadInput` before anything is spent or changed."""
+def new_build(
+    request: str | None,
+    settings: Settings,
+    flags: BuildFlags,
+    plan_status: Callable[[Plan], PlanStatus],
+    route: str | None = None,
+    facts: Json | None = None,
+) -> Start:
+    """`standing` says what the gates made of a plan. Raises `BadInput` before anything is spent or changed."""
     if os.name != "posix":
         raise CannotRun("A team that writes code needs a POSIX shell. On Windows, run Plenum under WSL.")
-    plan, approval = _approved_plan(Path(flags.plan), flags.skip_gate) if flags.plan is not None else (None, None)
+    plan, approval = _approved_plan(Path(flags.plan), flags, plan_status) if flags.plan is not None else (None, None)
     origin, project = find_origin(Path.cwd()), project_folder()
     alone = plan and plan.owners == {BUILDER: ("**",)}
-    library, route = Library(project), flags.route or (SINGLE if alone else TEAM)
+    library, route = Library(project), route or (SINGLE if alone else TEAM)
     template = library.of_sort(flags.template or USUAL_TEMPLATE, BuildTemplate)
     beads = ready_beads(Path(origin.root)) if flags.beads else []
     if len(beads) > MAX_TASKS:
@@ -101,13 +107,13 @@ def new_build(request: str | None, settings: Settings, flags: BuildFlags, facts:
     return Start("build", title, setup.model_dump(mode="json"), {role.seat: role.model for role in roles}, notices)
 
 
-def _approved_plan(path: Path, skip_gate: bool) -> tuple[Plan, Standing]:
+def _approved_plan(path: Path, flags: BuildFlags, plan_status: Callable[[Plan], PlanStatus]) -> tuple[Plan, PlanStatus]:
     file = read_plan_file(path)
     file.refuse_if_broken()
-    approval = standing(file.plan)
+    approval = plan_status(file.plan)
     if approval.status == "blocked":
         raise BadInput("\n- ".join([approval.why, *approval.reasons]), str(path))
-    if approval.status != "approved" and not skip_gate:
+    if approval.status != "approved" and not flags.skip_gate:
         raise BadInput(f"{approval.why} To build it without approval, pass --skip-gate.", str(path))
     if too_wide := next((problem for problem in file.problems if problem.check == "WB-04"), None):
         raise BadInput(too_wide.text, str(path), file.document.line(*too_wide.where))

@@ -1,5 +1,6 @@
 """A build as its events have left it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -80,7 +81,7 @@ class Branch:
 
 
 class State:
-    def __init__(self, setup: Setup, run: str, now: datetime) -> None:
+    def __init__(self, setup: Setup, run: str, now: datetime, written_in: Callable[[], int]) -> None:
         self.setup, self.run, self.now = setup, run, now
         self.phase: Phase = "trust"
         self.trusted = setup.trusts or not setup.untrusted
@@ -88,7 +89,7 @@ class State:
         """The finish has begun, so no task of the plan can be taken up until it is over."""
         self.plan: Plan | None = None
         self.team = Team([])
-        self.procedures = Procedures()
+        self.procedures = Procedures(written_in)
         self.changes: dict[str, Change] = {}
         self.under_way: list[Job] = []
         self.branches: dict[str, Branch] = {}
@@ -136,7 +137,11 @@ class State:
         return Place(seat, head := self.branch_for(seat).head, head)
 
     def ownership(self) -> Ownership:
-        jobs = (mate.job for mate in self.team.teammates.values() if mate.job and mate.job.task.id in self.changes)
+        jobs = (
+            teammate.job
+            for teammate in self.team.teammates.values()
+            if teammate.job and teammate.job.task.id in self.changes
+        )
         lent = (job for job in jobs if job.task.owner not in (None, job.seat))
         loans = [(job.seat or "", Named(self.changes[job.task.id].task.files)) for job in lent]
         return Ownership(self.reservations, dict(self.grants), loans)

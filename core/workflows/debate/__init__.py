@@ -1,1 +1,1 @@
-"""The debate: blind positions, challenges, common ground, a synthesis and a record."""
+"""The debate. Start at `workflow.Debate`."""

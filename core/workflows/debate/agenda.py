@@ -32,6 +32,8 @@ class Stage:
 
     number: int
     task: Task
+    attempt: int
+    """Among the stages of its task."""
     label: str
     step: int
     seats: tuple[str, ...] | None = None
@@ -48,7 +50,7 @@ class Stage:
     ballots: dict[str, Ballot] = field(default_factory=dict)
 
     def key(self, seat: str) -> str:
-        return f"{self.number}:{self.task}:{seat}"
+        return f"{self.task}:{self.attempt}:{seat}"
 
     def awaits(self, seat: str) -> bool:
         return seat not in self.replies and (seat not in self.failures or self.task in ESSENTIAL)
@@ -58,7 +60,7 @@ class Agenda:
     def __init__(self, framed: bool, rounds: int, graded: bool, revisit: bool = False) -> None:
         self.done: list[Stage] = []
         self.pending: list[Stage] = []
-        self._by_number: dict[int, Stage] = {}
+        self.added: list[Stage] = []
         self._graded = graded
         if revisit:
             self.pending.append(self._stage("triggers", "revisit triggers"))
@@ -92,8 +94,7 @@ class Agenda:
         return f"Round {self.round_of(stage)} of {self.rounds} · {stage.label}"
 
     def of_key(self, key: str) -> Stage | None:
-        number = key.partition(":")[0]
-        return self._by_number.get(int(number)) if number.isdecimal() else None
+        return next((stage for stage in reversed(self.added) if key.startswith(stage.key(""))), None)
 
     def expects(self, *tasks: Task) -> bool:
         """Whether everyone concerned has one of these tasks still to come."""
@@ -142,6 +143,6 @@ class Agenda:
         return [grade, self._stage("synthesis", "synthesis", step=grade.step)]
 
     def _stage(self, task: Task, label: str, step: int | None = None, opens_round: bool = False) -> Stage:
-        number = len(self._by_number) + 1
-        self._by_number[number] = Stage(number, task, label, step or number, opens_round=opens_round)
-        return self._by_number[number]
+        number, attempt = len(self.added) + 1, 1 + sum(stage.task == task for stage in self.added)
+        self.added.append(Stage(number, task, attempt, label, step or number, opens_round=opens_round))
+        return self.added[-1]

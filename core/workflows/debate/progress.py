@@ -1,12 +1,14 @@
 """How the result of a turn changes a debate."""
 
+from typing import Literal
+
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Criterion, Option
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import VOTING, Stage
 from plenum.core.workflows.debate.claims import Answer, Challenge, Claim, Quote
-from plenum.core.workflows.debate.state import State, is_hybrid
+from plenum.core.workflows.debate.state import Note, State, is_hybrid
 from plenum.core.workflows.debate.tally import Ballot
 
 
@@ -73,6 +75,10 @@ def add_claim(state: State, claim: Claim) -> Claim:
     claim.id = f"c{len(state.claims) + 1}"
     state.claims[claim.id] = claim
     return claim
+
+
+def add_given(state: State, by: str, kind: Literal["fact", "constraint"], text: str) -> None:
+    state.minutes.append(Note("claim", add_claim(state, Claim("", by, kind, text))))
 
 
 def _claim(state: State, stage: Stage, claim: Claim) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.shapes import Fields, Words
-from plenum.core.engine.workflow import Chore, Turn
+from plenum.core.engine.steps import Chore, Turn
 from plenum.core.journal.events import ChoreDone, Event, TurnFinished
 from plenum.core.models.protocol import Capacity
 from plenum.core.teamwork.tools.conversation import Allowance, Conversation

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.engine.spend import dollars
+from plenum.core.formats.records import RECORD
 from plenum.core.text import markdown
 from plenum.core.text.plain import one_line
 from plenum.core.text.templates import Templates
+from plenum.core.workflows.debate.labels import ballot_rounds, table_makeup
 from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.revisit import link_between
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.verdict import Verdict, dissenters, evidence_points, evidence_sums
-from plenum.core.workflows.debate.view.labels import ballot_rounds, table_makeup
 
-NAME = "record"
 TEMPLATE = "record.md"
 FORMAT_VERSION = 1
 REVIEW_AFTER = timedelta(days=182)
@@ -30,7 +30,7 @@ def _yaml(value: str | list[str]) -> str:
 TEMPLATES = Templates(Path(__file__).parent, {"md": markdown.inline, "block": markdown.block, "yaml": _yaml})
 
 
-def render(state: State, run: Run, verdict: Verdict) -> str:
+def render(state: State, run: RunLog, verdict: Verdict) -> str:
     decision, tally = state.decision, state.tally()
     chosen = decision.option if decision and decision.option else verdict.option
     day = (decision.at if decision else run.started_at).date()
@@ -81,8 +81,8 @@ def _checks(state: State, option: str) -> Iterator[tuple[str, str]]:
             yield from ((seat, check["text"]) for check in reply.get("checks") or () if check["option"] == option)
 
 
-def _earlier_link(state: State, run: Run) -> str | None:
+def _earlier_link(state: State, run: RunLog) -> str | None:
     if not state.setup.revisits:
         return None
     directory = Path(run.started.directory)
-    return link_between(directory / (state.setup.out or "") / NAME, directory / state.setup.revisits.record)
+    return link_between(directory / (state.setup.out or "") / RECORD, directory / state.setup.revisits.record)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from plenum.core.formats.framing.model import Option
@@ -33,6 +34,8 @@ class Poll:
 
     named: dict[str, str] = field(default_factory=dict)
     hands: dict[str, int] = field(default_factory=dict)
+    entries: set[int] = field(default_factory=set)
+    """Their places in the journal."""
 
     @property
     def size(self) -> int:
@@ -52,8 +55,8 @@ class Decision:
 
 
 class State:
-    def __init__(self, setup: Setup) -> None:
-        self.setup, self.framing = setup, setup.framing
+    def __init__(self, setup: Setup, directory: Path) -> None:
+        self.setup, self.framing, self.directory = setup, setup.framing, directory
         self.question = setup.framing.question
         self.criteria = setup.framing.criteria
         self.options: dict[str, Option] = {option.id: option for option in setup.framing.options}

@@ -1,13 +1,19 @@
 """A debate as `--json` gives it. People script against these names: add to them, never change them."""
 
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
+from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.formats.records import RECORD
 from plenum.core.values import Json
-from plenum.core.workflows.debate import record
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 
+NEVER_HIDDEN = ("question", "options", "absent", "models", "record")
 
-def summary(state: State, run: Run) -> Json:
+
+def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
+    if hidden:
+        whole, unbegun = summary(state, run), summary(State(state.setup, state.directory), run)
+        return unbegun | {name: whole[name] for name in NEVER_HIDDEN} | {"sealed": True}
     tally, verdict, table, decision = state.tally(), final_verdict(state), state.criteria_table(), state.decision
     leader, absent = tally.leader, state.absent()
     return {
@@ -68,6 +74,7 @@ def summary(state: State, run: Run) -> Json:
             "reason": decision.reason,
             "by": list(decision.deciders),
         },
-        "models": {seat: run.model_of(seat) for seat in run.workflow.seats()},
-        "record": run.path_from_here(record.NAME),
+        "models": {seat: run.model_of(seat) for seat in (*state.voters, FACILITATOR, ADVOCATE)},
+        "sealed": False,
+        "record": run.path_from_here(RECORD),
     }

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from plenum.core.engine.shapes import parse_reply, reply_cap
-from plenum.core.engine.workflow import Turn, Unfit
+from plenum.core.engine.steps import Turn, Unfit
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
 from plenum.core.text.plain import one_line

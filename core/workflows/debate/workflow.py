@@ -1,39 +1,51 @@
-"""The debate as the engine sees it."""
+"""The debate: blind positions, challenges, common ground, a synthesis and a record."""
 
+import copy
 from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from typing import Self
 
-from plenum.core.engine.board import Board, Details, Pane, heading
-from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Chore, Command, Document, Outcome, Step
+from plenum.core.engine.board import Board, Details, Pane, Vote, heading
+from plenum.core.engine.steps import Chore, Step
+from plenum.core.engine.workflow import Document, Outcome, Start, Viewer, Workflow
+from plenum.core.errors import BadInput
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
-from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished
+from plenum.core.formats.records import RECORD, place_record
+from plenum.core.journal.events import ChoreDone, Entry, TurnFailed, TurnFinished
+from plenum.core.settings.model import Settings
+from plenum.core.teamwork.tools import chores
 from plenum.core.values import Json
 from plenum.core.workflows.debate import record
-from plenum.core.workflows.debate.acts import take_act
-from plenum.core.workflows.debate.commands import commands
-from plenum.core.workflows.debate.progress import close_finished, take_failure, take_reply
+from plenum.core.workflows.debate.acts import ACTS, AFTER_THE_DECISION
+from plenum.core.workflows.debate.progress import add_given, close_finished, take_failure, take_reply
 from plenum.core.workflows.debate.reading import Readings
+from plenum.core.workflows.debate.revisit import link_back
 from plenum.core.workflows.debate.setup import Setup
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.summary import summary
 from plenum.core.workflows.debate.turns import Turns
 from plenum.core.workflows.debate.verdict import final_verdict
-from plenum.core.workflows.debate.view.board import board
+from plenum.core.workflows.debate.view.board import board, votes
 from plenum.core.workflows.debate.view.details import details
 
 
-class Debate:
-    def __init__(self, run: Run) -> None:
-        self.state = State(Setup.model_validate(run.started.setup))
-        self._run = run
-        self._readings = Readings(self.state)
-        self._turns = Turns(self.state, self._readings)
-        if earlier := self.state.setup.revisits:
-            for fact in earlier.facts:
-                take_act(self.state, {"act": "fact", "text": fact}, earlier.by, run.started_at)
-        self._readings.prepare()
+class Debate(Workflow[State]):
+    version, acts = 2, ACTS
+    _hidden = False
+    """The seats' positions are kept from the viewer."""
 
-    def apply(self, entry: Entry) -> None:
+    def begin(self, setup: Json) -> State:
+        state = State(Setup.model_validate(setup), Path(self.run.started.directory))
+        self._readings = Readings(state)
+        self._turns = Turns(state, self._readings)
+        if earlier := state.setup.revisits:
+            for fact in earlier.facts:
+                add_given(state, earlier.by, "fact", fact)
+        self._readings.prepare()
+        return state
+
+    def take(self, entry: Entry) -> None:
         state, event = self.state, entry.event
         self._readings.apply(event)
         if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
@@ -43,12 +55,13 @@ class Debate:
             take_failure(state, stage, event.seat, event.cause)
         elif isinstance(event, ChoreDone):
             state.chores.add(event.key)
-        elif isinstance(event, Acted):
-            take_act(state, event.act, event.by, entry.at)
-            if state.decision and not state.decision.deciders:
-                state.decision = replace(state.decision, deciders=(event.by,))
         close_finished(state)
         self._readings.prepare()
+
+    def migrate_key(self, key: str) -> str:
+        """Version 1 numbered the stages in the order in which they were added."""
+        number = key.partition(":")[0]
+        return self.state.agenda.added[int(number) - 1].key(key.split(":", 2)[2]) if number.isdecimal() else key
 
     def next(self) -> Step | None:
         state = self.state
@@ -69,28 +82,58 @@ class Debate:
     def seats(self) -> list[str]:
         return [*self.state.voters, FACILITATOR, ADVOCATE]
 
-    def commands(self) -> list[Command]:
-        return commands(self.state)
+    def seen_by(self, viewer: Viewer) -> Self:
+        """The room votes before it sees a position, so that the models do not sway it."""
+        seen = copy.copy(self)
+        seen._hidden = viewer != "chair" and not (self.state.revealed or self.state.decision)
+        return seen
 
-    def board(self, meeting: bool) -> Board:
-        shown = board(self.state, self._run, hidden=meeting and not self.state.revealed)
-        if shown.hidden or not self.state.setup.repository:
+    def board(self) -> Board:
+        shown = board(self.state, self.run, self._hidden)
+        if self._hidden or not self.state.setup.repository:
             return shown
-        panes = (self._with_reading(pane) for pane in shown.panes)
-        return replace(shown, panes=tuple(panes))
+        return replace(shown, panes=tuple(map(self._with_reading, shown.panes)))
 
-    def details(self, ref: str, meeting: bool) -> Details | None:
-        return details(self.state, self._run, ref, hidden=meeting and not self.state.revealed)
+    def details(self, ref: str) -> Details | None:
+        return details(self.state, self.run, ref, self._hidden)
+
+    def summary(self) -> Json:
+        return summary(self.state, self.run, self._hidden)
+
+    def votes(self) -> list[Vote]:
+        return [] if self._hidden else list(votes(self.state))
 
     def documents(self) -> list[Document]:
         """A what-if leaves a record only if a person decides on it."""
-        verdict = final_verdict(self.state)
-        if not verdict or (self.state.whatif and not self.state.decision and not self._run.path_of(record.NAME)):
+        state, verdict = self.state, final_verdict(self.state)
+        if not verdict or self._hidden or (state.whatif and not state.decision and not self.run.path_of(RECORD)):
             return []
-        return [Document(record.NAME, record.render(self.state, self._run, verdict))]
+        return [Document(RECORD, record.render(state, self.run, verdict))]
 
-    def summary(self) -> Json:
-        return summary(self.state, self._run)
+    def shareable(self) -> list[Entry]:
+        entries = [entry for entry in self.run.standing if entry.seq not in self.state.sealed.entries]
+        return list(takewhile(lambda entry: not (self._hidden and _is_position(entry)), entries))
+
+    def check(self, command: str) -> None:
+        if self.state.decision and self.state.decision.kind != "defer" and command not in AFTER_THE_DECISION:
+            raise BadInput("This is decided. Undo the decision to go on, or try /whatif.")
+
+    async def perform(self, chore: Chore) -> Json:
+        if chore.name in chores.CHORES:
+            return await chores.perform(self.run.started.directory, chore)
+        earlier, later = (self.state.directory / chore.arguments[which] for which in ("earlier", "later"))
+        link_back(earlier, later, self.run.started_at.date())
+        return {}
+
+    def place(self, document: str) -> Path:
+        run, folder, out = self.run, self.state.directory, self.state.setup.out
+        return folder / place_record(folder, run.started.title, run.started_at.date(), Path(out) if out else None)
+
+    def next_run(self, command: str, settings: Settings) -> Start:
+        from plenum.core.workflows.plan.briefs import brief_of_debate
+        from plenum.core.workflows.plan.start import new_plan
+
+        return new_plan(brief_of_debate(self), settings)
 
     def _with_reading(self, pane: Pane) -> Pane:
         if not (read := self._readings.lines(pane.seat)):
@@ -100,7 +143,7 @@ class Debate:
 
     def _linking(self) -> Step | None:
         """Once its own record is written, a revisit links the earlier one to it."""
-        earlier, later = self.state.setup.revisits, self._run.path_of(record.NAME)
+        earlier, later = self.state.setup.revisits, self.run.path_of(RECORD)
         if not (earlier and later) or f"link:{later}" in self.state.chores:
             return None
         # The link takes the earlier record off the list of those due, which a table that never sat must not do.
@@ -108,3 +151,7 @@ class Debate:
             return None
         chore = Chore(f"link:{later}", None, "linking the records", "link", {"earlier": earlier.record, "later": later})
         return Step("link", "Linking the records", [chore], unasked=True)
+
+
+def _is_position(entry: Entry) -> bool:
+    return isinstance(entry.event, TurnFinished) and entry.event.seat != FACILITATOR

@@ -1,1 +1,1 @@
-"""Plans, and the inspection that a plan passes before a team may build it."""
+"""The inspection that a plan passes before a team may build it."""

@@ -2,23 +2,21 @@
 
 from plenum.core.formats.plan.checklist import CHECKS, inspected
 from plenum.core.formats.plan.gate_profiles import GATE_PROFILES, choose_profile
-from plenum.core.journal.events import Acted, Event, TurnFailed, TurnFinished
+from plenum.core.journal.events import Event, TurnFailed, TurnFinished
 from plenum.core.text.quotes import Quoted
 from plenum.core.values import Json
 from plenum.core.workflows.gate.claims import Claim, Comment, CommentKind, Severity, Side
-from plenum.core.workflows.gate.decision import standing_blocks, unmet
+from plenum.core.workflows.gate.decision import standing_blocks
 from plenum.core.workflows.gate.revision import diff, touched
 from plenum.core.workflows.gate.rounds import Lane
 from plenum.core.workflows.gate.setup import EVALUATOR, Version
-from plenum.core.workflows.gate.state import Question, Revision, State
+from plenum.core.workflows.gate.state import Revision, State
 
 _STRICTNESS = ("fast", "light", "standard", "full")
 
 
 def apply(state: State, event: Event) -> None:
-    if isinstance(event, Acted):
-        _act(state, event.by, event.act)
-    elif isinstance(event, TurnFinished | TurnFailed):
+    if isinstance(event, TurnFinished | TurnFailed):
         reply, failure = (event.reply, None) if isinstance(event, TurnFinished) else ({}, event.cause)
         if question := state.questions.pop(event.key, None):
             question.answer, question.failure = reply.get("text"), failure
@@ -31,31 +29,6 @@ def apply(state: State, event: Event) -> None:
             # Thinking does not count. A failed lane, or one stored by an earlier version, counts what two tries may.
             state.tokens += reply.get("written", min(lane.tokens, 2 * state.profile.turn_tokens))
             _land(state, lane, reply)
-
-
-def _act(state: State, by: str, act: Json) -> None:
-    match act["act"]:
-        case "ask":
-            for seat in act["seats"]:
-                question = Question(state.new_id("ask-"), seat, by, act["text"])
-                state.questions[question.key] = question
-                state.heard.append(question)
-        case "answer" if act["id"] in state.claims:
-            state.claims[act["id"]].answer = f"{act['text']} ({by})"
-        case "answer":
-            state.answers[state.open_questions()[act["id"]]] = f"{act['text']} ({by})"
-        case "strike":
-            state.claims[act["id"]].struck = f"{act['text']} ({by})"
-        case "retry":
-            for round in state.rounds:
-                round.reopen()
-        case "revise":
-            state.revising = Revision(state.new_id("revise-"), by, act["text"])
-            state.heard.append(state.revising)
-        case "approve" if not unmet(state):
-            state.approved_by = by
-    if act["act"] in ("answer", "strike", "retry", "revise"):
-        state.approved_by = None
 
 
 def _land(state: State, lane: Lane, reply: Json) -> None:

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterable
 
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.errors import BadInput
 from plenum.core.formats.plan import Plan, parse_plan
 from plenum.core.formats.plan.checklist import Focus

@@ -1,5 +1,6 @@
 """The order of the lanes within a round. Code is the chair, so none can be skipped."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,6 +31,7 @@ class Round:
     held: set[Duty] = field(default_factory=set)
     missing: dict[Duty, str] = field(default_factory=dict)
     """The lanes that failed, each with the cause."""
+    taken: Counter[Duty] = field(default_factory=Counter)
     exchanges: int = 0
     counter_due: bool = False
     dialogue_over: bool = False
@@ -56,6 +58,7 @@ class Round:
         return next((duty for duty, due in wanted.items() if due and duty not in taken), None)
 
     def land(self, duty: Duty, failure: str | None) -> None:
+        self.taken[duty] += 1
         self.dialogue_over |= duty in ("audit", "integrate")
         if failure is not None:
             self.missing[duty] = failure
@@ -81,6 +84,8 @@ class Lane:
     number: int
     round: Round
     duty: Duty
+    attempt: int
+    """Among its round's lanes of this duty."""
     comments: list[Comment] = field(default_factory=list)
     summary: str = ""
     model: str = ""
@@ -89,7 +94,7 @@ class Lane:
 
     @property
     def key(self) -> str:
-        return f"lane-{self.number}"
+        return f"round-{self.round.number}/{self.duty}/{self.attempt}"
 
     @property
     def seat(self) -> str:

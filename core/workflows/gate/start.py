@@ -9,8 +9,8 @@ from plenum.core.formats.plan.gate_profiles import GATE_PROFILES, choose_profile
 from plenum.core.formats.profiles import Profiles
 from plenum.core.settings.places import project_folder
 from plenum.core.text.plain import counted, one_line
-from plenum.core.workflows.gate.approvals import standing
 from plenum.core.workflows.gate.setup import LEAD, ROLES, Setup, Version
+from plenum.core.workflows.gate.workflow import plan_status
 
 
 def new_gate(path: Path, profile: str | None = None) -> Start:
@@ -37,7 +37,7 @@ def new_gate(path: Path, profile: str | None = None) -> Start:
     if file.problems:
         problems = counted(len(file.problems), "problem")
         notices.append(f'Code found {problems}, so this plan will be blocked until it is revised. See "plenum check".')
-    elif (earlier := standing(file.plan)).status != "neither":
+    elif (earlier := plan_status(file.plan)).status != "neither":
         notices.append(earlier.why)
     models = {LEAD: "opus"} | {role: found.model for role, found in roles.items() if found.model}
     return Start("gate", one_line(file.plan.title), setup.model_dump(mode="json"), models, notices)

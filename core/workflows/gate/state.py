@@ -124,9 +124,9 @@ class State:
         """What the method calls for next, whatever the caps."""
         for round in self.rounds:
             if duty := round.next_duty(self.profile.exchanges):
-                return Lane(len(self.lanes) + 1, round, duty)
+                return Lane(len(self.lanes) + 1, round, duty, 1 + round.taken[duty])
         if (fresh := self._next_round()) and (duty := fresh.next_duty(self.profile.exchanges)):
-            return Lane(len(self.lanes) + 1, fresh, duty)
+            return Lane(len(self.lanes) + 1, fresh, duty, 1)
         return None
 
     def spent_cap(self) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from plenum.core.engine.shapes import Fields, parse_reply, reply_cap
 from plenum.core.engine.spend import most_tokens_in
-from plenum.core.engine.workflow import Turn, Unfit
+from plenum.core.engine.steps import Turn, Unfit
 from plenum.core.formats.plan.checklist import CHECKS
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
 from plenum.core.text.plain import one_line

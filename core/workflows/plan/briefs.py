@@ -2,9 +2,12 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Workflow
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.headings import heading_key
 from plenum.core.formats.framing.items import NOTHING, read_items
@@ -13,13 +16,11 @@ from plenum.core.formats.framing.outline import Section, marked_sections, scan
 from plenum.core.formats.framing.own_record import FORMAT_KEY
 from plenum.core.formats.framing.read import parse_framing
 from plenum.core.formats.plan.wording import MIN_CHARACTERS
-from plenum.core.formats.records import revisit_triggers
-from plenum.core.session.session import Session
+from plenum.core.formats.records import RECORD, revisit_triggers
 from plenum.core.text.files import MEGABYTE, missing_file_hint, read_text
 from plenum.core.text.front_matter import front_matter
 from plenum.core.text.paths import typed_path
 from plenum.core.text.plain import one_line
-from plenum.core.workflows.debate import record
 from plenum.core.workflows.plan.setup import Brief
 
 _TITLE = 80
@@ -29,7 +30,7 @@ _CHECKBOX = re.compile(r"^\s*[-*+] \[[ xX]\] ", re.MULTILINE)
 _PATH = re.compile(r"[!-~]*[/\\.][!-~]+|.*\.(md|markdown|rst|adoc|txt|ya?ml)", re.IGNORECASE)
 
 
-def read_brief(argument: str, session: Session) -> Brief:
+def read_brief(argument: str, read_run: Callable[[str], Run]) -> Brief:
     path, typed = typed_path(argument), argument.strip()
     if typed and os.path.lexists(path):
         if path.suffix.lower() in (".yaml", ".yml", ".json"):
@@ -37,20 +38,21 @@ def read_brief(argument: str, session: Session) -> Brief:
             raise BadInput(f'{problem} If it is a framing, run "plenum debate" on it first.', str(path))
         return brief_from(read_text(path), str(path))
     if re.fullmatch(r"[0-9a-fA-F]{1,8}", typed):
-        return brief_of_debate(session.read(typed))
+        return brief_of_debate(read_run(typed).view())
     # "Rewrite README.md" is a request, though it ends as a file's name does.
     if _PATH.fullmatch(typed) and (" " not in typed or re.match(r"[.~]{0,2}/|\S+/", typed)):
         raise BadInput(f"There is no such file. {missing_file_hint(path)}", typed[:200])
     return _request(typed, None)
 
 
-def brief_of_debate(run: Run) -> Brief:
+def brief_of_debate(debate: Workflow[Any]) -> Brief:
+    run = debate.run
     if run.started.kind != "debate":
         raise BadInput(f'{run.id} is a {run.started.kind}, not a debate. "plenum list debate" shows the debates.')
-    written = next((one.text for one in run.workflow.documents() if one.name == record.NAME), None)
+    written = next((one.text for one in debate.documents() if one.name == RECORD), None)
     if written is None:
         raise BadInput(f"The debate {run.id} has no record yet. Finish it with: plenum resume {run.id}")
-    file = run.path_of(record.NAME)
+    file = run.path_of(RECORD)
     return brief_from(written, file and os.path.relpath(Path(run.started.directory, file)))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from plenum.core.engine.shapes import Fields, Items, Pick, Shape, Words
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.plan.model import MAX_TASKS
 from plenum.core.text.validation import explain

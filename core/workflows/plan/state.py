@@ -4,9 +4,9 @@ from pathlib import Path
 
 from plenum.core.engine.board import Line, Span, heading, line
 from plenum.core.engine.shapes import Fields, Words, parse_reply, reply_cap
-from plenum.core.engine.workflow import Step, Turn
+from plenum.core.engine.steps import Step, Turn
 from plenum.core.formats.plan import Plan, Problem, check_plan, plan_yaml
-from plenum.core.journal.events import Acted, Event, TurnFailed, TurnFinished
+from plenum.core.journal.events import Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
 from plenum.core.teamwork.tools.conversation import Allowance, Conversation
 from plenum.core.teamwork.tools.reading import READ_TOOLS
@@ -52,7 +52,7 @@ class State:
         self.wishes: list[str] = []
         self.accepted = False
         self.failure: str | None = None
-        self._since = 0
+        self.since = 0
         """The drafts before this one were made before the latest wish."""
         self._system = PROMPTS.render("lead", setup=setup)
         self._reading = Conversation(
@@ -69,13 +69,13 @@ class State:
 
     @property
     def settled(self) -> bool:
-        recent = self.drafts[self._since :]
+        recent = self.drafts[self.since :]
         return bool(recent) and (not recent[-1].problems or len(recent) >= DRAFTS)
 
     @property
     def best(self) -> Draft | None:
         """Of the drafts since the latest wish, the soundest: a mend can make things worse."""
-        recent = self.drafts[self._since :] or self.drafts[-1:]
+        recent = self.drafts[self.since :] or self.drafts[-1:]
         return min(reversed(recent), key=lambda draft: (draft.broken, len(draft.problems)), default=None)
 
     @property
@@ -88,12 +88,10 @@ class State:
             return Step("read", "Read the repository", self._reading.work())
         if self.settled:
             return None
-        return Step(f"draft-{self._since}", "Draft the plan", [self._turn()], unasked=bool(self._since))
+        return Step(f"draft-{self.since}", "Draft the plan", [self._turn()], unasked=bool(self.since))
 
     def apply(self, event: Event) -> None:
-        if isinstance(event, Acted):
-            self._act(event)
-        elif self.notes is None:
+        if self.notes is None:
             self._reading.apply(event)
             self._hear_reading()
         elif isinstance(event, TurnFailed):
@@ -102,14 +100,6 @@ class State:
             self.drafts.append(draft := Draft.model_validate(event.reply))
             self.failure = None
             self.lines += [Line(), heading(f"Draft {len(self.drafts)}"), line(draft.headline), *problem_lines(draft)]
-
-    def _act(self, event: Acted) -> None:
-        if event.act["act"] == "accept":
-            self.accepted = True
-        elif event.act["act"] == "revise":
-            self.wishes.append(event.act["text"])
-            self._since, self.accepted = len(self.drafts), False
-            self.lines += [Line(), line(Span(f"{event.by}: ", "strong"), event.act["text"])]
 
     def _hear_reading(self) -> None:
         reading = self._reading

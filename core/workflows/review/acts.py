@@ -1,53 +1,68 @@
-"""The review's own commands: `/dismiss` and `/restore`."""
+"""What a person can do in a review, beyond what they can say to any team."""
 
-from plenum.core.engine.commands import first_word
-from plenum.core.engine.workflow import Act, Command
+from collections.abc import Sequence
+
+from plenum.core.engine.acts import Act, Parsed
+from plenum.core.engine.commands import id_and_text
 from plenum.core.errors import BadInput, suggestion
-from plenum.core.journal.events import Acted, Entry
-from plenum.core.workflows.review.finding import Dismissal
-from plenum.core.workflows.review.findings import Findings
+from plenum.core.teamwork.acts import ACTS as TEAM_ACTS
+from plenum.core.workflows.review.finding import Dismissal, Finding
+from plenum.core.workflows.review.state import Passes
 
 
-def commands(findings: Findings) -> list[Command]:
-    dismissed = [finding.id for finding in findings.standing("dismissed")]
-    others = [id for id in findings.by_id if id not in dismissed]
-    return [
-        Command("dismiss", "/dismiss FINDING [REASON]", "Stop a finding counting, now and on later runs", others),
-        *([Command("restore", "/restore FINDING", "Take a dismissal back", dismissed)] if dismissed else []),
-    ]
+class Dismiss(Act[Passes], usage="/dismiss FINDING [REASON]", help="Stop a finding counting, now and on later runs"):
+    finding: str
+    reason: str
 
+    @classmethod
+    def completions(cls, state: Passes) -> Sequence[str]:
+        return [id for id, finding in state.findings.by_id.items() if not finding.dismissal]
 
-def interpret(findings: Findings, command: str, text: str) -> Act:
-    word, reason = first_word(text)
-    id = word.casefold().rstrip(":,")
-    if any(each.id == id for each in findings.unverified):
-        raise BadInput(f"{id} is unverified, so it does not count as it is.")
-    if not (finding := findings.by_id.get(id)):
-        problem = f'There is no finding "{word}".' if word else "Name a finding."
-        raise BadInput(f"{problem} {suggestion(id, findings.by_id)}")
-    if command == "restore":
-        if not finding.dismissal:
-            raise BadInput(f"{id} is not dismissed.")
-        return Act({"act": "restore", "finding": id}, f"restored {id}")
-    if finding.dismissal:
-        raise BadInput(f"{id} is dismissed already. /restore {id} takes that back.")
-    return Act({"act": "dismiss", "finding": id, "reason": reason}, f"dismissed {id}{': ' * bool(reason)}{reason}")
+    @classmethod
+    def parse(cls, state: Passes, text: str) -> Parsed:
+        id, reason = id_and_text(text)
+        if _finding(state, id).dismissal:
+            raise BadInput(f"{id} is dismissed already. /restore {id} takes that back.")
+        return cls(finding=id, reason=reason), f"dismissed {id}{': ' * bool(reason)}{reason}"
 
-
-def take_act(findings: Findings, run: str, entry: Entry) -> None:
-    event = entry.event
-    if not isinstance(event, Acted) or not (finding := findings.by_id.get(event.act.get("finding", ""))):
-        return
-    if event.act["act"] == "restore":
-        findings.restore(finding)
-    elif event.act["act"] == "dismiss":
+    def apply(self, state: Passes) -> None:
+        finding = state.findings.by_id[self.finding]
         dismissal = Dismissal(
-            id=f"{run}-{entry.seq}",
+            id=f"{self.run}-{self.seq}",
             title=finding.title,
             categories=tuple(dict.fromkeys(report.category for report in finding.reports)),
-            reason=event.act["reason"],
-            by=event.by,
-            date=entry.at.date().isoformat(),
+            reason=self.reason,
+            by=self.by,
+            date=self.at.date().isoformat(),
             place=finding.place,
         )
-        findings.dismiss(finding, dismissal)
+        state.findings.dismiss(finding, dismissal)
+
+
+class Restore(Act[Passes], usage="/restore FINDING", help="Take a dismissal back"):
+    finding: str
+
+    @classmethod
+    def completions(cls, state: Passes) -> Sequence[str] | None:
+        return [finding.id for finding in state.findings.standing("dismissed")] or None
+
+    @classmethod
+    def parse(cls, state: Passes, text: str) -> Parsed:
+        if not _finding(state, id := id_and_text(text)[0]).dismissal:
+            raise BadInput(f"{id} is not dismissed.")
+        return cls(finding=id), f"restored {id}"
+
+    def apply(self, state: Passes) -> None:
+        state.findings.restore(state.findings.by_id[self.finding])
+
+
+def _finding(state: Passes, id: str) -> Finding:
+    if any(each.id == id for each in state.findings.unverified):
+        raise BadInput(f"{id} is unverified, so it does not count as it is.")
+    if not (finding := state.findings.by_id.get(id)):
+        problem = f'There is no finding "{id}".' if id else "Name a finding."
+        raise BadInput(f"{problem} {suggestion(id, state.findings.by_id)}")
+    return finding
+
+
+ACTS = (TEAM_ACTS[0], Dismiss, Restore, *TEAM_ACTS[1:])

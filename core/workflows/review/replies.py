@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from plenum.core.engine.shapes import QUOTE, Fields, Items, Maybe, Pick, Shape, Words
-from plenum.core.engine.workflow import Unfit
+from plenum.core.engine.steps import Unfit
 from plenum.core.teamwork.tools.spec import Number
 from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
 

@@ -1,4 +1,4 @@
-"""The course of a review: find, refute, rule, and for an audit the same again. The crew does the talking."""
+"""The stages of a review: find, refute, rule, and for an audit the same again. The team does the talking."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,11 @@ from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools.conversation import Allowance
 from plenum.core.text.plain import counted
 from plenum.core.workflows.review import briefs, replies
+from plenum.core.workflows.review import labels as words
 from plenum.core.workflows.review.finding import Finding
 from plenum.core.workflows.review.findings import Findings
 from plenum.core.workflows.review.pieces import Piece, packed, pieces_of
 from plenum.core.workflows.review.setup import Setup
-from plenum.core.workflows.review.view import labels as words
 
 PART = 120_000
 """Characters of diff in one task. More would fit some contexts, but would be read with less care."""

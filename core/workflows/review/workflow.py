@@ -1,15 +1,25 @@
-"""The review as the engine sees it."""
+"""The review: reviewers find, code checks, reviewers refute and the lead rules."""
+
+import asyncio
+from pathlib import Path
 
 from plenum.core.engine.board import Board, Details, line
-from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Command, Document, Outcome, Step
+from plenum.core.engine.steps import Chore, Step
+from plenum.core.engine.workflow import Document, Outcome
 from plenum.core.journal.events import Entry, TurnFinished
-from plenum.core.teamwork.acts import commands as team_commands
+from plenum.core.settings.places import plain_folder
 from plenum.core.teamwork.model import PERSON, Letter
+from plenum.core.teamwork.tools import chores
+from plenum.core.teamwork.tools.quotes import CHECK_QUOTES
+from plenum.core.teamwork.workflow import TeamWorkflow
 from plenum.core.values import Json
-from plenum.core.workflows.review import acts
+from plenum.core.workflows.review.acts import ACTS
+from plenum.core.workflows.review.change.model import Change
+from plenum.core.workflows.review.change.target import DISMISSALS
+from plenum.core.workflows.review.change.version import VersionTree
 from plenum.core.workflows.review.dismissals import dismissals_text
 from plenum.core.workflows.review.formats.summary import summary
+from plenum.core.workflows.review.locating import Locator
 from plenum.core.workflows.review.setup import Setup
 from plenum.core.workflows.review.state import Passes
 from plenum.core.workflows.review.verdict import PASSING, status
@@ -19,55 +29,72 @@ from plenum.core.workflows.review.view.details import details
 DOCUMENT = "list of dismissals"
 
 
-class Review:
-    def __init__(self, run: Run) -> None:
-        self.passes = Passes(Setup.model_validate(run.started.setup))
-        self._run = run
+class Review(TeamWorkflow[Passes]):
+    acts = ACTS
+
+    def begin(self, setup: Json) -> Passes:
         self._answers: dict[str, Letter] = {}
         """By the key of the turn that wrote it, which is how `plenum say` asks for it."""
+        return Passes(Setup.model_validate(setup))
 
-    def apply(self, entry: Entry) -> None:
-        letters = self.passes.team.mailboxes.letters
+    def take(self, entry: Entry) -> None:
+        letters = self.state.team.mailboxes.letters
         sent = len(letters)
-        self.passes.team.apply(entry)
+        self.state.team.apply(entry)
         if isinstance(entry.event, TurnFinished):
-            self.passes.small_model |= bool(entry.event.reply.get("small"))
+            self.state.small_model |= bool(entry.event.reply.get("small"))
             if answer := next((letter for letter in letters[sent:] if letter.to == PERSON), None):
                 self._answers[entry.event.key] = answer
-        acts.take_act(self.passes.findings, self._run.id, entry)
-        self.passes.advance()
+        self.state.advance()
 
     def next(self) -> Step | None:
-        if not (work := self.passes.team.work()):
+        if not (work := self.state.team.work()):
             return None
-        if now := self.passes.now():
-            return Step(f"{now.number}-{now.stage}", stage_of(self.passes), work)
+        if now := self.state.now():
+            return Step(f"{now.number}-{now.stage}", stage_of(self.state), work)
         return Step("answer", "Answering", work, unasked=True)
 
     def outcome(self) -> Outcome | None:
-        return Outcome(found, found in PASSING) if (found := status(self.passes)) else None
+        return Outcome(found, found in PASSING) if (found := status(self.state)) else None
 
-    def seats(self) -> list[str]:
-        return list(self.passes.team.teammates)
+    def board(self) -> Board:
+        return board(self.state, self.run)
 
-    def commands(self) -> list[Command]:
-        ask, *others = team_commands(self.passes.team)
-        return [ask, *acts.commands(self.passes.findings), *others]
-
-    def board(self, meeting: bool) -> Board:
-        return board(self.passes, self._run)
-
-    def details(self, ref: str, meeting: bool) -> Details | None:
+    def details(self, ref: str) -> Details | None:
         if answer := self._answers.get(ref):
             return Details(answer.sender, tuple(map(line, answer.text.split("\n"))))
-        return details(self.passes, self._run, ref)
+        return details(self.state, self.run, ref)
 
     def documents(self) -> list[Document]:
         """Once written, the file is kept in step even when it is empty again, which is how undo reaches it."""
-        findings = self.passes.findings
-        if not (findings.dismissed or findings.restored or self._run.path_of(DOCUMENT)):
+        findings = self.state.findings
+        if not (findings.dismissed or findings.restored or self.run.path_of(DOCUMENT)):
             return []
         return [Document(DOCUMENT, dismissals_text(list(findings.dismissed.values()), findings.restored))]
 
     def summary(self) -> Json:
-        return summary(self.passes, self._run)
+        return summary(self.state, self.run)
+
+    async def perform(self, chore: Chore) -> Json:
+        change = self.state.setup.change
+        if chore.name == CHECK_QUOTES:
+            return await asyncio.to_thread(_check, change, chore.arguments["cited"])
+        return await chores.perform(self.run.started.directory, chore, VersionTree(change.version))
+
+    def place(self, document: str) -> Path:
+        name = f"{self.run.started_at.date()}-{self.run.id}.yaml"
+        return plain_folder(Path(self.state.setup.change.version.root), str(Path(DISMISSALS, name)))
+
+
+def _check(change: Change, cited: list[Json]) -> Json:
+    """The team's quote check, which here also knows removed lines and says why a quote failed."""
+    locator = Locator(change, VersionTree(change.version).text_or_none)
+    places = [locator.check(each["file"], each["line"], each["quote"]) for each in cited]
+    return {
+        "found": [
+            {"mark": "misquoted", "why": place}
+            if isinstance(place, str)
+            else {"mark": "quoted", "file": place.file, "line": place.line, "place": place.model_dump(mode="json")}
+            for place in places
+        ]
+    }

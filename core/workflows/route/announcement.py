@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from plenum.core.engine.board import Line, Span, Table, line
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.models.protocol import Price
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
@@ -50,14 +50,14 @@ class Announcement:
         }
 
 
-def announce(run: Run, choice: Choice, tasks: Load, reasons: Mapping[str, str], price: Prices) -> Announcement:
+def announce(run: RunLog, choice: Choice, tasks: Load, reasons: Mapping[str, str], price: Prices) -> Announcement:
     """`run` must know the model of every seat in `reasons`, which says why each suits its role."""
     models = {seat: run.model_of(seat) for seat, _ in tasks}
     roster = [(seat, model, why_model(run, seat, reasons[seat])) for seat, model in models.items()]
     return Announcement(choice, roster, estimate(tasks, models, price))
 
 
-def announce_unrouted(run: Run, choice: Choice | None, settings: Settings, price: Prices) -> Announcement:
+def announce_unrouted(run: RunLog, choice: Choice | None, settings: Settings, price: Prices) -> Announcement:
     """Of a run that has not begun, and whose team was named: by `--template`, or by a plan or beads."""
     library = Library(project_folder())
     template = library.get((choice and choice.template) or USUAL_TEMPLATE)

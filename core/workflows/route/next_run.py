@@ -1,36 +1,30 @@
-"""From a request and flags to the start of a run: routing, or the team that a template or a route names."""
+"""The start of the run that does the work, once a route or a template has been chosen."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput
-from plenum.core.repository.files import Tree, readable_root
+from plenum.core.repository.files import Tree
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
-from plenum.core.teamwork.request import TYPED, title_of
+from plenum.core.teamwork.request import TYPED, outside_a_repository, root
 from plenum.core.teamwork.templates.library import Library
 from plenum.core.teamwork.templates.model import DebateTemplate
 from plenum.core.text.names import seat_name
 from plenum.core.text.quotes import Source
+from plenum.core.workflows.building.start import BuildFlags, new_build
+from plenum.core.workflows.gate.workflow import plan_status
 from plenum.core.workflows.route.facts import Facts
 from plenum.core.workflows.route.tree import Choice, Does, named_choice
-from plenum.core.workflows.team.setup import Part, Setup
+from plenum.core.workflows.team.setup import Part
+from plenum.core.workflows.team.start import new_reading_team
 
 
 @dataclass(frozen=True)
-class TeamFlags:
-    template: str | None = None
+class TeamFlags(BuildFlags):
     dry_run: bool = False
-    plan: str | None = None
-    beads: bool = False
-    beads_sync: bool = False
-    allow: Sequence[str] = ()
-    trust: bool = False
-    skip_gate: bool = False
-    auto: bool = False
 
 
 _DOES: dict[str, Does] = {"stages": "read", "debate": "read", "review": "review", "build": "build"}
@@ -46,55 +40,33 @@ def new_team(
 ) -> Start:
     """The run that does the work. With no `choice`, it builds a plan or beads."""
     if choice is None or choice.does == "build":
-        start = _open_build(request, settings, flags, choice, facts)
+        given = replace(flags, template=choice.template if choice else None, auto=flags.auto and not flags.dry_run)
+        found = facts.model_dump(mode="json") if facts else None
+        text, route = request.text if request else None, choice.route if choice else None
+        start = new_build(text, settings, given, plan_status, route, found)
     else:
-        start = _open_reading(request, settings, choice, facts)
+        start = _new_reading(request, settings, choice, facts)
     # A debate and a review know nothing of routes, and scripts read the same fields of every team.
     labels = choice.model_dump(mode="json", include={"route", "template", "reason"}) if choice else {}
     return replace(start, labels={**labels, "branch": None, "tasks": []})
 
 
-def _open_reading(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Start:
+def _new_reading(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Start:
     if choice.does == "review":
-        return _open_review(request, settings, choice, facts)
+        return _new_review(request, settings, choice, facts)
     assert request and choice.template
     library = Library(project_folder())
     template = library.get(choice.template)
     if template.runs == "debate":
-        return _open_council(request, settings, library, template)
+        return _new_council(request, settings, library, template)
     if template.runs != "stages":
         raise BadInput(f"The template {choice.template} has changed since this request was routed. Ask again.")
-    roles = library.roles(template, settings)
-    divided = facts.subtasks if facts and template.stages[0].does == "split" else ()
-    setup = Setup(
-        request=request,
-        root=root(),
-        template=template,
-        roles=tuple(roles),
-        route=choice.route,
-        reason=choice.reason,
-        parts=tuple(Part(title=each.title, after=each.after) for each in divided),
-        prompt=settings.prompt,
-        check_in=settings.check_in,
-    )
-    models = {role.seat: role.model for role in roles}
-    notices = [*library.profiles.notices, *([] if facts else outside_a_repository())]
-    return Start("team", title_of(request), setup.model_dump(mode="json"), models, notices)
+    parts = [Part(title=each.title, after=each.after) for each in facts.subtasks] if facts else []
+    start = new_reading_team(request, settings, template, choice.route, choice.reason, parts)
+    return start if facts else replace(start, notices=[*start.notices, *outside_a_repository()])
 
 
-def root() -> str:
-    """The project's folder, from the current one."""
-    return readable_root(str(project_folder()))
-
-
-def outside_a_repository() -> list[str]:
-    folder = project_folder()
-    if any((each / ".git").exists() for each in (folder, *folder.parents)):
-        return []
-    return [f"This is no git repository, so the team reads the folder {folder} as it is."]
-
-
-def _open_review(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Start:
+def _new_review(request: Source | None, settings: Settings, choice: Choice, facts: Facts | None) -> Start:
     """Prose goes to the reviewers, with the usual change. If there is none, they get the files that the lead named."""
     from plenum.core.workflows.review.start import ReviewFlags, new_review
 
@@ -129,28 +101,7 @@ def _concerned(facts: Facts | None) -> list[str]:
     return [os.path.normpath(Path(folder, file)) for file in Tree(Path(folder)).files() if file in named]
 
 
-def _open_build(
-    request: Source | None, settings: Settings, flags: TeamFlags, choice: Choice | None, facts: Facts | None
-) -> Start:
-    from plenum.core.workflows.building.start import BuildFlags, new_build
-
-    given = BuildFlags(
-        plan=flags.plan,
-        template=choice.template if choice else None,
-        route=choice.route if choice else None,
-        beads=flags.beads,
-        beads_sync=flags.beads_sync,
-        allow=tuple(flags.allow),
-        trust=flags.trust,
-        skip_gate=flags.skip_gate,
-        auto=flags.auto and not flags.dry_run,
-    )
-    return new_build(
-        request.text if request else None, settings, given, facts.model_dump(mode="json") if facts else None
-    )
-
-
-def _open_council(request: Source, settings: Settings, library: Library, template: DebateTemplate) -> Start:
+def _new_council(request: Source, settings: Settings, library: Library, template: DebateTemplate) -> Start:
     from plenum.core.formats.framing.read import parse_framing
     from plenum.core.workflows.debate.setup import Seat
     from plenum.core.workflows.debate.start import DebateFlags, new_debate

@@ -7,12 +7,12 @@ from plenum.core.engine.workflow import Start
 from plenum.core.models.protocol import Models
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
-from plenum.core.teamwork.request import title_of
+from plenum.core.teamwork.request import outside_a_repository, root, title_of
 from plenum.core.teamwork.roles import cast
 from plenum.core.teamwork.templates.library import Library
 from plenum.core.text.quotes import Source
 from plenum.core.workflows.building.start import BUILDER, USUAL_PROFILE
-from plenum.core.workflows.route.next_run import TeamFlags, outside_a_repository, root
+from plenum.core.workflows.route.next_run import TeamFlags
 from plenum.core.workflows.route.setup import Setup
 from plenum.core.workflows.route.tree import Choice
 

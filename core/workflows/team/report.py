@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork.roles import why_model
 from plenum.core.text import markdown
 from plenum.core.text.templates import Templates
+from plenum.core.workflows.team.labels import agreement, quote_count
 from plenum.core.workflows.team.state import State
-from plenum.core.workflows.team.view.labels import agreement, quote_count
 
 NAME = "report"
 _REPORTS = Templates(Path(__file__).parent, {"inline": markdown.inline, "block": markdown.block})
@@ -21,7 +21,7 @@ def answer(state: State) -> str:
     return "\n\n".join(job.result["summary"] for job in jobs if job.result)
 
 
-def render(state: State, run: Run) -> str:
+def render(state: State, run: RunLog) -> str:
     roster = [
         (role.seat, run.model_of(role.seat), why_model(run, role.seat, role.reason))
         for role in state.setup.roles

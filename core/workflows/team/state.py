@@ -1,4 +1,4 @@
-"""Takes a crew through a template's stages. Each stage's tasks are made when the one before it has ended."""
+"""Takes a team through a template's stages. Each stage's tasks are made when the one before it has ended."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,8 +12,8 @@ from plenum.core.text.plain import one_line
 from plenum.core.text.templates import Templates
 from plenum.core.workflows.team import results
 from plenum.core.workflows.team.claims import Claims
+from plenum.core.workflows.team.labels import point_lines, vote_line
 from plenum.core.workflows.team.setup import Part, Setup
-from plenum.core.workflows.team.view.labels import point_lines, vote_line
 
 PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": one_line})
 TRIES_FOR_ENOUGH = 2

@@ -1,28 +1,32 @@
-"""A reading team as the engine sees it."""
+"""A team that only reads: it goes through a template's stages and ends with a report."""
+
+from pathlib import Path
 
 from plenum.core.engine.board import Board, Details
-from plenum.core.engine.run import Run
-from plenum.core.engine.workflow import Command, Document, Outcome, Step
+from plenum.core.engine.steps import Step
+from plenum.core.engine.workflow import Document, Outcome
 from plenum.core.journal.events import Entry
+from plenum.core.repository.files import REPORTS
+from plenum.core.settings.places import plain_folder
 from plenum.core.teamwork import view
-from plenum.core.teamwork.acts import commands
+from plenum.core.teamwork.workflow import TeamWorkflow
+from plenum.core.text.names import slug
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
-from plenum.core.workflows.team import report
+from plenum.core.workflows.team import board, report
 from plenum.core.workflows.team.claims import Claim
 from plenum.core.workflows.team.setup import Setup
 from plenum.core.workflows.team.state import State
-from plenum.core.workflows.team.view import board
 
 
-class Inquiry:
-    def __init__(self, run: Run) -> None:
-        self.state = State(Setup.model_validate(run.started.setup))
-        self._run = run
-        self._step = len(self.state.rounds)
+class ReadingTeam(TeamWorkflow[State]):
+    def begin(self, setup: Json) -> State:
+        state = State(Setup.model_validate(setup))
+        self._step = len(state.rounds)
         """The number of the round with which the step in hand began."""
+        return state
 
-    def apply(self, entry: Entry) -> None:
+    def take(self, entry: Entry) -> None:
         begun = len(self.state.rounds)
         self.state.apply(entry)
         # A step's end would stop a teammate that is answering its mail, so then the step takes in the next stage.
@@ -47,18 +51,19 @@ class Inquiry:
         """In the order of the panes, and then those that may yet be seated."""
         return list(dict.fromkeys([*self.state.team.teammates, *(role.seat for role in self.state.setup.roles)]))
 
-    def commands(self) -> list[Command]:
-        return commands(self.state.team)
+    def board(self) -> Board:
+        return board.board(self.state, self.run)
 
-    def board(self, meeting: bool) -> Board:
-        return board.board(self.state, self._run)
-
-    def details(self, ref: str, meeting: bool) -> Details | None:
-        return board.details(self.state, self._run, ref)
+    def details(self, ref: str) -> Details | None:
+        return board.details(self.state, self.run, ref)
 
     def documents(self) -> list[Document]:
         ready = self.state.over and report.answer(self.state)
-        return [Document(report.NAME, report.render(self.state, self._run))] if ready else []
+        return [Document(report.NAME, report.render(self.state, self.run))] if ready else []
+
+    def place(self, document: str) -> Path:
+        root = Path(self.run.started.directory, self.state.setup.root).resolve()
+        return plain_folder(root, f"{REPORTS}{self.run.started_at.date()}-{slug(self.run.started.title)}.md")
 
     def summary(self) -> Json:
         state, claims = self.state, self.state.claims
@@ -74,7 +79,7 @@ class Inquiry:
             "verdict": claims.verdict,
             "meter": {"voters": len(claims.voters), "agreed": agreed, "quotes": sought, "quotes_found": found},
             "claims": [self._claim(claim) for claim in claims.ranked()],
-            "report": self._run.path_from_here(report.NAME),
+            "report": self.run.path_from_here(report.NAME),
         }
 
     def _claim(self, claim: Claim) -> Json:

@@ -70,23 +70,23 @@ async def test_a_line_typed_during_a_step_waits_for_its_end_and_survives_quittin
 async def test_undo_takes_back_a_step_or_an_act_with_its_answer_but_not_their_cost():
     session, engine = seated()
     await step(engine)
-    after_one = engine.run.workflow.board(False)
+    after_one = engine.run.workflow.board()
     await step(engine)
     for line in ["/model security other", "@security Why?", "/undo", "/undo", "/undo"]:
         engine.say(line)
         await engine.settle()
     assert asked(session.models, "ask")[0].model == "other"
-    assert engine.run.workflow.board(False) == after_one
+    assert engine.run.workflow.board() == after_one
     assert (engine.run.model_of("security"), engine.run.spend.calls) == ("function", 8)
 
 
 async def test_the_timeline_shows_the_room_as_it_stood():
     _, engine = seated()
-    boards = [engine.run.workflow.board(False)]
+    boards = [engine.run.workflow.board()]
     for _ in range(4):
         await step(engine)
-        boards.append(engine.run.workflow.board(False))
-    assert [engine.run.at(moment).workflow.board(False) for moment in range(5)] == boards
+        boards.append(engine.run.workflow.board())
+    assert [engine.run.at(moment).workflow.board() for moment in range(5)] == boards
 
 
 async def test_a_prepared_step_is_held_back_and_then_shown_with_no_new_call():
@@ -115,7 +115,7 @@ async def test_a_fact_discards_the_prepared_step_and_its_text_never_appears():
         engine.say("/fact We have a contract")
         engine.run_on()
         await until(lambda: engine.run.path_of("record") and engine.run.discarded.calls)
-    everything = repr([engine.run.summary(), engine.run.workflow.board(False), engine.run.workflow.documents()])
+    everything = repr([engine.run.summary(), engine.run.workflow.board(), engine.run.workflow.documents()])
     assert "informed" in everything and "ill-timed" not in everything
     assert not any("ill-timed" in call.text for call in session.models.calls)
     assert (engine.run.discarded.calls, engine.run.discarded.cost) == (3, pytest.approx(0.006))

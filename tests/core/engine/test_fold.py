@@ -54,9 +54,9 @@ def erratic(seed):
 
 def everything(run):
     workflow = run.workflow
-    refs = [METER, OUTCOME, *(node.ref for node in workflow.board(False).graph), "c1", "c2"]
-    sheets = [workflow.details(ref, False) for ref in refs]
-    return run.summary(), workflow.board(False), workflow.board(True), sheets, workflow.documents(), run.timeline
+    refs = [METER, OUTCOME, *(node.ref for node in workflow.board().graph), "c1", "c2"]
+    sheets = [workflow.details(ref) for ref in refs]
+    return run.summary(), workflow.board(), workflow.seen_by("room").board(), sheets, workflow.documents(), run.timeline
 
 
 async def play(sequence, seed, rule, meeting, framed):

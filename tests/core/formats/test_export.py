@@ -8,6 +8,7 @@ import pytest
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.export.journal import read_jsonl
+from plenum.core.workflows import run_of
 from tests.support.table import FRAMING, seat_of, step_of
 
 HOSTILE = """"'></style></title><script>document.title='owned'</script><img src=x onerror=alert(1)> \x1b[2J 東京"""
@@ -111,7 +112,17 @@ def test_a_file_of_many_short_lines_is_refused_in_little_memory():
     tracemalloc.start()
     try:
         with pytest.raises(BadInput, match=r"lines\.jsonl:2"):
-            read_jsonl(Path("lines.jsonl"))
+            read_jsonl(Path("lines.jsonl"), run_of)
         assert tracemalloc.get_traced_memory()[1] < 70 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_json_and_exports_keep_positions_from_a_meeting_that_has_yet_to_vote(plenum, claude):
+    Path("f.yaml").write_text("question: Which indent?\noptions: [Tabs, Spaces]\ncriteria: [Habit]\n")
+    shown = plenum("debate", "f.yaml", "--meeting", "--json").json
+    exported = lambda: [plenum("export", shown["run"], "--format", form).out for form in ("md", "html", "jsonl")]  # noqa: E731
+    assert (shown["sealed"], shown["recommendation"]) == (True, None)
+    assert "Sample headline" not in "".join([json.dumps(shown), *exported()])
+    plenum("say", shown["run"], "/reveal")
+    assert all("Sample headline" in text for text in exported())

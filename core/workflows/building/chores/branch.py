@@ -4,7 +4,7 @@ import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.repository.branches import Conflict, Repository
 from plenum.core.repository.worktree_folders import remove_worktrees
 from plenum.core.settings.places import project_folder

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.errors import CannotRun
 from plenum.core.repository.shell import Ran
 from plenum.core.values import Json

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.formats.plan import Task
 from plenum.core.repository.branches import read_diff
 from plenum.core.repository.files import Refused

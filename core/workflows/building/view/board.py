@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from plenum.core.engine.board import METER, OUTCOME, Bar, Board, Line, Meter, NextAction, Node, Pane, Span, line
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view
 from plenum.core.teamwork.roles import why_model
 from plenum.core.teamwork.tools.conversation import Call
@@ -13,9 +13,6 @@ from plenum.core.workflows.building.permissions import change_of
 from plenum.core.workflows.building.state import Branch, Phase, State
 from plenum.core.workflows.building.tools import RUN
 from plenum.core.workflows.building.view.summary import merge_commands, status
-
-if TYPE_CHECKING:
-    from plenum.core.engine.run import Run
 
 STAGES: dict[Phase, str] = {
     "trust": "Trust the commands",
@@ -33,7 +30,7 @@ VERDICTS = {
 }
 
 
-def board(state: State, run: "Run") -> Board:
+def board(state: State, run: RunLog) -> Board:
     setup = state.setup
     team = f"{setup.template} team" if setup.template and setup.route == "team" else setup.route.replace("-", " ")
     facts = [
@@ -98,7 +95,7 @@ def branch_lines(branch: Branch) -> list[Line]:
     return lines
 
 
-def _pane(state: State, run: "Run", pane: Pane) -> Pane:
+def _pane(state: State, run: RunLog, pane: Pane) -> Pane:
     why = why_model(run, pane.seat, state.setup.reasons[pane.seat])
     owns = ", ".join(state.plan.owners.get(pane.seat, ())) if state.plan else ""
     first = line(Span(f"Owns {owns} · " * bool(owns) + f"model: {why}", "dim"))

@@ -1,9 +1,9 @@
 """What opens in a build: a task with its diff, a branch, the meter and the summary."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, Tone, heading, line
+from plenum.core.engine.log import RunLog
 from plenum.core.engine.spend import dollars
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.shell import Ran
@@ -16,9 +16,6 @@ from plenum.core.workflows.building.view.board import STAGES, VERDICTS, ask_line
 from plenum.core.workflows.building.view.diffs import diff_lines, size
 from plenum.core.workflows.building.view.summary import criteria, merge_commands, status, warnings
 
-if TYPE_CHECKING:
-    from plenum.core.engine.run import Run
-
 _CRITERIA: dict[str, tuple[str, Tone, str]] = {
     "checked": ("✓", "good", "its checks passed"),
     "claimed": ("·", "plain", "done, on a teammate's word"),
@@ -26,7 +23,7 @@ _CRITERIA: dict[str, tuple[str, Tone, str]] = {
 }
 
 
-def details(state: State, ref: str, run: "Run") -> Details | None:
+def details(state: State, ref: str, run: RunLog) -> Details | None:
     if ref == OUTCOME:
         return Details(run.started.title, tuple(_outcome(state, run)))
     if ref == METER:
@@ -90,7 +87,7 @@ def _branch(branch: Branch) -> Iterator[Line]:
         yield from _diff(branch.diff, "The whole diff", branch.name)
 
 
-def _outcome(state: State, run: "Run") -> Iterator[Line]:
+def _outcome(state: State, run: RunLog) -> Iterator[Line]:
     setup, over = state.setup, state.phase in ("beads", "done")
     verdict = VERDICTS[status(state)] if over else Span(f"Not finished. Next: {STAGES[state.phase].lower()}", "strong")
     waits = not state.trusted or bool(state.asks or state.team.needs_person())

@@ -1,4 +1,4 @@
-"""A diff, as lines for a pane or a sheet."""
+"""A diff, as lines for a pane or a dialog."""
 
 from plenum.core.engine.board import Line, Span, Tone, heading, line
 from plenum.core.repository.branches import Diff
@@ -24,7 +24,7 @@ def diff_lines(patch: str) -> list[Line]:
 
 
 def glimpse(patch: str, output: str, ref: str) -> list[Line]:
-    """The first lines of an edit and the last of a command's output. The task's sheet has the rest."""
+    """The first lines of an edit and the last of a command's output. The task's details have the rest."""
     changed = [
         one.spans[0] for one in diff_lines(patch) if one.spans[0].tone in ("good", "bad") and one.text[1:].strip()
     ]

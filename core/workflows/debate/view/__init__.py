@@ -1,1 +1,1 @@
-"""How a debate is shown: its board, and the sheets that open from it."""
+"""How a debate is shown: its board, and the details that open from it."""

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from plenum.core.engine.board import OUTCOME, Board, Choice, Line, NextAction, Node, NodeState, Span, line
-from plenum.core.engine.run import Run
-from plenum.core.workflows.debate import record
+from plenum.core.engine.board import OUTCOME, Board, Choice, Line, NextAction, Node, NodeState, Span, Vote, line
+from plenum.core.engine.log import RunLog
+from plenum.core.formats.records import RECORD
 from plenum.core.workflows.debate.agenda import Stage
+from plenum.core.workflows.debate.labels import colour_of, named
 from plenum.core.workflows.debate.state import Note, State
 from plenum.core.workflows.debate.verdict import Verdict, final_verdict
 from plenum.core.workflows.debate.view.details import FRAMING
-from plenum.core.workflows.debate.view.labels import colour_of, named
 from plenum.core.workflows.debate.view.meter import meter
 from plenum.core.workflows.debate.view.panes import panes
 
 
-def board(state: State, run: Run, hidden: bool) -> Board:
+def board(state: State, run: RunLog, hidden: bool) -> Board:
     verdict, agenda = final_verdict(state), state.agenda
     begun = [stage for stage in agenda.stages if stage.replies or stage.failures]
     latest = begun[-1] if begun else None
@@ -29,7 +29,7 @@ def board(state: State, run: Run, hidden: bool) -> Board:
         panes=panes(state, hidden),
         meter=meter(state, hidden),
         graph=tuple(_graph(state)),
-        choices=tuple(Choice(option.id, option.name, colour_of(option.id)) for option in state.options.values()),
+        choices=_choices(state),
         round=f"Round {agenda.round_of(latest)}" if latest else "",
         notice=_notice(state, run, verdict, hidden),
         next_action=_next_action(state, hidden) if verdict else None,
@@ -48,7 +48,7 @@ def _next_action(state: State, hidden: bool) -> NextAction | None:
     return NextAction("Draft the plan", "plan", next_run=True) if state.decision.option else None
 
 
-def _notice(state: State, run: Run, verdict: Verdict | None, hidden: bool) -> Line:
+def _notice(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> Line:
     if not state.opened:
         if state.said("frame"):
             return line("Check the framing: /question and /option edit it, the next step accepts it.", ref=FRAMING)
@@ -57,7 +57,7 @@ def _notice(state: State, run: Run, verdict: Verdict | None, hidden: bool) -> Li
         return line("Positions are sealed. Take the room's vote, then reveal it.")
     if verdict and state.decision:
         what = named(state, state.decision.option) if state.decision.option else Span("Deferred", "warn")
-        return line(what, f" · the record is {run.path_from_here(record.NAME) or 'not written yet'}", ref=OUTCOME)
+        return line(what, f" · the record is {run.path_from_here(RECORD) or 'not written yet'}", ref=OUTCOME)
     if verdict and verdict.option:
         said = f", with {verdict.confidence} confidence. {verdict.why}"
         return line(Span("Recommended: ", "strong"), named(state, verdict.option), said, ref=OUTCOME)
@@ -93,3 +93,14 @@ def _state_of(stage: Stage, seat: str, due: Stage | None) -> NodeState:
     if seat in stage.failures:
         return "failed"
     return "due" if stage is due else "pending" if due else "skipped"
+
+
+def votes(state: State) -> Iterator[Vote]:
+    firsts, choices = dict[str, Choice | None].fromkeys(state.voters), {each.id: each for each in _choices(state)}
+    for stage in (stage for stage in state.agenda.stages if stage.ballots):
+        firsts = firsts | {seat: choices[ballot.first] for seat, ballot in stage.ballots.items()}
+        yield Vote(state.agenda.title_of(stage), firsts)
+
+
+def _choices(state: State) -> tuple[Choice, ...]:
+    return tuple(Choice(option.id, option.name, colour_of(option.id)) for option in state.options.values())

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, heading, line
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.engine.spend import dollars
+from plenum.core.formats.records import RECORD
 from plenum.core.text.plain import counted
-from plenum.core.workflows.debate import record
 from plenum.core.workflows.debate.claims import Claim, Quote
+from plenum.core.workflows.debate.labels import claim_line, labelled, letter, named, table_makeup
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.turns import quotable
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
-from plenum.core.workflows.debate.view.labels import claim_line, labelled, letter, named, table_makeup
 from plenum.core.workflows.debate.view.meter import HIDDEN, meter, opened_meter
 from plenum.core.workflows.debate.view.panes import turn_lines
 
@@ -19,7 +19,7 @@ FRAMING = "framing"
 LINES_AROUND = 2
 
 
-def details(state: State, run: Run, ref: str, hidden: bool) -> Details | None:
+def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None:
     if ref == FRAMING:
         return Details(state.framing.title, tuple(_framing(state)))
     if hidden:
@@ -100,7 +100,7 @@ def _source(state: State, quote: Quote) -> Iterator[Line]:
             )
 
 
-def _outcome(state: State, run: Run) -> Iterator[Line]:
+def _outcome(state: State, run: RunLog) -> Iterator[Line]:
     verdict, decision, synthesis = final_verdict(state), state.decision, state.said("synthesis")
     if decision:
         what = named(state, decision.option) if decision.option else Span("deferred", "warn")
@@ -133,5 +133,5 @@ def _outcome(state: State, run: Run) -> Iterator[Line]:
         )
     yield Line()
     yield line(Span(f"{table_makeup(state)} · {counted(run.spend.calls, 'call')} · {dollars(run.spend.cost)}", "dim"))
-    if path := run.path_from_here(record.NAME):
+    if path := run.path_from_here(RECORD):
         yield labelled("Record", path)

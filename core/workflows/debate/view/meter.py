@@ -5,10 +5,10 @@ from textwrap import shorten
 
 from plenum.core.engine.board import METER, Bar, Details, Line, Meter, Span, Table, heading, line
 from plenum.core.text.plain import counted
+from plenum.core.workflows.debate.labels import ballot_rounds, claim_line, colour_of, labelled, letter, named
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.tally import Tally
 from plenum.core.workflows.debate.verdict import evidence_points, evidence_sums, final_verdict, needed
-from plenum.core.workflows.debate.view.labels import ballot_rounds, claim_line, colour_of, labelled, letter, named
 
 TITLE = "Consensus"
 HIDDEN = "Hidden until the room has voted"

@@ -8,9 +8,9 @@ from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import Stage
 from plenum.core.workflows.debate.claims import Quote
+from plenum.core.workflows.debate.labels import claim_line, labelled, letter, named, quote_spans
 from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.state import State, is_hybrid
-from plenum.core.workflows.debate.view.labels import claim_line, labelled, letter, named, quote_spans
 
 LONGEST_BRIEF = 400
 LISTS = {

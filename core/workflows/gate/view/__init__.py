@@ -1,1 +1,1 @@
-"""What a gate shows: its board, and the sheets that open from it."""
+"""What a gate shows: its board, and the details that open from it."""

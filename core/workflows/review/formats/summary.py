@@ -1,6 +1,6 @@
 """The review's part of the `--json` object."""
 
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.values import Json
 from plenum.core.workflows.review.finding import Finding
@@ -10,7 +10,7 @@ from plenum.core.workflows.review.verdict import converged, gaps, verdict
 VERSION = 1
 
 
-def summary(passes: Passes, run: Run) -> Json:
+def summary(passes: Passes, run: RunLog) -> Json:
     change, findings = passes.setup.change, passes.findings
     return {
         "version": VERSION,

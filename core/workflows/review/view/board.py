@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from plenum.core.engine.board import OUTCOME, Bar, Board, Line, Meter, NextAction, Node, Pane, Span, Tone, line
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.teamwork.model import LEAD
 from plenum.core.teamwork.roles import why_model
 from plenum.core.text.plain import counted, one_line
+from plenum.core.workflows.review import labels as words
 from plenum.core.workflows.review.finding import SEVERITIES, TOP, ranked
 from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PASSES, STAGES, Passes
 from plenum.core.workflows.review.verdict import status, verdict
-from plenum.core.workflows.review.view import labels as words
 
 _STAGES = {"find": "Reviewing independently", "refute": "Refuting each other", "rule": "The lead rules"}
 _ENDS: dict[str, tuple[str, Tone]] = {
@@ -25,7 +25,7 @@ _ENDS: dict[str, tuple[str, Tone]] = {
 }
 
 
-def board(passes: Passes, run: Run) -> Board:
+def board(passes: Passes, run: RunLog) -> Board:
     lost = passes.team.in_state("failed", "stuck")
     return Board(
         title=run.started.title,
@@ -68,7 +68,7 @@ def _notice(passes: Passes) -> Line:
     return line(verdict(passes), Span(hint, "dim"), ref=OUTCOME)
 
 
-def _pane(passes: Passes, run: Run, pane: Pane) -> Pane:
+def _pane(passes: Passes, run: RunLog, pane: Pane) -> Pane:
     """A reviewer's badge is what it found, once it has handed anything in."""
     why = why_model(run, pane.seat, passes.reviewers.get(pane.seat, passes.setup.lead).reason)
     pane = replace(pane, lines=(line(Span(f"Model: {why}", "dim")), *pane.lines))

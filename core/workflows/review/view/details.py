@@ -1,19 +1,19 @@
 """What opens in a review: the outcome, the meter, a finding, a task."""
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, Table, heading, line
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.text.plain import one_line
+from plenum.core.workflows.review import labels as words
 from plenum.core.workflows.review.finding import TOP, Finding, Unverified
 from plenum.core.workflows.review.state import Passes
 from plenum.core.workflows.review.verdict import Gap, gaps, verdict
-from plenum.core.workflows.review.view import labels as words
 from plenum.core.workflows.review.view.board import ending, extent
 
 _AROUND = 4
 
 
-def details(passes: Passes, run: Run, ref: str) -> Details | None:
+def details(passes: Passes, run: RunLog, ref: str) -> Details | None:
     if ref == OUTCOME:
         return Details(run.started.title, tuple(_outcome(passes, run.id)))
     if ref == METER:

@@ -4,12 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from plenum.core.engine.run import Run
 from plenum.core.formats.framing.read import describe, parse_framing, read_framing
 from plenum.core.formats.framing.samples import samples
 from plenum.core.journal.events import Entry, Started, TurnFailed
 from plenum.core.settings.model import Settings
-from plenum.core.workflows.debate.kind import KIND
+from plenum.core.workflows import run_of
 from plenum.core.workflows.debate.start import new_debate
 
 AWKWARD = r"""
@@ -33,7 +32,7 @@ def written(framing):
     """The record of a debate in which every seat was absent."""
     opening, now = new_debate(framing, Settings()), datetime(2026, 3, 9, tzinfo=UTC)
     started = Started(kind=opening.kind, title=opening.title, setup=opening.setup, directory=".")
-    run = Run("run", KIND, [Entry(1, now, started)])
+    run = run_of("run", [Entry(1, now, started)])
     for turn in run.workflow.next().work:
         failed = TurnFailed(key=turn.key, seat=turn.seat, model="m", cause="OUTCOME")
         run.apply(Entry(run.last_seq + 1, now, failed))

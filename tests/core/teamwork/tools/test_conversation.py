@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plenum.core.engine.call import FINAL, UNUSABLE
+from plenum.core.engine.call import FINAL
 from plenum.core.engine.shapes import Fields
 from plenum.core.engine.spend import input_tokens
-from plenum.core.engine.workflow import Turn
+from plenum.core.engine.steps import Turn
 from plenum.core.journal.events import ChoreDone, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Opaque, ToolCall, ToolResult
 from plenum.core.teamwork.team_tools import finish_task
@@ -30,8 +30,8 @@ def says(conversation, *said, error=False, **options):
         conversation.apply(ChoreDone(key=work[-1].key, result=result("the text", error)))
 
 
-def failed(conversation, cause):
-    conversation.apply(TurnFailed(key=conversation.work()[0].key, seat="seat", model="m", cause=cause))
+def failed(conversation, cause, why="error"):
+    conversation.apply(TurnFailed(key=conversation.work()[0].key, seat="seat", model="m", cause=cause, why=why))
 
 
 def unmarked(request):
@@ -106,10 +106,10 @@ def test_only_the_same_failing_call_three_times_running_is_a_loop():
 
 def test_a_reply_that_was_cut_off_is_asked_for_again_but_not_for_ever():
     conversation = talk()
-    failed(conversation, f"{UNUSABLE}: too long")
+    failed(conversation, "Too long.", "unusable")
     assert "shorter" in heard(conversation.work()[0])
     for _ in range(2):
-        failed(conversation, f"{UNUSABLE}: too long")
+        failed(conversation, "Too long.", "unusable")
     assert conversation.state == "looping"
 
 
@@ -138,10 +138,10 @@ def test_before_the_context_fills_it_hands_over_to_a_fresh_one_with_a_note():
 def test_a_context_that_filled_unforeseen_is_handed_over_even_if_no_note_can_be_had():
     conversation = talk()
     says(conversation, READ)
-    failed(conversation, FINAL["context_full"])
+    failed(conversation, *FINAL["context_full"])
     failed(conversation, "Overloaded.")
     assert "reading a.py" in heard(conversation.work()[0])
-    failed(conversation, FINAL["context_full"])
+    failed(conversation, *FINAL["context_full"])
     assert conversation.state == "failed"
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plenum.core.engine.workflow import Chore
+from plenum.core.engine.steps import Chore
 from plenum.core.teamwork.tools.quotes import quote_chore
 from plenum.core.teamwork.tools.reading import READ_TOOLS
 from plenum.core.text.quotes import QuoteIndex, Source

@@ -201,10 +201,10 @@ def test_clean_keeps_uncommitted_work_unless_told_and_the_run_can_still_resume(c
     project(task(1, "backend"))
     untouched = build(plenum, "--steps", "0").json["run"]
     claude.answer = scripted({1: [write("server/half.py"), run("sleep 0")]})
-    _, engine = b.attended()
+    session, engine = b.attended()
     engine.run_on()
     assert plenum("clean", untouched[:6]).out.startswith("Removed 2 worktrees")
-    settle(engine)
+    settle(session, engine)
     running = b.Session(b.load_settings()).resume(engine.run.id)
     assert [row["status"] for row in plenum("clean", "--yes", "--json").json] == ["running"]
     running.release()

@@ -9,6 +9,7 @@ from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
 from plenum.core.workflows.building.beads import close_bead
 from plenum.core.workflows.building.start import BuildFlags, new_build
+from plenum.core.workflows.gate.workflow import plan_status
 from plenum.tui.cli.driving import settle
 from tests.support import builds as b
 from tests.support.builds import changes, project, scripted, statuses, told, write
@@ -27,9 +28,9 @@ def drafted(first="owner-a", second="owner-b", patterns="web/**", **second_task)
 
 def routed(route, request="Build both parts of it"):
     session = Session(load_settings())
-    engine = session.start(new_build(request, session.settings, BuildFlags(route=route, auto=True)))
+    engine = session.start(new_build(request, session.settings, BuildFlags(auto=True), plan_status, route))
     engine.run_on()
-    settle(engine)
+    settle(session, engine)
     return engine.run.summary()
 
 

@@ -160,15 +160,15 @@ async def test_peoples_ballots_are_sealed_until_revealed_and_never_join_the_tall
     await step(engine, 5)
     await say(engine, "/vote First Person C", "/hands B=4, C=2")
     workflow = engine.run.workflow
-    sheets = [workflow.details(ref, True) for ref in (METER, OUTCOME, "c1", "1:positions:security")]
-    shown = repr([workflow.board(True), sheets])
+    sheets = [workflow.seen_by("room").details(ref) for ref in (METER, OUTCOME, "c1", "positions:1:security")]
+    shown = repr([workflow.seen_by("room").board(), sheets])
     assert "will do" not in shown and "Sample text" not in shown and "leads" not in shown
     assert "First Person: C" not in record(engine) and engine.run.summary()["people"] == []
     await say(engine, "/reveal")
     found = engine.run.summary()
     assert (found["people"][0]["B"], found["people"][0]["C"]) == (4, 3)
     assert found["meter"].items() >= {"leader": "A", "seats": 3, "support": 3}.items()
-    assert "will do" in repr(workflow.board(True)) and "First Person: C" in record(engine)
+    assert "will do" in repr(workflow.seen_by("room").board()) and "First Person: C" in record(engine)
     assert not any("First Person" in call.text for call in session.models.calls)
 
 
@@ -201,7 +201,7 @@ async def test_a_what_if_goes_on_from_an_earlier_moment_and_leaves_the_original(
     await step(engine, 5)
     before, calls = engine.run.summary(), len(session.models.calls)
     for view, new_calls in [(engine.run.at(1), 12), (engine.run, 4)]:
-        fork = session.fork(view, "traffic triples")
+        fork = session.what_if(view, "/whatif traffic triples")
         fork.run_on()
         await fork.settle()
         found = fork.run.summary()

@@ -76,12 +76,12 @@ def test_any_line_gives_an_act_that_folds_or_else_advice(steps):
     def holds(command, words, joint):
         try:
             found, text = lines.split(f"{command.usage.split()[0].replace('SEAT', '')} {joint.join(words)}", known)
-            act = run.kind.interpret(run, found.name, text)
+            act, summary = run.workflow.parse(found.name, text)
         except BadInput as error:
             assert str(error).endswith((".", "?"))
             return
         workflow = run.fresh_workflow()
-        workflow.apply(Entry(run.last_seq + 1, run.started_at, Acted(by="chair", act=act.data, summary=act.summary)))
+        workflow.apply(Entry(run.last_seq + 1, run.started_at, Acted(by="chair", act=act.stored, summary=summary)))
         found = workflow.summary()
         assert all(option["name"] for option in found["options"])
         assert sum(criterion["weight"] for criterion in found["criteria"]) == pytest.approx(1)

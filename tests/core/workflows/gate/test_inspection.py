@@ -83,7 +83,7 @@ def test_a_check_that_is_skipped_or_passed_on_an_invented_quote_is_asked_again_u
 def test_a_quote_gets_its_line_and_a_blocker_on_an_invented_one_goes_to_a_person():
     true = Table(evaluate=[finding("blocker", quote="Excel and   PDF output")])
     assert true.finish()["decision"] == "block"
-    assert any(line.text.endswith("line 10") for line in true.run.workflow.details("c2", False).blocks)
+    assert any(line.text.endswith("line 10") for line in true.run.workflow.details("c2").blocks)
     assert Table(evaluate=[finding("blocker", quote="Nothing is left out")]).finish()["decision"] == "human_required"
 
 
@@ -170,7 +170,7 @@ def test_a_revision_shows_its_diff_and_only_what_it_touches_is_inspected_again()
     table.finish()
     table.say("/revise")
     table.step()
-    assert "+  - Archived months" in [line.text for line in table.run.workflow.details(OUTCOME, False).blocks]
+    assert "+  - Archived months" in [line.text for line in table.run.workflow.details(OUTCOME).blocks]
     assert table.summary["covered"] == ["wbs", "schedule", "quality"]
     assert [defect["id"] for defect in table.summary["defects"]] == ["c2"]
     summary = table.finish()
@@ -204,14 +204,14 @@ def test_a_revision_that_cannot_be_used_leaves_the_plan_as_it_was(old, new, said
     table = Table(SOUND + "open_questions: [Which time zone?]\n", revise={"edits": [{"old": old, "new": new}]})
     table.say("/revise Tidy it")
     table.step()
-    assert said in table.run.workflow.board(False).panes[-1].absent
+    assert said in table.run.workflow.board().panes[-1].absent
     assert table.run.workflow.state.revisions == 0
 
 
 def test_the_board_marks_the_critical_path_and_defects_and_everything_on_it_opens():
     table = Table(FLAWED, evaluate=finding("major", tasks=["1"]), rebut=[rebuts("c2", "none")])
     table.finish()
-    board = table.run.workflow.board(False)
+    board = table.run.workflow.board()
     assert [(node.critical, node.state) for node in board.graph[:3]] == [
         (True, "pending"),
         (True, "failed"),
@@ -220,4 +220,4 @@ def test_the_board_marks_the_critical_path_and_defects_and_everything_on_it_open
     assert board.graph[0].label.startswith("1 !c2 Drop")
     assert board.next_action.command == "revise"
     refs = {line.ref for pane in board.panes for line in pane.lines} | {node.ref for node in board.graph}
-    assert all(table.run.workflow.details(ref, False).blocks for ref in (refs - {None}) | {METER, OUTCOME})
+    assert all(table.run.workflow.details(ref).blocks for ref in (refs - {None}) | {METER, OUTCOME})

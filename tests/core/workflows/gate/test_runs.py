@@ -9,8 +9,8 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.plan import parse_plan, plan_yaml, read_plan
 from plenum.core.session.session import Session
 from plenum.core.settings.model import Settings
-from plenum.core.workflows.gate.approvals import standing
 from plenum.core.workflows.gate.start import new_gate
+from plenum.core.workflows.gate.workflow import plan_status
 from tests.support.gates import SOUND, content, duty_of, fails, plan_file
 from tests.support.repository import write
 from tests.support.service import Say
@@ -75,19 +75,19 @@ async def test_a_cut_reply_is_a_missing_lane(gate, service):
 async def test_an_edit_voids_an_approval_and_reformatting_does_not(gate, service):
     service.script["audit"] = {"defects": [fails("major", check="QL-03")]}
     engine = await gate()
-    assert standing(PLAN).status == "neither"
+    assert plan_status(PLAN).status == "neither"
     engine.say("/approve")
-    assert standing(PLAN).conditions == ("QL-03: A major fault. Fix: Sample edit 1",)
+    assert plan_status(PLAN).conditions == ("QL-03: A major fault. Fix: Sample edit 1",)
     for same in (
         plan_yaml(PLAN),
         "# Approved!\n" + SOUND.replace("\n", "\r\n"),
         yaml.dump(yaml.safe_load(SOUND), indent=4),
     ):
-        assert standing(parse_plan(same, "").plan).status == "approved"
+        assert plan_status(parse_plan(same, "").plan).status == "approved"
     for old, new in (("days: 2", "days: 3"), ("pytest tests/load", "pytest tests"), ("as CSV", "as TSV")):
-        assert standing(parse_plan(SOUND.replace(old, new), "").plan).status == "neither"
+        assert plan_status(parse_plan(SOUND.replace(old, new), "").plan).status == "neither"
     engine.say("/undo")
-    assert standing(PLAN).status == "neither"
+    assert plan_status(PLAN).status == "neither"
 
 
 async def test_a_plan_edited_since_its_inspection_cannot_be_approved(gate):
@@ -108,12 +108,12 @@ async def test_a_second_gate_cannot_overwrite_a_block(gate, service):
     blocked = await gate("light")
     service.script.clear()
     passed = await gate()
-    assert standing(PLAN).reasons == ("c1 SC-03: A blocker fault.",)
+    assert plan_status(PLAN).reasons == ("c1 SC-03: A blocker fault.",)
     with pytest.raises(BadInput, match=f"The gate {blocked.run.id} blocks this plan"):
         passed.say("/approve")
     blocked.say("/strike c1 The load test can refute it")
     passed.say("/approve")
-    assert standing(PLAN).status == "approved"
+    assert plan_status(PLAN).status == "approved"
 
 
 async def test_a_revision_is_written_beside_the_plan_and_only_it_is_approved(gate, service):
@@ -127,8 +127,8 @@ async def test_a_revision_is_written_beside_the_plan_and_only_it_is_approved(gat
     revised = Path(engine.run.summary()["plan"])
     assert revised.read_text(encoding="utf-8") == SOUND.replace("peaks above 200", "peaks above 150")
     assert Path("plan.yaml").read_text(encoding="utf-8") == SOUND
-    assert (standing(read_plan(revised)).status, standing(PLAN).status) == ("approved", "blocked")
-    assert "plan-revised.yaml" in standing(PLAN).why
+    assert (plan_status(read_plan(revised)).status, plan_status(PLAN).status) == ("approved", "blocked")
+    assert "plan-revised.yaml" in plan_status(PLAN).why
 
 
 def test_a_gate_run_in_a_subfolder_files_at_the_root_and_says_a_command_that_works(service, plenum, monkeypatch):

@@ -83,9 +83,9 @@ def test_a_debate_leads_to_a_plan_and_the_plan_to_its_gate(service, plenum):
     assert plan.decision == debate["record"]
     assert [one.risk.split(",")[0] for one in plan.risks] == ["Dissent: security", "Revisit trigger: Sample triggers 1"]
     session = Session(Settings())
-    gate = session.follow(
-        session.read(drafted["run"]), session.read(drafted["run"]).workflow.board(False).next_action.command
-    )
+    plan = session.resume(drafted["run"])
+    gate = session.next_run(plan, plan.view().board().next_action.command)
+    plan.release()
     assert gate.run.summary()["plan"] == "work/plan.yaml"
     gate.release()
 
@@ -151,4 +151,4 @@ def test_what_cannot_be_planned_is_refused_before_anything_is_spent(argument, ou
     Path("plan.yaml").touch()
     Path("open.md").write_text("---\nplenum-format: 1\n---\n# Cents\nNo option is chosen.", encoding="utf-8")
     with pytest.raises(BadInput, match=said):
-        new_plan(read_brief(argument, Session(Settings())), Settings(), out and Path(out))
+        new_plan(read_brief(argument, Session(Settings()).read), Settings(), out and Path(out))

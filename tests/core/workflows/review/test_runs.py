@@ -294,14 +294,14 @@ async def test_the_person_can_message_stop_and_reassign_while_reviewers_work(cla
         serving.cancel()
         await engine.close()
     review = engine.run.workflow
-    board = review.board(False)
+    board = review.board()
     pane = "\n".join(line.text for line in board.panes[2].lines)
     assert engine.summary()["not_reviewed"] == [] and "ways to abuse" in asked(claude, "find", "performance")[-1].text
     assert all(words in pane for words in ("reading shop/orders.py", "f1 medium", "← person", "→ person"))
     assert Bar("agreed by all", 0, 1) in board.meter.rows
-    assert all(node.state == "done" and review.details(node.ref, False) for node in board.graph)
-    assert len(board.graph[-2].after) == 3 and review.details(METER, False) and review.details(OUTCOME, False)
-    assert any(line.text.startswith("▸   9") for line in review.details("f1", False).blocks)
+    assert all(node.state == "done" and review.details(node.ref) for node in board.graph)
+    assert len(board.graph[-2].after) == 3 and review.details(METER) and review.details(OUTCOME)
+    assert any(line.text.startswith("▸   9") for line in review.details("f1").blocks)
     assert not Path(".plenum").exists()
 
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plenum.core import resume_run
 from plenum.core.engine.shapes import Fields
 from plenum.core.graph import precedence
 from plenum.core.workflows.route.facts import FIELDS, read_facts
@@ -99,6 +100,14 @@ def test_routing_leads_into_parallel_readers_who_cannot_talk(claude, plenum):
     assert not any("send_message" in call.tools for call in claude.calls) and Path(done.json["report"]).exists()
     assert {seat_of(call) for call in claude.calls if "haiku" in call.model} == {"reader-b"}
     assert 'on "Prices"' in next(call.text for call in claude.calls if "): All together" in call.text)
+
+
+def test_python_follows_the_chain_as_the_command_does(claude, plenum):
+    lead_reports(claude)
+    paused = plenum("team", "Explain the shop", "--steps", 0, "--json").json
+    done = resume_run(paused["run"])
+    assert (paused["kind"], done["kind"], done["status"]) == ("route", "team", "done")
+    assert plenum("resume", paused["run"], "--json").json == done
 
 
 def test_a_request_that_edits_is_routed_to_a_build(claude, plenum):

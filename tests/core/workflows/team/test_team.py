@@ -202,11 +202,11 @@ def test_the_board_and_its_sheets_can_be_drawn_after_every_event(claude, plenum)
     replay = type(run)(run.id, run.kind, run.standing[:2])
     for entry in run.standing[2:]:
         replay.apply(entry)
-        board = replay.workflow.board(False)
+        board = replay.workflow.board()
         ids = [node.id for node in board.graph]
         assert all(ids.index(before) < at for at, node in enumerate(board.graph) for before in node.after)
         refs = {METER, *(each.ref for pane in board.panes for each in pane.lines), *(node.ref for node in board.graph)}
-        assert all(replay.workflow.details(ref, False) for ref in refs - {None})
+        assert all(replay.workflow.details(ref) for ref in refs - {None})
     shown = [each.text for each in board.panes[0].lines]
     assert "· reading shop/prices.py  5 lines" in shown and "→ lead  Hi" in shown
 

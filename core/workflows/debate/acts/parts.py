@@ -1,9 +1,23 @@
-"""The parts of an input line: finding what it names, and saying what it lacks."""
+"""What the debate's acts share: finding what a line names, and saying what it lacks."""
 
 from collections.abc import Mapping
 
+from plenum.core.engine.acts import Act
 from plenum.core.errors import BadInput, suggestion
+from plenum.core.text.plain import one_line
 from plenum.core.workflows.debate.state import State
+
+
+class Reopening(Act[State]):
+    """An act after which a synthesis that was already written is out of date."""
+
+    def apply(self, state: State) -> None:
+        state.decision = None
+        state.agenda.reopen()
+        self.change(state)
+
+    def change(self, state: State) -> None:
+        raise NotImplementedError
 
 
 def known_option(state: State, typed: str) -> str:
@@ -29,6 +43,7 @@ def pick(typed: str, names: Mapping[int, str], what: str, first: int | None = No
     return found[0]
 
 
-def need(text: str, example: str, problem: str = "Something is missing") -> None:
+def need(text: str, example: str, problem: str = "Something is missing") -> str:
     if not text.strip():
         raise BadInput(f'{problem}, as in "{example}".')
+    return one_line(text)

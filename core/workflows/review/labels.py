@@ -1,4 +1,4 @@
-"""A finding in one line, as panes and sheets show it."""
+"""A finding in one line, as panes and details show it."""
 
 from plenum.core.engine.board import Line, Span, Tone, line
 from plenum.core.text.plain import one_line

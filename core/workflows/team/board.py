@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from plenum.core.engine.board import METER, OUTCOME, Bar, Board, Details, Line, Meter, Node, Span, Table, heading, line
-from plenum.core.engine.run import Run
+from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view
 from plenum.core.teamwork.model import ENDED, LEAD
 from plenum.core.teamwork.roles import why_model
 from plenum.core.teamwork.templates.model import BY_LEAD
 from plenum.core.text.plain import one_line
 from plenum.core.workflows.team.claims import Claim, Claims
+from plenum.core.workflows.team.labels import STANCES, TONES, agreement, point_lines, quote_count
 from plenum.core.workflows.team.report import NAME, answer
 from plenum.core.workflows.team.state import State
-from plenum.core.workflows.team.view.labels import STANCES, TONES, agreement, point_lines, quote_count
 
 
-def board(state: State, run: Run) -> Board:
+def board(state: State, run: RunLog) -> Board:
     reasons = {role.seat: why_model(run, role.seat, role.reason) for role in state.setup.roles}
     panes = [
         replace(pane, lines=(line(Span(f"Model: {reasons[pane.seat]}", "dim")), *pane.lines))
@@ -37,7 +37,7 @@ def stage(state: State) -> str:
     return f"{name} · {'done' if state.over else state.rounds[-1].stage.title.lower()}"
 
 
-def details(state: State, run: Run, ref: str) -> Details | None:
+def details(state: State, run: RunLog, ref: str) -> Details | None:
     if ref == OUTCOME:
         return _outcome(state, run)
     if ref == METER:
@@ -47,7 +47,7 @@ def details(state: State, run: Run, ref: str) -> Details | None:
     return view.details(state.team, ref)
 
 
-def _notice(state: State, run: Run) -> Line:
+def _notice(state: State, run: RunLog) -> Line:
     if (needed := view.notice(state.team)).spans:
         return needed
     if failed := state.team.in_state("failed"):
@@ -111,7 +111,7 @@ def _claim_line(claims: Claims, claim: Claim) -> Line:
     )
 
 
-def _outcome(state: State, run: Run) -> Details:
+def _outcome(state: State, run: RunLog) -> Details:
     claims = state.claims
     blocks = [line(Span(f"Route: {state.setup.route}. {state.setup.reason}", "dim"))]
     if text := answer(state):

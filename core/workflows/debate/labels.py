@@ -1,4 +1,4 @@
-"""The small phrases that panes, sheets and the record share, so that a thing is called the same everywhere."""
+"""The small phrases that panes, details and the record share, so that a thing is called the same everywhere."""
 
 from dataclasses import dataclass
 from pathlib import PurePath

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
@@ -10,9 +10,12 @@ from textual.content import Content
 from textual.worker import Worker
 
 from plenum.core.text.plain import one_line
-from plenum.tui.keys import BY_ID
-from plenum.tui.screens.base import BaseScreen
 from plenum.tui.themes import THEMES
+
+
+@runtime_checkable
+class HasActions(Protocol):
+    def palette_entries(self) -> Iterator[tuple[str, str, Callable[[], object]]]: ...
 
 
 class Palette(CommandPalette):
@@ -46,15 +49,9 @@ class Offers(Provider):
                 yield Hit(score, shown, act, text=shown.plain)
 
     def _offers(self) -> Iterator[tuple[Content, Callable[[], object]]]:
-        screen = self.screen
-        assert isinstance(screen, BaseScreen)
-        for id in screen.offered():
-            if id not in ("palette", "theme"):
-                key = screen.plenum.key_for(id)
-                yield _entry(id.capitalize(), f"{BY_ID[id].help} ({key})"), partial(screen.run_action, id)
-        for command in screen.commands():
-            start = "@" if command.name == "@" else f"/{command.name} "
-            yield _entry(start, command.help), partial(screen.begin_line, start)
+        assert isinstance(self.screen, HasActions)
+        for name, help, act in self.screen.palette_entries():
+            yield _entry(name, help), act
         for name in THEMES:
             yield _entry(name.capitalize(), "Use this theme"), partial(setattr, self.app, "theme", name)
 

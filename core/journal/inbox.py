@@ -1,0 +1,73 @@
+"""Lines for a run that another process drives.
+
+Each line is a file. Whoever renames it first has it, so it is carried out by the driver or taken back, never both.
+"""
+
+import contextlib
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from plenum.core.errors import BadInput, CannotRun, PlenumError
+from plenum.core.values import Frozen
+
+POLL_SECONDS = 0.1
+PATIENCE_SECONDS = 10
+
+
+class _Mail(Frozen):
+    text: str
+    by: str = ""
+    refused: bool = False
+
+
+class Inbox:
+    def __init__(self, folder: Path, run: str) -> None:
+        self._folder, self._run = folder / "inbox" / run, run
+
+    def send(self, line: str, by: str, driven: Callable[[], bool]) -> str | None:
+        """The driver's answer, or None if it has let go of the run and the line is still to be said."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        file, deadline = self._folder / f"{time.time_ns()}-{uuid.uuid4().hex}.line", time.monotonic() + PATIENCE_SECONDS
+        _write(file, _Mail(text=line, by=by))
+        try:
+            while not file.with_suffix(".answer").exists() and time.monotonic() < deadline and driven():
+                time.sleep(POLL_SECONDS / 2)
+        finally:
+            taken_back = _claim(file, ".withdrawn") is not None
+        if answer := _claim(file.with_suffix(".answer"), ".read"):
+            if answer.refused:
+                raise BadInput(answer.text)
+            return answer.text
+        if taken_back and time.monotonic() < deadline:
+            return None
+        fate = "Nothing was changed" if taken_back else f'See with "plenum show {self._run}" whether the line arrived'
+        raise CannotRun(f"Run {self._run} is open in another Plenum, which does not answer. {fate}.")
+
+    def answer(self, say: Callable[[str, str], str]) -> None:
+        """Hands each line that waits, and its author, to `say`. One whose sender gave up long ago is dropped."""
+        for file in sorted(self._folder.glob("*.line")):
+            fresh = time.time_ns() - int(file.name.partition("-")[0]) < 2e9 * PATIENCE_SECONDS
+            if (line := _claim(file, ".taken")) and fresh:
+                try:
+                    answer = _Mail(text=say(line.text, line.by))
+                except PlenumError as error:
+                    answer = _Mail(text=str(error), refused=True)
+                with contextlib.suppress(OSError):
+                    _write(file.with_suffix(".answer"), answer)
+
+
+def _write(file: Path, mail: _Mail) -> None:
+    file.with_suffix(".part").write_text(mail.model_dump_json(), encoding="utf-8")
+    file.with_suffix(".part").replace(file)
+
+
+def _claim(file: Path, suffix: str) -> _Mail | None:
+    try:
+        mine = file.replace(file.with_suffix(suffix))
+        mail = _Mail.model_validate_json(mine.read_bytes())
+        mine.unlink()
+    except (OSError, ValueError):
+        return None
+    return mail

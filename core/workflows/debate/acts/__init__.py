@@ -1,0 +1,12 @@
+"""What a person can do in a debate, in the order in which the input line offers it."""
+
+from plenum.core.workflows.debate.acts import framing, people, table
+
+ACTS = (
+    *(framing.Fact, table.Ask, framing.Constraint, framing.AddEvidence),
+    *(framing.AddOption, framing.RenameOption, framing.DropOption, framing.Reword),
+    *(table.AddSeat, table.DropSeat, framing.Strike, framing.Weigh),
+    *(table.Advocate, table.Premortem, table.AddRound, table.Revote, table.Retry),
+    *(people.CastVote, people.Hands, people.Reveal, framing.WhatIf, people.Decide),
+)
+AFTER_THE_DECISION = ("@", "vote", "hands", "reveal", "decide", "whatif")

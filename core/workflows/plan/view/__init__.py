@@ -1,1 +1,0 @@
-"""What the drafting of a plan shows."""

@@ -1,1 +1,0 @@
-"""What a reading team shows."""
