@@ -65,9 +65,9 @@ def say_to_run(run: str, line: str, *, by: str | None = None) -> dict[str, Any]:
     """
     with _session() as session:
         said = session.say(run, line, by)
-        return (
-            asyncio.run(session.drive(said.engine, chain=False)) if said.engine else session.read(said.run)
-        ).summary()
+        if said.engine:
+            return asyncio.run(session.drive(said.engine, chain=False)).summary()
+        return (found := session.read(said.run)).summary(found.audience)
 
 
 def show_run(run: str | None = None) -> dict[str, Any]:

@@ -27,9 +27,10 @@ class Run(RunLog):
     def view(self, viewer: Viewer = "chair") -> Workflow[Any]:
         return self.workflow.seen_by(viewer)
 
-    def shared_view(self) -> Workflow[Any]:
-        """For an export, which may be sent to people who have yet to vote."""
-        return self.view("room" if self.in_meeting else "chair")
+    @property
+    def audience(self) -> Viewer:
+        """Of an export, or of the answer to `say`: people who may have yet to vote."""
+        return "room" if self.in_meeting else "chair"
 
     def fresh_workflow(self) -> Workflow[Any]:
         """The same state again, which can be taken further without touching the run."""

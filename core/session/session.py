@@ -117,12 +117,13 @@ class Session:
     def say(self, prefix: str, line: str, by: str | None = None) -> Said:
         """Steps in to a stored run, in this process or through the one that drives it."""
         id, by = self.store.find(prefix), one_line(by or "") or None
-        if fork := self.what_if(self.read(id), line, by):
+        flags = Flags(meeting=(run := self.read(id)).in_meeting)
+        if fork := self.what_if(run, line, by, flags):
             fork.run_on()
             return Said(id, "", fork)
         while True:
             try:
-                engine = self.resume(id)
+                engine = self.resume(id, flags)
             except Locked:
                 if (answer := self._hand_over(id, line, by or person_name(self.settings))) is not None:
                     return Said(id, answer)
@@ -133,7 +134,7 @@ class Session:
                 engine.release()
                 raise
 
-    def what_if(self, run: Run, line: str, by: str | None = None) -> Engine | None:
+    def what_if(self, run: Run, line: str, by: str | None = None, flags: Flags = Flags()) -> Engine | None:
         """If the line's command forks: a new run that goes on from `run`, which may be an earlier moment of one."""
         word, text = commands.first_word(printable(line))
         if not (
@@ -146,7 +147,7 @@ class Session:
         inherited = [entry.event for entry in run.standing if isinstance(entry.event, Progress | Configured)]
         inherited += [_caps_left(self.read(run.id)), Upgraded(version=run.kind.version)]
         acted = Acted(by=by or person_name(self.settings), act=act.stored, summary=summary)
-        return self.resume(self.store.create(started, [*inherited, acted]))
+        return self.resume(self.store.create(started, [*inherited, acted]), flags)
 
     def next_run(self, engine: Engine, command: str) -> Engine:
         """The run that this one leads into, with the models that the person chose and what is left of the caps."""

@@ -26,9 +26,12 @@ def export_command(run: str | None, form: str | None, out: Path | None) -> int:
     from plenum.core.formats.export.journal import as_jsonl
     from plenum.core.formats.export.pages import as_html, as_markdown
     from plenum.tui.cli.driving import open_session
+    from plenum.tui.cli.printing import remark
 
     form = form or (SUFFIXES.get(out.suffix.lower()) if out else None) or "md"
-    text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(open_session().read(run))
+    text = {"html": as_html, "jsonl": as_jsonl}.get(form, as_markdown)(found := open_session().read(run))
+    if found.view(found.audience).board().hidden:
+        remark("This meeting has yet to vote, so the export ends before the first position. /reveal opens the rest.")
     if not out:
         print(text, end="")
         return 0

@@ -49,7 +49,7 @@ def say_command(run: str, text: tuple[str, ...], by: str | None, as_json: bool) 
         remark(said.answer)
     if not (engine := said.engine):
         if as_json:
-            print_json(session.read(said.run).summary())
+            print_json((found := session.read(said.run)).summary(found.audience))
         return 0
     before = engine.run.last_seq
     try:
@@ -59,7 +59,7 @@ def say_command(run: str, text: tuple[str, ...], by: str | None, as_json: bool) 
         raise
     if engine.run.id != said.run:
         if not as_json:
-            print_outcome(session.read(said.run))
+            print_outcome(session.read(said.run), engine.viewer)
             print()
         return finish(engine, as_json)
     new = (entry.event for entry in engine.run.standing if entry.seq > before)

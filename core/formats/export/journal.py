@@ -76,7 +76,7 @@ def _entry(text: str) -> e.Entry:
 
 
 def _shareable(run: Run) -> Iterator[tuple[e.Entry, Any]]:
-    for entry in run.shared_view().shareable():
+    for entry in run.view(run.audience).shareable():
         if not isinstance(event := entry.event, e.Held | e.Typed | e.Returned):
             data = event.model_dump(mode="json")
             yield entry, _relative(data, run.started.directory) if isinstance(event, e.Started | e.Filed) else data

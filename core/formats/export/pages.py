@@ -23,7 +23,7 @@ class Opened:
 
 def as_markdown(run: Run) -> str:
     """The run's own record or report if it has one by now, and otherwise where it stands."""
-    if own := next((each for each in run.shared_view().documents() if each.name in OWN_REPORTS), None):
+    if own := next((each for each in run.view(run.audience).documents() if each.name in OWN_REPORTS), None):
         return own.text
     return Templates(FOLDER, {"md": markdown.inline}).render("page.md", **_contents(run)) + "\n"
 
@@ -35,7 +35,7 @@ def as_html(run: Run) -> str:
 
 
 def _contents(run: Run) -> dict[str, object]:
-    workflow = run.shared_view()
+    workflow = run.view(run.audience)
     board = workflow.board()
     opened: dict[str, Opened] = {}
     lines = [line for pane in board.panes for line in pane.lines if line.ref]

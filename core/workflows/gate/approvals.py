@@ -1,7 +1,6 @@
 """Whether a plan is approved or blocked.
 
 An approval is an act in a gate's journal, in the user's store, and is of one hash. Reading it from there, and not
-from plenum.core.formats.plan.approval import PlanStatus
 from a second list, means that undo and a crash can never leave the two at odds.
 """
 

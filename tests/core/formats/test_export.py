@@ -124,5 +124,10 @@ def test_json_and_exports_keep_positions_from_a_meeting_that_has_yet_to_vote(ple
     exported = lambda: [plenum("export", shown["run"], "--format", form).out for form in ("md", "html", "jsonl")]  # noqa: E731
     assert (shown["sealed"], shown["recommendation"]) == (True, None)
     assert "Sample headline" not in "".join([json.dumps(shown), *exported()])
+    for line in ("/fact It rains", "/whatif it snows", "@all Why?"):
+        assert plenum("say", shown["run"], line, "--json").json["sealed"]
+    assert "Sample answer" not in plenum("say", shown["run"], "@all Why?").out
+    assert "has yet to vote" in plenum("export", shown["run"]).err
     plenum("say", shown["run"], "/reveal")
+    plenum("resume", shown["run"], "--meeting", "--json")
     assert all("Sample headline" in text for text in exported())
