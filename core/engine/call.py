@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from plenum.core.engine.activity import Activity
+from plenum.core.engine.meaning import json_value
 from plenum.core.engine.model_pool import ModelPool
-from plenum.core.engine.shapes import json_object
 from plenum.core.engine.spend import BYTES_PER_TOKEN, LETTERS_PER_TOKEN, Reserve, input_tokens
-from plenum.core.engine.steps import Turn, Unfit
+from plenum.core.engine.steps import LOST, Turn, Unfit
 from plenum.core.engine.warming import Warming
 from plenum.core.errors import BadInput
 from plenum.core.journal.events import Event, Failure, Held, Spent, TurnFailed, TurnFinished
@@ -91,7 +91,7 @@ class Call:
                 if reply.stop in FINAL:
                     return record(spent, self._failed(*FINAL[reply.stop]))
                 try:
-                    return record(spent, self._result(TurnFinished, reply=self._read(reply)))
+                    return record(spent, self._result(TurnFinished, reply=self._read(reply, last=not tries)))
                 except Unfit as unfit:
                     if not tries:
                         cause = f"Its reply could not be used: {unfit}. Try again, or give the seat another model."
@@ -128,10 +128,12 @@ class Call:
         sent = round(input_tokens(request) * BYTES_PER_TOKEN / LETTERS_PER_TOKEN)
         return min(wanted, max(least, self._capacity.context_tokens - sent))
 
-    def _read(self, reply: Reply) -> Json:
+    def _read(self, reply: Reply, last: bool) -> Json:
         if reply.stop in UNFINISHED:
             raise Unfit(UNFINISHED[reply.stop])
-        return self.turn.read(reply)
+        if (lost := (found := self.turn.read(reply)).get(LOST)) and not last:
+            raise Unfit("; ".join(lost))
+        return found
 
     def _spent(self, usage: Usage, estimated: bool = False) -> Spent:
         self._usage += usage
@@ -159,5 +161,5 @@ def _with_correction(request: Request, reply: Reply, problem: str) -> Request:
     said = [Message(role="assistant", parts=reply.parts)] if reply.text.strip() and not reply.calls else []
     correction = Text(text=f"Your last reply could not be used: {problem}. Give the whole reply again.")
     messages = (*request.messages, *said, Message(role="user", parts=(correction,)))
-    no_json = reply.stop == "finished" and json_object(reply.text) is None
+    no_json = reply.stop == "finished" and not isinstance(json_value(reply.text), dict)
     return request.model_copy(update={"messages": messages, "strict": no_json})

@@ -1,31 +1,51 @@
 """The shape of a structured reply: one description gives both the JSON Schema and the check.
 
-Services enforce only part of a schema, so the check is ours. It is lenient where nothing is at stake: surplus items
-are trimmed, an item that does not fit is dropped, a short list is accepted.
+Services enforce only part of a schema, so the check is ours. `reader` states its rule.
 """
 
+import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import Any, Protocol
 
-from pydantic_core import from_json
-
+from plenum.core.engine import meaning
 from plenum.core.engine.steps import Unfit
-from plenum.core.models.protocol import Capacity, Reply
-from plenum.core.text.plain import printable
+from plenum.core.models.protocol import Capacity
+from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 
-_FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL)
 THINKING_TOKENS, LEAST_CAP = 4_000, 8_000
+_EXCERPT = 400
+
+
+@dataclass(frozen=True)
+class At:
+    """The field that is being read, and what has been lost of the whole reply."""
+
+    name: str
+    literal: bool = False
+    """Nothing is mended, and what does not fit is dropped unseen."""
+    depth: int = 0
+    lost: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def lose(self, why: object, value: Any = None) -> None:
+        said = json.dumps(value, ensure_ascii=False)
+        excerpt = "" if value is None else f": {said[:_EXCERPT]}{'…' * (len(said) > _EXCERPT)}"
+        if not self.literal:
+            self.lost.append(one_line(f"{why}{excerpt}"))
 
 
 class Shape(Protocol):
     def schema(self, small: bool) -> Json:
         """With `small`, bounds are tight enough for a small model to end its reply."""
 
-    def read(self, value: Any, name: str) -> Any:
-        """The value, tidied. Raises `Unfit`."""
+    def read(self, value: Any, at: At) -> Any:
+        """The value, tidied. Raises `Unfit` if none of it can be used, and tells `at` of any part that cannot."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +58,13 @@ class Words:
         limit = min(self.limit, 70 + self.limit // 8) if small else self.limit
         return _described({"type": "string", "minLength": int(self.needed), "maxLength": limit}, self.about)
 
-    def read(self, value: Any, name: str) -> str:
+    def read(self, value: Any, at: At) -> str:
+        value = value if at.literal else meaning.as_text(value)
         text = value.strip() if isinstance(value, str) else ""
         if self.needed and not text:
-            raise Unfit(f'"{name}" holds no text')
+            raise Unfit(f'"{at}" holds no text')
+        if value and not isinstance(value, str):
+            at.lose(f'"{at}" is not text', value)
         return text
 
 
@@ -49,21 +72,23 @@ class Words:
 class Pick:
     among: Sequence[str]
     about: str = ""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """By choice, if the choices are ids of things that have names."""
 
     def schema(self, small: bool) -> Json:
         return _described({"type": "string", "enum": list(self.among)}, self.about)
 
-    def read(self, value: Any, name: str) -> str:
+    def read(self, value: Any, at: At) -> str:
         wanted = str(value).strip().casefold() if isinstance(value, str | int) else None
-        for choice in self.among:
-            if choice.casefold() == wanted:
-                return choice
-        raise Unfit(f'"{name}" is none of {", ".join(self.among[:20])}')
+        choice = next((choice for choice in self.among if choice.casefold() == wanted), None)
+        if choice := choice or (None if at.literal else meaning.as_choice(value, self.among, self.names)):
+            return choice
+        raise Unfit(f'"{at}" is none of {", ".join(self.among[:20])}')
 
 
 @dataclass(frozen=True)
 class Grade:
-    """A whole number from 1 to `top`. Anything else reads as None."""
+    """A whole number from 1 to `top`, or None."""
 
     top: int
     about: str = ""
@@ -71,60 +96,112 @@ class Grade:
     def schema(self, small: bool) -> Json:
         return _described({"type": "integer", "enum": list(range(1, self.top + 1))}, self.about)
 
-    def read(self, value: Any, name: str) -> int | None:
-        return int(value) if not isinstance(value, bool) and value in range(1, self.top + 1) else None
+    def read(self, value: Any, at: At) -> int | None:
+        if not isinstance(value, bool) and (grade := meaning.as_number(value, self.top)) in range(1, self.top + 1):
+            return int(grade)
+        if not meaning.is_nothing(value):
+            at.lose(f'"{at}" is not a whole number from 1 to {self.top}', value)
+        return None
 
 
 @dataclass(frozen=True)
 class Flag:
-    """Only an explicit true is true."""
+    """False if it is left out."""
 
     about: str = ""
 
     def schema(self, small: bool) -> Json:
         return _described({"type": "boolean"}, self.about)
 
-    def read(self, value: Any, name: str) -> bool:
+    def read(self, value: Any, at: At) -> bool:
+        value = value if at.literal else meaning.as_flag(value)
+        if not (isinstance(value, bool) or meaning.is_nothing(value)):
+            at.lose(f'"{at}" is neither true nor false', value)
         return value is True
 
 
 @dataclass(frozen=True)
 class Maybe:
     shape: Shape
+    spare: bool = False
+    """Nothing rests on it, so a value that does not fit is no loss."""
 
     def schema(self, small: bool) -> Json:
         return {"anyOf": [self.shape.schema(small), {"type": "null"}]}
 
-    def read(self, value: Any, name: str) -> Any:
+    def read(self, value: Any, at: At) -> Any:
+        nothing = meaning.is_nothing(value) and not at.literal
+        if value is None or (nothing and not isinstance(self.shape, Pick)):
+            return None
         try:
-            return None if value is None else self.shape.read(value, name)
-        except Unfit:
+            return self.shape.read(value, replace(at, lost=[]) if self.spare else at)
+        except Unfit as unfit:
+            if not (nothing or self.spare):
+                at.lose(unfit, value)
             return None
 
 
 @dataclass(frozen=True)
 class Items:
+    """`most` and `least` guide the model. A longer or shorter list is read as it is."""
+
     shape: Shape
     most: int
     least: int = 0
     about: str = ""
     needed: bool = False
     """The reply is unfit if no item is left."""
+    whole: bool = False
+    """The reply is unfit if any item is, as a ranking is without its first choice."""
+    limited: bool = False
+    """Code has no room for more than `most`, so the rest is lost."""
+    one_per: str = ""
+    """The field that says what an item is about. A second item about the same thing is lost."""
 
     def schema(self, small: bool) -> Json:
         most = min(self.most, max(self.least, 2)) if small else self.most
         bounds = {"minItems": self.least, "maxItems": most}
         return _described({"type": "array", "items": self.shape.schema(small), **bounds}, self.about)
 
-    def read(self, value: Any, name: str) -> list[Any]:
+    def read(self, value: Any, at: At) -> list[Any]:
         items: list[Any] = []
-        for given in value if isinstance(value, list) else []:
-            item = Maybe(self.shape).read(given, name)
-            if item is not None and item not in items and len(items) < self.most:
+        for given in (value if isinstance(value, list) else []) if at.literal else self._listed(value, at):
+            try:
+                item = self.shape.read(given, at)
+            except Unfit as unfit:
+                if self.whole:
+                    raise
+                if given not in (None, "", {}):
+                    at.lose(f'an item of "{at}" was not read, since {unfit}', given)
+                continue
+            if item in items or (at.literal and given is None):
+                continue
+            if len(items) == self.most and (self.limited or at.literal):
+                at.lose(f'"{at}" takes {self.most} items at most, and this is one more', given)
+            elif self.one_per and not at.literal and item[self.one_per] in (each[self.one_per] for each in items):
+                at.lose(f'"{at}" has a second item about {item[self.one_per]}', given)
+            else:
                 items.append(item)
         if self.needed and not items:
-            raise Unfit(f'"{name}" holds no usable item')
+            raise Unfit("; ".join([f'"{at}" holds no usable item', *at.lost[-1:]]))
         return items
+
+    def _listed(self, value: Any, at: At) -> list[Any]:
+        value = meaning.unpacked(value)
+        if isinstance(value, dict) and len(value) == 1 and meaning.as_key(*value) in ("items", meaning.as_key(at.name)):
+            value = meaning.unpacked(*value.values())
+        if isinstance(value, list):
+            return value
+        if meaning.is_nothing(value):
+            if at.depth == 1:
+                at.lose(f'"{at}" is missing; it must be a list, which may be empty')
+            return []
+        if isinstance(value, str) and isinstance(self.shape, Pick):
+            return re.split(r"\s*[,>]\s*", value)
+        if isinstance(value, str) and value.lstrip().startswith("["):
+            at.lose(f'"{at}" is a string, and not a list', value)
+            return []
+        return [value]
 
 
 @dataclass(frozen=True)
@@ -137,35 +214,41 @@ class Fields:
         properties = {name: shape.schema(small) for name, shape in self.fields.items() if shape}
         return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
-    def read(self, value: Any, name: str = "reply") -> Json:
-        given = value if isinstance(value, dict) else {}
-        return {key: shape.read(given.get(key), key) if shape else None for key, shape in self.fields.items()}
+    def read(self, value: Any, at: At) -> Json:
+        given = (value if isinstance(value, dict) else {}) if at.literal else self._given(value, at)
+        return {
+            key: shape.read(given.get(key), At(key, at.literal, at.depth + 1, at.lost)) if shape else None
+            for key, shape in self.fields.items()
+        }
+
+    def _given(self, value: Any, at: At) -> Json:
+        known = {meaning.as_key(name): name for name in self.fields}
+        value = meaning.unpacked(value)
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        if isinstance(value, dict) and len(value) == 1 and meaning.as_key(*value) not in known:
+            inner = meaning.unpacked(*value.values())
+            wrapped = isinstance(inner, dict) and any(meaning.as_key(key) in known for key in inner)
+            value = inner if wrapped else value
+        if not (isinstance(value, dict) or meaning.is_nothing(value)):
+            raise Unfit(f'"{at}" is not an object')
+        given, strays = dict[str, Any](), dict[str, Any]()
+        for key, inner in value.items() if isinstance(value, dict) else ():
+            name = key if key in self.fields else known.get(meaning.as_key(key))
+            if name and given.setdefault(name, inner) != inner:
+                raise Unfit(f'"{name}" is given twice')
+            if not (name or meaning.is_nothing(inner)):
+                strays[key] = inner
+        lacking = [name for name, shape in self.fields.items() if shape and name not in given]
+        for key, inner in strays.items():
+            # A remark is like a sentence before the reply. Anything else may be a field under a wrong name.
+            listed = inner if isinstance(inner, list) else []
+            holds_more = isinstance(inner, dict) or any(not isinstance(it, str) or " " in it for it in listed)
+            if holds_more or not given or get_close_matches(key[:60], lacking, cutoff=0.7):
+                at.lose(f'there is no field "{key[:60]}"', inner)
+        return given
 
 
 QUOTE = Maybe(Words("Words copied exactly from a source, or null.", 300))
-
-
-def parse_reply(reply: Reply, shape: Fields) -> Json:
-    """The reply's one JSON object, checked. Among sentences it counts only if it is whole, and the only one."""
-    text = reply.text.strip()
-    if not text:
-        raise Unfit("it was empty")
-    fenced = _FENCED.fullmatch(text)
-    value = json_object(fenced[1] if fenced else text)
-    if value is None and not text.startswith(("[", "{")):
-        inner = json_object(text[text.find("{") : text.rfind("}") + 1])
-        value = inner if inner and all(name in inner for name, field in shape.fields.items() if field) else None
-    if value is None:
-        raise Unfit(f'it was not the JSON object that was asked for, and began "{printable(text[:40])}"')
-    return shape.read(value)
-
-
-def json_object(text: str) -> Json | None:
-    try:
-        value = from_json(text, allow_inf_nan=False)
-    except (ValueError, TypeError):
-        return None
-    return value if isinstance(value, dict) else None
 
 
 def reply_cap(schema: Json, capacity: Capacity, cap: int) -> int:

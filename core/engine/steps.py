@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from plenum.core.models.protocol import Capacity, Reply, Request
 from plenum.core.values import Json
 
+LOST = "lost"
+"""The key under which a checked reply lists what could not be read of it."""
+
 
 class Unfit(Exception):
     """A reply cannot be used. The message goes back to the model, and to the person if it happens again."""

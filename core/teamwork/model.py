@@ -53,6 +53,8 @@ class Task:
     """A failed model call halts the run, and `resume` repeats it. Otherwise it fails the task."""
     material: Callable[[], str] = str
     """What other tasks are given too. It comes before all that is one seat's own, so that it is cached once."""
+    vet: Callable[["Job"], str | None] = lambda _: None
+    """Sees a result once its quotes have been looked up, and may give a reason to send it back."""
 
 
 JobState = Literal["waiting", "working", "checking", "submitted", "escalated", "stuck", "done", "failed", "blocked"]

@@ -238,12 +238,17 @@ class Team:
 
     def _take_chore(self, teammate: Teammate, job: Job, event: ChoreDone) -> None:
         if job.state == "checking" and event.key == _quotes_key(job):
-            found = event.result.get("found", [])
+            found, literal = event.result.get("found", []), not (job.conversation and job.conversation.mends)
             for number, cited in enumerate(citations(job.result)):
                 cited["found"] = found[number] if found else {"mark": "misquoted"}
-                if cited["found"]["mark"] != "quoted" and (given := self._sources.find(cited["quote"])).file:
-                    cited["found"] = given.model_dump()
-            self.tasks.submit(job)
+                if cited["found"]["mark"] != "quoted":
+                    given = self._sources.find(cited["quote"], literal=literal)
+                    cited["found"] = given.model_dump() if given.file else cited["found"]
+                cited["quote"] = cited["found"].get("words") or cited["quote"]
+            if problem := not literal and job.task.vet(job):
+                self.refuse(job.task.id, problem)
+            else:
+                self.tasks.submit(job)
         elif event.key == _silence_key(teammate) and teammate.conversation and (due := teammate.conversation.work()):
             teammate.checked_at = teammate.progress
             doing = due[0].doing if isinstance(due[0], Chore) else "waiting for its model"

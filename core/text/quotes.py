@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any, Literal
 from unicodedata import normalize
 
+from plenum.core.text.wording import Wording, stands_whole, wording
 from plenum.core.values import Frozen, Json
 
 SHORTEST_QUOTE = 12
@@ -27,6 +28,8 @@ class Quoted(Frozen):
     file: str | None = None
     line: int | None = None
     end_line: int | None = None
+    words: str | None = None
+    """The source's own, where the quote differs from them in more than white space."""
 
 
 class _Searchable:
@@ -39,13 +42,31 @@ class _Searchable:
         lines = ["".join(line.split()) for line in normalize("NFC", self.source.text).split("\n")]
         return "".join(lines), array("L", accumulate(map(len, lines)))
 
-    def find(self, wanted: str, near: int) -> tuple[int, int] | None:
-        """The first and last line of the place that starts nearest to the line `near`."""
+    @cached_property
+    def text(self) -> str:
+        return normalize("NFC", self.source.text)
+
+    def find(self, wanted: str, near: int, literal: bool) -> Quoted | None:
+        """The place that starts nearest to the line `near`."""
         text, ends = self.squeezed
         at = ends[min(near, len(ends)) - 2] if min(near, len(ends)) > 1 else 0
         starts = (text.find(wanted, at), text.rfind(wanted, 0, at + len(wanted) - 1))
         places = [(bisect_right(ends, s) + 1, bisect_right(ends, s + len(wanted) - 1) + 1) for s in starts if s >= 0]
-        return min(places, key=lambda place: abs(place[0] - near), default=None)
+        for first, last in sorted(places, key=lambda place: abs(place[0] - near)):
+            if literal or stands_whole(wanted, "\n".join(self._lines[first - 1 : last])):
+                return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last)
+        return None
+
+    def find_meant(self, quote: Wording, near: int) -> Quoted | None:
+        places = [(self.text.count("\n", 0, start) + 1, self.text[start:end]) for start, end in quote.spans(self.text)]
+        if not places:
+            return None
+        line, words = min(places, key=lambda place: abs(place[0] - near))
+        return Quoted(mark="quoted", file=self.source.name, line=line, end_line=line + words.count("\n"), words=words)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 class QuoteIndex:
@@ -57,22 +78,23 @@ class QuoteIndex:
     def add(self, source: Source) -> None:
         self._sources.append(_Searchable(source))
 
-    def find(self, quote: str | None, near: int | None = None) -> Quoted:
-        """Where the quote is, in the first source that has it. Only differences in white space are forgiven."""
+    def find(self, quote: str | None, near: int | None = None, literal: bool = False) -> Quoted:
+        """Where the quote is, in the first source that has it. `literal` forgives white space, and no more."""
         # An accent stored as a character of its own is the same text, and models write the composed form.
         words = normalize("NFC", quote or "").split()
         if len(" ".join(words)) < SHORTEST_QUOTE:
             return Quoted(mark="reasoned")
         for searchable in self._sources:
-            if place := searchable.find("".join(words), near or 1):
-                return Quoted(mark="quoted", file=searchable.source.name, line=place[0], end_line=place[1])
-        return Quoted(mark="misquoted")
+            if place := searchable.find("".join(words), near or 1, literal):
+                return place
+        meant = (each.find_meant(wording(" ".join(words)), near or 1) for each in self._sources if not literal)
+        return next(filter(None, meant), Quoted(mark="misquoted"))
 
     def mark(self, reply: Json) -> None:
         """Puts `found` beside each quote that is long enough to check. It is journaled, so a replay needs no search."""
         for cited in citations(reply):
             if (found := self.find(cited["quote"])).mark != "reasoned":
-                cited["found"] = found.model_dump()
+                cited["found"], cited["quote"] = found.model_dump(exclude={"words"}), found.words or cited["quote"]
 
 
 def citations(value: Any) -> Iterator[Json]:
@@ -85,8 +107,19 @@ def citations(value: Any) -> Iterator[Json]:
 
 def forms(quote: str, *, of_diff: bool = False) -> list[str]:
     """The quote as given, then without what a model copies along with it from a numbered file or from a diff."""
-    bare = [_DIFF_GUTTER.sub("", quote), quote.strip("` \n")] if of_diff else [_FILE_GUTTER.sub("", quote)]
-    return list(dict.fromkeys([quote, *bare]))
+    if not of_diff:
+        return list(dict.fromkeys([quote, _FILE_GUTTER.sub("", quote)]))
+    rows = [row for row in quote.split("\n") if not row.startswith(("```", "@@ ", "--- ", "+++ "))]
+    sides = ("\n".join(row for row in rows if not re.match(rf" *\d* *{other}", row)) for other in ("-", r"\+"))
+    bare = (_DIFF_GUTTER.sub("", text) for text in ("\n".join(rows), *sides))
+    return list(dict.fromkeys([quote, *bare, quote.strip("` \n")]))
+
+
+def file_and_line(named: str) -> tuple[str, int | None]:
+    """From `a.py:2`, `a.py:2-4`, `a.py#L2` or `a.py (line 2)`."""
+    named = named.strip("`'\" ")
+    found = re.search(r"(?::|#L|,? \(?lines? )(\d{1,9})(?:[-–:,]L?\d+)*\)?$", named)
+    return (named[: found.start()].strip("`"), int(found[1])) if found else (named, None)
 
 
 def find_code(lines: list[str], quote: str, near: int) -> tuple[int, int] | None:

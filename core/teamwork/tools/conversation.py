@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plenum.core.engine.board import Line, Span, line
-from plenum.core.engine.shapes import Fields, parse_reply
-from plenum.core.engine.steps import Chore, Turn, Unfit
+from plenum.core.engine.reader import parse_reply, read_fields
+from plenum.core.engine.shapes import Fields
+from plenum.core.engine.steps import LOST, Chore, Turn, Unfit
 from plenum.core.errors import suggestion
 from plenum.core.journal.events import ChoreDone, Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text, ToolCall, ToolResult
@@ -84,7 +85,7 @@ class Conversation:
         shared: str = "",
     ) -> None:
         opening = f"{shared}\n\n{opening}" if shared else opening
-        self._shared, self._was_cut = len(shared), False
+        self._shared, self._was_cut, self._sent_back = len(shared), False, False
         self.key, self.seat, self.vital = key, seat, vital
         self.state: State = "running"
         self.why = ""
@@ -92,6 +93,8 @@ class Conversation:
         self.prose: str | None = None
         """The latest reply, if that was text with no call. Only a conversation that `listens` rests on one."""
         self.listens = False
+        self.mends = False
+        """Its latest reply was read as it was meant. Those in journals of version 1 were taken literally."""
         self.overflowed = False
         """The opening was too long for the model's context, and its middle was left out."""
         self._system, self._opening, self._root = system, opening, root
@@ -182,7 +185,7 @@ class Conversation:
     def _take(self, event: TurnFinished) -> None:
         reply, usage = event.reply, event.usage
         parts = Message.model_validate({"role": "assistant", "parts": reply["parts"]}).parts
-        self._capacity = Capacity(reply["context"], reply["small"])
+        self._capacity, self.mends = Capacity(reply["context"], reply["small"]), "mends" in reply
         self.overflowed |= self._history.overflows(self._capacity)
         self._turn, self._turns = None, self._turns + 1
         self._tokens += usage.total - usage.cache_read_tokens
@@ -217,12 +220,18 @@ class Conversation:
             raise Unfit(f"a reply may make {MOST_CALLS} calls at most.")
         if not (shape := self._inputs.get(tool.name, tool.input)):
             raise Unfit(f"{tool.name} cannot be used now.")
-        return Call(key, tool, shape.read(call.input), self, call, tool.held)
+        given = read_fields(call.input, shape, literal=not self.mends)
+        # A result goes back once, and is then taken with its losses. No other call is ever half carried out.
+        if LOST in given and not (tool.closing and self._sent_back):
+            self._sent_back |= tool.closing
+            raise Unfit(f"{'; '.join(given[LOST])}. Make the whole call again.")
+        return Call(key, tool, given, self, call, tool.held)
 
     def _intent(self, call: ToolCall) -> str:
         try:
-            return _doing(self._checked(call, 0, ""))
-        except Unfit:
+            tool = self._tools[call.name]
+            return one_line(tool.doing(read_fields(call.input, self._inputs.get(tool.name) or tool.input))[:200])
+        except (Unfit, KeyError):
             return f"calling {call.name}"
 
     def _record(self, call: ToolCall, doing: str, text: str, error: bool, note: str = "", quiet: bool = False) -> None:
@@ -290,7 +299,9 @@ class Conversation:
         def read(reply: Reply) -> Json:
             parts = _storable([part.model_dump() for part in reply.parts])
             headline = one_line(", ".join(dict.fromkeys(map(self._intent, reply.calls)))[:200]) or "no tool call"
-            return {"parts": parts, "headline": headline, "context": seen[-1].context_tokens, "small": seen[-1].small}
+            capacity = {"context": seen[-1].context_tokens, "small": seen[-1].small}
+            # Calls are checked as the journal is read. Those of version 1 lack this mark, and are not mended.
+            return {"parts": parts, "headline": headline, "mends": True, **capacity}
 
         if handing_over:
             self._turn = Turn(key, self.seat, history.hand_over_request, lambda reply: parse_reply(reply, NOTE))

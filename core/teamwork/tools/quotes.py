@@ -1,19 +1,18 @@
 """Checks quotes against a repository's files. The search is a chore, so that workflows stay pure."""
 
-import re
 import time
 
 from plenum.core.engine.shapes import QUOTE, Maybe, Shape, Words
 from plenum.core.engine.steps import Chore
 from plenum.core.repository.files import Refused, Tree
 from plenum.core.teamwork.tools.spec import Number
-from plenum.core.text.quotes import Quoted, QuoteIndex, Source, forms
+from plenum.core.text.quotes import Quoted, QuoteIndex, Source, file_and_line, forms
 from plenum.core.values import Json
 
 CHECK_QUOTES = "check_quotes"
 CITATION: dict[str, Shape] = {
     "file": Maybe(Words("The quoted file, from the repository's root, or null.", 300)),
-    "line": Maybe(Number("The line on which the quote starts.")),
+    "line": Maybe(Number("The line on which the quote starts."), spare=True),
     "quote": QUOTE,
 }
 """The fields to put in any object that cites the repository."""
@@ -51,7 +50,7 @@ def check_quotes(tree: Tree, given: Json) -> Json:
 
 def _in_named_file(tree: Tree, cited: Json) -> Quoted:
     try:
-        name, text = tree.read(re.sub(r":\d+(-\d+)?$", "", cited["file"]))
+        name, text = tree.read(file_and_line(cited["file"])[0])
     except Refused:
         return QuoteIndex().find(cited["quote"])
     index = QuoteIndex([Source(name=name, text=text)])

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from plenum.core.engine.shapes import Fields, Flag, Maybe
+from plenum.core.engine.meaning import as_number
+from plenum.core.engine.shapes import At, Fields, Flag, Maybe
 from plenum.core.engine.steps import Unfit
 from plenum.core.models.protocol import Tool
 from plenum.core.values import Json
@@ -54,9 +55,9 @@ class Exact:
     def schema(self, small: bool) -> Json:
         return {"type": "string", "description": self.about} | ({"maxLength": self.small_limit} if small else {})
 
-    def read(self, value: Any, name: str) -> str:
+    def read(self, value: Any, at: At) -> str:
         if not isinstance(value, str):
-            raise Unfit(f'"{name}" must be text')
+            raise Unfit(f'"{at}" must be text')
         return value
 
 
@@ -69,11 +70,11 @@ class Number:
     def schema(self, small: bool) -> Json:
         return {"type": "integer", "minimum": 1, "maximum": 9_999_999, "description": self.about}
 
-    def read(self, value: Any, name: str) -> int:
-        if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 10:
-            value = int(value)
+    def read(self, value: Any, at: At) -> int:
+        if not at.literal or (isinstance(value, str) and value.isdigit()):
+            value = as_number(value)
         if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value < 10**9:
-            raise Unfit(f'"{name}" must be a whole number from 1 up')
+            raise Unfit(f'"{at}" must be a whole number from 1 up')
         return value
 
 

@@ -3,6 +3,7 @@
 from pydantic import ValidationError
 
 from plenum.core.engine.shapes import Fields, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.steps import LOST
 from plenum.core.errors import BadInput
 from plenum.core.formats.plan import Plan, Task, check_plan, scope_problem
 from plenum.core.formats.plan.ownership import is_pattern
@@ -41,7 +42,7 @@ def draft(state: State, title: str) -> Procedure[Plan | None]:
         assert job.result
         try:
             plan = _plan(state.setup, title, job.result)
-            problems = _problems(state.setup, plan)
+            problems = job.result.get(LOST) or _problems(state.setup, plan)
         except BadInput as error:
             problems = [error.problem]
         except ValidationError as error:

@@ -1,7 +1,8 @@
 """What becomes of a writer's call: it runs, it is refused, or it waits for the lead or the person."""
 
 from plenum.core.engine.board import Span, line
-from plenum.core.engine.shapes import Fields, Pick, Words, parse_reply, reply_cap
+from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.shapes import Fields, Pick, Words, reply_cap
 from plenum.core.engine.steps import Turn
 from plenum.core.models.protocol import Capacity, Message, Request, Text
 from plenum.core.repository.allowed_commands import allows, shared_git

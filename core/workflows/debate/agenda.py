@@ -44,6 +44,8 @@ class Stage:
     unasked: bool = False
     replies: dict[str, Json] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    lost: dict[str, list[str]] = field(default_factory=dict)
+    """By seat: what it said that could not be read."""
     claims: list[Claim] = field(default_factory=list)
     challenges: list[Challenge] = field(default_factory=list)
     """Raised in this stage, or answered in it."""

@@ -81,7 +81,11 @@ def ballot_rounds(state: State) -> Rounds:
                 cells.append("absent" if seat in stage.failures else "–")
                 continue
             moved = first not in (None, ballot.first) and stage.task != "positions"
-            why = f" (moved by {ballot.moved_by})" if ballot.moved_by else " (moved, unexplained)"
+            why = (
+                f" (moved by {ballot.moved_by})"
+                if ballot.moved_by and not ballot.self_moved
+                else " (moved, unexplained)"
+            )
             cells.append(" ".join(ballot.ranking) + (why if moved else ""))
             first = ballot.first
         rows[seat if seat in state.voters else f"{seat} (dropped)"] = cells

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from plenum.core.engine.steps import LOST
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Criterion, Option
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.text.plain import one_line
@@ -12,8 +13,10 @@ from plenum.core.workflows.debate.state import Note, State, is_hybrid
 from plenum.core.workflows.debate.tally import Ballot
 
 
-def take_failure(state: State, stage: Stage, seat: str, cause: str) -> None:
+def take_failure(state: State, stage: Stage, seat: str, cause: str, unread: bool) -> None:
     stage.failures[seat] = cause
+    if unread and state.version > 1:
+        stage.lost[seat] = [cause]
     state.last_turn[seat] = stage
     if stage.task in VOTING:
         state.missed[seat] = stage
@@ -22,6 +25,7 @@ def take_failure(state: State, stage: Stage, seat: str, cause: str) -> None:
 def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
     stage.replies[seat] = reply
     stage.failures.pop(seat, None)
+    stage.lost[seat] = reply.get(LOST, [])
     state.last_turn[seat] = stage
     if reply.get("ranking"):
         _take_ballot(state, stage, seat, reply)
@@ -95,7 +99,9 @@ def _take_frame(state: State, reply: Json) -> None:
 
 
 def _take_ballot(state: State, stage: Stage, seat: str, reply: Json) -> None:
-    ballot = Ballot(tuple(reply["ranking"]), reply.get("moved_by"), reply["reason"], state.shown_to(seat)[0].id)
+    mover = state.claims.get(reply.get("moved_by") or "")
+    own = bool(state.version > 1 and mover and mover.author == seat and not mover.human)
+    ballot = Ballot(tuple(reply["ranking"]), reply.get("moved_by"), reply["reason"], state.shown_to(seat)[0].id, own)
     stage.ballots[seat] = ballot
     state.ballots[seat].append(ballot)
     state.missed.pop(seat, None)

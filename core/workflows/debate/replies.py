@@ -47,7 +47,11 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
             fields = _answers(state, seat) | (_ballot(state, seat) if seat in state.voters else {})
         case "bridge":
             hybrid = Fields({"name": Words(limit=60), "combines": SHORT, "trade_offs": SHORT})
-            fields = {"agreement": Items(SHORT, 4), "disagreements": Items(POINT, 4), "hybrids": Items(hybrid, 2)}
+            fields = {
+                "agreement": Items(SHORT, 4),
+                "disagreements": Items(POINT, 4),
+                "hybrids": Items(hybrid, 2, limited=True),
+            }
         case "ballot":
             fields = _hybrid_checks(state, seat) | _ballot(state, seat)
         case "grade":
@@ -71,7 +75,7 @@ def _frame(state: State) -> dict[str, Shape | None]:
     room = MAX_OPTIONS - len(state.options)
     return {
         "question": Maybe(Words("A neutral rewording, or null if the question needs none.", 400)),
-        "options": Items(option, room, max(0, 2 - len(state.options))) if room else None,
+        "options": Items(option, room, max(0, 2 - len(state.options)), limited=True) if room else None,
         "criteria": None if state.criteria else Items(Words(limit=50), 5),
         "gaps": Items(SHORT, 5),
     }
@@ -80,7 +84,7 @@ def _frame(state: State) -> dict[str, Shape | None]:
 def _position(state: State, seat: str) -> dict[str, Shape | None]:
     options = [option.id for option in state.shown_to(seat)]
     return {
-        "ranking": _ranking(options),
+        "ranking": _ranking(state, options),
         "reason": Words("Why your first choice is first.", 400, needed=False),
         "arguments": Items(Fields({"text": POINT, "quote": QUOTE}), 5, 3, "For your first choice."),
         "concerns": Items(_concern(state, options), len(options), 1, "One for each other option."),
@@ -93,7 +97,7 @@ def _concern(state: State, options: Sequence[str] | None) -> Fields:
     constraints = list(state.constraints)
     breaks = Maybe(Pick(constraints, "The constraint that the option breaks outright, or null."))
     return Fields(
-        {"option": Pick(options) if options else None, "text": POINT, "quote": QUOTE}
+        {"option": _option(state, options) if options else None, "text": POINT, "quote": QUOTE}
         | {"breaks": breaks if constraints else None}
     )
 
@@ -119,13 +123,13 @@ def _answers(state: State, seat: str) -> dict[str, Shape | None]:
             "gives_up_claim": Flag("True only if you no longer stand by the challenged claim."),
         }
     )
-    return {"answers": Items(answer, len(ids), len(ids)) if ids else None}
+    return {"answers": Items(answer, len(ids), len(ids), one_per="to") if ids else None}
 
 
 def _hybrid_checks(state: State, seat: str) -> dict[str, Shape | None]:
     seen = {option for ballot in state.ballots[seat] for option in ballot.ranking}
     new = [option.id for option in state.shown_to(seat) if option.id not in seen]
-    check = Fields({"option": Pick(new), "text": POINT})
+    check = Fields({"option": _option(state, new), "text": POINT})
     return {"checks": Items(check, len(new), len(new), "How each new option fares with you.") if new else None}
 
 
@@ -133,9 +137,9 @@ def _ballot(state: State, seat: str) -> dict[str, Shape | None]:
     options = [option.id for option in state.shown_to(seat)]
     heard = rotated(state.heard(), state.place_of(seat))
     blocking = [claim.id for claim in heard if claim.author == seat and claim.blocking]
-    moved_by = Pick([claim.id for claim in heard], "The claim that changed your first choice, or null.")
+    moved_by = Pick([claim.id for claim in heard], "The claim of someone else that changed your first choice, or null.")
     return {
-        "ranking": _ranking(options),
+        "ranking": _ranking(state, options),
         "moved_by": Maybe(moved_by) if heard else None,
         "reason": Words("Why your first choice is first.", 400, needed=False),
         "withdraws": Maybe(Items(Pick(blocking), len(blocking))) if blocking else None,
@@ -143,8 +147,13 @@ def _ballot(state: State, seat: str) -> dict[str, Shape | None]:
     }
 
 
-def _ranking(options: Sequence[str]) -> Shape:
-    return Items(Pick(options), len(options), len(options), "Option ids, best first.", needed=True)
+def _option(state: State, options: Sequence[str]) -> Pick:
+    return Pick(options, names={id: state.options[id].name for id in options})
+
+
+def _ranking(state: State, options: Sequence[str]) -> Shape:
+    count = len(options)
+    return Items(_option(state, options), count, count, "Option ids, best first.", needed=True, whole=True)
 
 
 def _scores(state: State, seat: str, options: Sequence[str]) -> Shape | None:
@@ -162,7 +171,7 @@ def _synthesis(state: State, claims: Sequence[Claim]) -> dict[str, Shape | None]
         helps = {claim.id: (claim.option == option) == (claim.stance == "for") for claim in claims}
         winning, against = [id for id in helps if helps[id]], [id for id in helps if not helps[id]]
     return {
-        "choice": Pick(choices) if state.setup.rule == "synthesis" else None,
+        "choice": _option(state, choices) if state.setup.rule == "synthesis" else None,
         "rationale": Words(limit=1200),
         "confidence": Pick(["high", "medium", "low"]),
         "evidence_quality": Pick(["strong", "moderate", "weak"]),

@@ -57,6 +57,8 @@ class Decision:
 class State:
     def __init__(self, setup: Setup, directory: Path) -> None:
         self.setup, self.framing, self.directory = setup, setup.framing, directory
+        self.version = 1
+        """Of the workflow that wrote the latest entry."""
         self.question = setup.framing.question
         self.criteria = setup.framing.criteria
         self.options: dict[str, Option] = {option.id: option for option in setup.framing.options}
@@ -122,6 +124,16 @@ class State:
     def absent(self) -> dict[str, str]:
         """The voting seats whose latest ballot turn failed, each with the cause."""
         return {seat: stage.failures[seat] for seat, stage in self.missed.items() if seat in self.voters}
+
+    def lost(self) -> list[tuple[str, str]]:
+        """What was said and could not be read, with whose it was. A turn that was taken again leaves nothing lost."""
+        latest: dict[tuple[str, str, int], list[str]] = {}
+        for stage in self.agenda.stages:
+            for seat, parts in stage.lost.items():
+                earlier = [key for key in latest if key[:2] == (seat, stage.task)]
+                again = earlier and (stage.seats or stage.task in ("grade", "synthesis")) and stage.task != "ask"
+                latest[earlier[-1] if again else (seat, stage.task, stage.attempt)] = parts
+        return [(seat, part) for (seat, _, _), parts in latest.items() for part in parts]
 
     def models_sat(self) -> list[str]:
         """The distinct models that answered for a voting seat."""

@@ -35,6 +35,7 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
         },
         "ballots": {seat: list(cast[-1].ranking) if cast else None for seat, cast in tally.ballots.items()},
         "absent": absent,
+        "lost": [{"seat": seat, "text": text} for seat, text in state.lost()],
         "stale": [seat for seat in absent if seat in tally.latest],
         "dissent": [
             {"seat": seat, "option": option, "reason": reason}

@@ -20,6 +20,8 @@ class Ballot:
     reason: str = ""
     shown_first: str | None = None
     """The option that stood first in the seat's request."""
+    self_moved: bool = False
+    """`moved_by` is the seat's own claim, which explains nothing."""
 
     @property
     def first(self) -> str:
@@ -84,9 +86,9 @@ class Tally:
         return moves[-1] if moves else None
 
     def unexplained(self, option: str | None) -> list[str]:
-        """The seats that came over to an option without naming a real, unstruck claim."""
+        """The seats that came over to an option without naming a real, unstruck claim of someone else's."""
         moves = {seat: self.last_move(seat) for seat, ballot in self.latest.items() if ballot.first == option}
-        return [seat for seat, move in moves.items() if move and move.moved_by not in self.claims]
+        return [seat for seat, move in moves.items() if move and (move.self_moved or move.moved_by not in self.claims)]
 
     def earned(self, option: str | None) -> int:
         return self.support(option) - len(self.unexplained(option))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from plenum.core.engine.shapes import parse_reply, reply_cap
+from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.shapes import reply_cap
 from plenum.core.engine.steps import Turn, Unfit
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text

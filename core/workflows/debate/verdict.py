@@ -32,10 +32,12 @@ def verdict(state: State) -> Verdict:
     option, why = _chosen(state, tally)
     if option is None:
         return Verdict("no_consensus", why)
+    if doubt := _rests_on_a_loss(state, tally, option):
+        return Verdict("no_consensus", doubt)
     if option != tally.leader:
         leads = f"The seats' ballots put {tally.leader} first" if tally.leader else "The seats' ballots have no leader"
         why = f"{option} is not the leader. {leads}. {why}"
-    confidence = tally.ceiling(option, len(state.blocking(option)), len(state.absent()))
+    confidence = tally.ceiling(option, len(state.blocking(option)), len(state.absent()) + len(state.lost()))
     if (synthesis := state.said("synthesis")) and synthesis["confidence"]:
         confidence = min(confidence, synthesis["confidence"], key=CONFIDENCE.index)
     return Verdict("decided", why, option, confidence)
@@ -81,6 +83,19 @@ def evidence_sums(state: State) -> dict[str, int]:
 def dissenters(state: State, option: str | None) -> dict[str, tuple[str, str]]:
     """Every seat whose last first choice is not this option: that choice, and its reason in its own words."""
     return {seat: (b.first, b.reason) for seat, b in state.tally().latest.items() if b.first != option}
+
+
+def _rests_on_a_loss(state: State, tally: Tally, option: str) -> str | None:
+    """A reply that could not be read may have said anything, so the result must hold without it."""
+    if need := needed(state, tally):
+        unread = [seat for seat, stage in state.missed.items() if stage.lost.get(seat) and seat in tally.latest]
+        doubtful = [seat for seat in unread if tally.latest[seat].first == option]
+        if tally.support(option) - len(doubtful) < need:
+            return f"{option} would need the earlier ballot of {', '.join(doubtful)}, whose latest could not be read."
+    elif seats := list(dict.fromkeys(seat for seat, _ in state.lost())):
+        said = f"part of what {', '.join(seats)} said could not be read"
+        return f"The {state.setup.rule} rule weighs every claim, and {said}. Undo that step to ask again."
+    return None
 
 
 def _chosen(state: State, tally: Tally) -> tuple[str | None, str]:

@@ -47,12 +47,13 @@ class Debate(Workflow[State]):
 
     def take(self, entry: Entry) -> None:
         state, event = self.state, entry.event
+        state.version = self.written_in
         self._readings.apply(event)
         if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
             take_reply(state, stage, event.seat, event.reply)
             state.models[event.seat, event.model] = None
         elif isinstance(event, TurnFailed) and (stage := state.agenda.of_key(event.key)):
-            take_failure(state, stage, event.seat, event.cause)
+            take_failure(state, stage, event.seat, event.cause, unread=event.why == "unusable")
         elif isinstance(event, ChoreDone):
             state.chores.add(event.key)
         close_finished(state)

@@ -1,5 +1,6 @@
 """How each event moves an inspection on."""
 
+from plenum.core.engine.steps import LOST
 from plenum.core.formats.plan.checklist import CHECKS, inspected
 from plenum.core.formats.plan.gate_profiles import GATE_PROFILES, choose_profile
 from plenum.core.journal.events import Event, TurnFailed, TurnFinished
@@ -39,6 +40,9 @@ def _land(state: State, lane: Lane, reply: Json) -> None:
     lane.summary = reply.get("summary") or ""
     if lane.failure is None:
         _hear(state, lane, reply)
+    if lost := reply.get(LOST):
+        # What could be read counts, but the lane has not been heard whole, so nothing passes on it.
+        lane.failure = f"Part of its reply could not be read: {'; '.join(lost)}."
     lane.round.land(lane.duty, lane.failure)
     if state.profile.name == "fast" and (first := next((p for p in lane.comments if p.severity == "blocker"), None)):
         state.profile, state.reason = GATE_PROFILES["standard"], f"it began as fast, until the blocker {first.claim}"

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, assert_never
 
-from plenum.core.engine.shapes import QUOTE, Fields, Flag, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.shapes import QUOTE, At, Fields, Flag, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan.checklist import CHECKS, inspected
+from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.gate.claims import SEVERITIES, Claim
 from plenum.core.workflows.gate.rounds import Lane
@@ -30,8 +32,10 @@ class Wanted(Maybe):
 class Verbatim(Words):
     """Text whose indentation matters."""
 
-    def read(self, value: Any, name: str) -> str:
-        return value if isinstance(value, str) else ""
+    def read(self, value: Any, at: At) -> str:
+        if not isinstance(value, str):
+            raise Unfit(f'"{at}" must be text, which may be empty')
+        return value
 
 
 ANSWER = Fields({"text": Words("Your answer.", 1200)})
@@ -40,7 +44,8 @@ ANSWER = Fields({"text": Words("Your answer.", 1200)})
 def lane_shape(state: State, lane: Lane) -> Fields:
     round = lane.round
     ids = [task.id for task in state.plan.tasks]
-    tasks = Items(Pick(ids) if len(ids) <= _MOST_IN_ENUM else Words(limit=80), 6, about="The tasks at fault, if any.")
+    task = Pick(ids) if len(ids) <= _MOST_IN_ENUM else Words(limit=80)
+    tasks = Wanted(Items(task, 6, about="The tasks at fault, if any."), spare=True)
     judged: dict[str, Shape] = {
         "text": Words("Why, in a sentence or two.", 400),
         "quote": QUOTE,
@@ -49,7 +54,7 @@ def lane_shape(state: State, lane: Lane) -> Fields:
     }
     defect: dict[str, Shape] = {
         "text": Words("What is wrong, and what would come of it.", 400),
-        "check": Wanted(Pick([check.id for check in inspected(round.focuses)], "The nearest check.")),
+        "check": Wanted(Pick([check.id for check in inspected(round.focuses)], "The nearest check."), spare=True),
         "quote": QUOTE,
         "severity": Wanted(Pick(_GRADES)),
         "tasks": tasks,
@@ -69,7 +74,7 @@ def lane_shape(state: State, lane: Lane) -> Fields:
             grade = Pick((*_GRADES, "none"), "Your own grade for the point: none if there is no defect.")
             rebuttal = {"text": Words("Why the claim is wrong.", 400), "quote": QUOTE, "severity": grade}
             rebuttals = _each([claim for claim in round.claims if claim.counts], rebuttal, optional=True)
-            return Fields({"rebuttals": rebuttals, "defects": defects, "summary": Wanted(summary)})
+            return Fields({"rebuttals": rebuttals, "defects": defects, "summary": Wanted(summary, spare=True)})
         case "clarify" | "counter":
             reply = {"text": Words(limit=400), "concede": Flag("true only if you now accept the other side's grade.")}
             return Fields({"replies": _each(round.contested(), reply)})
@@ -80,6 +85,19 @@ def lane_shape(state: State, lane: Lane) -> Fields:
             return Fields({"summary": summary, "edits": _each(state.defects_of(round), edit)})
         case _:
             assert_never(lane.duty)
+
+
+def unsure_grades(found: Json) -> list[str]:
+    """Where a reply's grade cannot be told. To guess would be to guess between a block and a pass."""
+    judged = [found.get("claim"), *(found.get("claims") or {}).values(), *(found.get("rechecks") or ())]
+    unsure = []
+    for said in filter(None, [*judged, *(found.get("defects") or ())]):
+        holds, severity = said.get("verdict") == "holds", said["severity"]
+        if holds and severity in ("major", "blocker"):
+            unsure.append(f'a check is said to hold and is graded {severity}: "{one_line(said["text"])}"')
+        elif not holds and severity in (None, "none"):
+            unsure.append(f'a defect has no severity of {", ".join(_GRADES)}: "{one_line(said["text"])}"')
+    return unsure
 
 
 def nearest_check(lane: Lane) -> str:
@@ -96,7 +114,7 @@ def revision_shape(state: State) -> Fields:
     return Fields(
         {
             "summary": Words("What you changed, in a sentence or two.", 400),
-            "edits": Items(Fields(edit), 60, least=1, needed=True),
+            "edits": Items(Fields(edit), 60, least=1, needed=True, whole=True),
             "fixes": Items(Pick(ids), len(ids), about="The defects that these edits fix.") if ids else None,
         }
     )
@@ -105,4 +123,5 @@ def revision_shape(state: State) -> Fields:
 def _each(claims: Sequence[Claim], fields: dict[str, Any], optional: bool = False) -> Items | None:
     if not (ids := [claim.id for claim in claims[:MOST_LISTED]]):
         return None
-    return Items(Fields({"in_reply_to": Pick(ids), **fields}), len(ids), least=0 if optional else min(len(ids), 4))
+    least = 0 if optional else min(len(ids), 4)
+    return Items(Fields({"in_reply_to": Pick(ids), **fields}), len(ids), least, one_per="in_reply_to")

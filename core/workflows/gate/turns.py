@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from plenum.core.engine.shapes import Fields, parse_reply, reply_cap
+from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.shapes import Fields, reply_cap
 from plenum.core.engine.spend import most_tokens_in
-from plenum.core.engine.steps import Turn, Unfit
+from plenum.core.engine.steps import LOST, Turn, Unfit
 from plenum.core.formats.plan.checklist import CHECKS
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
 from plenum.core.text.plain import one_line
@@ -15,7 +16,15 @@ from plenum.core.text.quotes import QuoteIndex, Source
 from plenum.core.text.templates import Templates
 from plenum.core.values import Json
 from plenum.core.workflows.gate.decision import charge
-from plenum.core.workflows.gate.replies import ANSWER, MOST_LISTED, SPOKEN, lane_shape, nearest_check, revision_shape
+from plenum.core.workflows.gate.replies import (
+    ANSWER,
+    MOST_LISTED,
+    SPOKEN,
+    lane_shape,
+    nearest_check,
+    revision_shape,
+    unsure_grades,
+)
 from plenum.core.workflows.gate.revision import revised
 from plenum.core.workflows.gate.rounds import Lane
 from plenum.core.workflows.gate.setup import LEAD, VALIDATOR
@@ -38,6 +47,8 @@ def lane_turn(state: State, lane: Lane) -> Turn:
             raise Unfit("it gave no rebuttal, no defect and no summary")
         for defect in found.get("defects", ()):
             defect["check"] = defect["check"] or nearest_check(lane)
+        if unsure := unsure_grades(found):
+            found[LOST] = [*found.get(LOST, ()), *unsure]
         _quotable(state).mark(found)
         # No service counts thinking apart in the same way, so the reply's own share is bounded by its text.
         written = min(reply.usage.output_tokens, most_tokens_in(reply.text), cap)

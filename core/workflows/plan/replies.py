@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from plenum.core.engine.shapes import Fields, Items, Pick, Shape, Words
+from plenum.core.engine.shapes import At, Fields, Items, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.plan.model import MAX_TASKS
@@ -23,7 +23,7 @@ class _Days:
     def schema(self, small: bool) -> Json:
         return {"type": "integer", "enum": [1, 2, 3, 5]} if small else {"type": "number", "minimum": 0.25}
 
-    def read(self, value: Any, name: str) -> Any:
+    def read(self, value: Any, at: At) -> Any:
         return value
 
 
@@ -38,13 +38,10 @@ class _Name(Words):
 
 
 class _Tasks(Items):
-    """A small model may write more tasks than it may of anything else, and a faulty task is never just dropped."""
+    """A small model may write more tasks than it may of anything else."""
 
     def schema(self, small: bool) -> Json:
         return super().schema(small) | ({"maxItems": _SMALL_TASKS} if small else {})
-
-    def read(self, value: Any, name: str) -> list[Any]:
-        return [self.shape.read(task, name) for task in value] if isinstance(value, list) else []
 
 
 def _optional(about: str = "", limit: int = 300) -> Words:
@@ -86,7 +83,7 @@ def draft_shape(brief: Brief) -> Fields:
             "mitigations": Items(carried, len(brief.risks), about="For the record's risks.") if brief.risks else None,
             "owners": Items(Fields({"name": owner, "patterns": Items(Words(limit=200), 60, least=1)}), 12),
             "phases": Items(Fields(phase), 20),
-            "tasks": _Tasks(Fields(task), MAX_TASKS, least=1),
+            "tasks": _Tasks(Fields(task), MAX_TASKS, least=1, whole=True),
         }
     )
 

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from plenum.core.engine.board import Line, Span, heading, line
-from plenum.core.engine.shapes import Fields, Words, parse_reply, reply_cap
-from plenum.core.engine.steps import Step, Turn
+from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.shapes import Fields, Words, reply_cap
+from plenum.core.engine.steps import LOST, Step, Turn, Unfit
 from plenum.core.formats.plan import Plan, Problem, check_plan, plan_yaml
 from plenum.core.journal.events import Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
@@ -133,7 +134,9 @@ class State:
             )
 
         def read(reply: Reply) -> Json:
-            plan = plan_from(found := parse_reply(reply, shape), brief)
+            if lost := (found := parse_reply(reply, shape)).get(LOST):
+                raise Unfit("; ".join(lost))
+            plan = plan_from(found, brief)
             problems = tuple(check_plan(plan))
             return Draft(plan=plan, problems=problems, headline=found["summary"] or plan.title).model_dump(mode="json")
 

@@ -16,17 +16,20 @@ class Dismiss(Act[Passes], usage="/dismiss FINDING [REASON]", help="Stop a findi
 
     @classmethod
     def completions(cls, state: Passes) -> Sequence[str]:
-        return [id for id, finding in state.findings.by_id.items() if not finding.dismissal]
+        unverified = [each.id for each in state.findings.unverified if each.serious]
+        return [id for id, finding in state.findings.by_id.items() if not finding.dismissal] + unverified
 
     @classmethod
     def parse(cls, state: Passes, text: str) -> Parsed:
         id, reason = id_and_text(text)
-        if _finding(state, id).dismissal:
+        if id not in cls.completions(state) and _finding(state, id).dismissal:
             raise BadInput(f"{id} is dismissed already. /restore {id} takes that back.")
         return cls(finding=id, reason=reason), f"dismissed {id}{': ' * bool(reason)}{reason}"
 
     def apply(self, state: Passes) -> None:
-        finding = state.findings.by_id[self.finding]
+        if not (finding := state.findings.by_id.get(self.finding)):
+            next(each for each in state.findings.unverified if each.id == self.finding).dismissed = True
+            return
         dismissal = Dismissal(
             id=f"{self.run}-{self.seq}",
             title=finding.title,

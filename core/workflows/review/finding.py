@@ -34,11 +34,19 @@ class Report(Frozen):
     fix: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Unverified:
     id: str
     report: Report
     why: str
+    sent_back: bool = False
+    """Its author had the chance to mend it."""
+    dismissed: bool = False
+
+    @property
+    def serious(self) -> bool:
+        """It keeps the review from being clean."""
+        return self.sent_back and not self.dismissed and rank(self.report.severity) <= rank("medium")
 
 
 @dataclass(frozen=True)

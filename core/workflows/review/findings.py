@@ -1,9 +1,19 @@
 """The findings of one run: how reports, verdicts, rulings and dismissals change them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from plenum.core.values import Json
-from plenum.core.workflows.review.finding import Dismissal, Finding, Report, Ruling, Unverified, Vote, rank, ranked
+from plenum.core.workflows.review.finding import (
+    Dismissal,
+    Finding,
+    Report,
+    Ruling,
+    Unverified,
+    Vote,
+    alike,
+    rank,
+    ranked,
+)
 from plenum.core.workflows.review.locating import Place
 
 
@@ -16,7 +26,7 @@ class Findings:
         self.restored: list[str] = []
         """The ids of earlier runs' dismissals that this run took back."""
         self._earlier = earlier
-        self._opened = 0
+        self._opened = self._set_aside = 0
 
     def counted(self) -> list[Finding]:
         return ranked([finding for finding in self.by_id.values() if finding.counts])
@@ -24,16 +34,27 @@ class Findings:
     def standing(self, standing: str) -> list[Finding]:
         return ranked([finding for finding in self.by_id.values() if finding.standing == standing])
 
-    def take_reports(self, seat: str, given: Sequence[Json], number: int) -> list[Finding | Unverified]:
-        """`number` is the pass. Each item of `given` has been through the quote check."""
-        taken: list[Finding | Unverified] = []
+    def take_reports(
+        self, seat: str, given: Sequence[Json], number: int, first_try: Mapping[Report, Finding | Unverified] = {}
+    ) -> dict[Report, Finding | Unverified]:
+        """`number` is the pass. Each item of `given` has been through the quote check.
+
+        A second try can mend what was unverified in the first, but cannot make it vanish.
+        """
+        taken = dict[Report, Finding | Unverified]()
         for each in given:
             report = Report(seat=seat, **{name: each[name] for name in Report.model_fields if name != "seat"})
             found = each.get("found") or {}
+            if report in first_try:
+                continue
+            earlier = (it for it in first_try.values() if isinstance(it, Unverified) and it in self.unverified)
+            before = next((it for it in earlier if _is_again(it.report, report)), None)
             if "place" in found:
-                taken.append(self._merge(report, Place.model_validate(found["place"]), number, taken))
-            else:
-                taken.append(self._set_apart(report, found.get("why", "it quotes no code")))
+                place = Place.model_validate(found["place"])
+                taken[report] = self._merge(report, place, number, [*taken.values(), *first_try.values()])
+                self.unverified = [it for it in self.unverified if it is not before]
+            elif not before:
+                taken[report] = self._set_apart(report, found.get("why", "it quotes no code"))
         return taken
 
     def take_verdict(self, seat: str, given: Json) -> Finding | None:
@@ -79,7 +100,8 @@ class Findings:
     def _set_apart(self, report: Report, why: str) -> Unverified:
         if again := next((each for each in self.unverified if each.report == report), None):
             return again
-        self.unverified.append(Unverified(f"u{len(self.unverified) + 1}", report, why))
+        self._set_aside += 1
+        self.unverified.append(Unverified(f"u{self._set_aside}", report, why))
         return self.unverified[-1]
 
     def _fold(self, copy: Finding, original: Finding) -> None:
@@ -94,3 +116,8 @@ class Findings:
     def _dismissal_of(self, finding: Finding) -> Dismissal | None:
         holding = (each for each in (*self.dismissed.values(), *self._earlier) if each.id not in self.restored)
         return next((each for each in holding if finding.is_dismissed_by(each)), None)
+
+
+def _is_again(first: Report, second: Report) -> bool:
+    """The same report, and no milder."""
+    return alike(first.title, second.title, 0.3) and rank(second.severity) <= rank(first.severity)

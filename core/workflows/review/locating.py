@@ -1,9 +1,10 @@
 """Checks a quote against the version under review, and says where it really is."""
 
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 
-from plenum.core.text.quotes import SHORTEST_QUOTE, find_code, forms
+from plenum.core.text.quotes import SHORTEST_QUOTE, file_and_line, find_code, forms
 from plenum.core.values import Frozen
 from plenum.core.workflows.review.change.model import Change, FileChange
 
@@ -44,6 +45,7 @@ class Locator:
         if not (quote := (quote or "").strip("\n")).strip():
             return "it quotes no code"
         path = self._path(file)
+        line = line or file_and_line(file)[1]
         if self._text_of(path) is None and path not in self._changed:
             return "there is no such file to read in the version under review"
         for form in forms(quote, of_diff=True):
@@ -69,8 +71,19 @@ class Locator:
         return max((_place(path, lines, at + 1, at + len(wanted)) for at in starts), key=likeness, default=None)
 
     def _path(self, file: str) -> str:
-        path = file if file in self._changed else posixpath.normpath(file).removeprefix(f"{self._root}/")
-        return path if self._text_of(path) is not None else self._renamed.get(path, path)
+        bare = posixpath.normpath(file_and_line(file)[0].replace("\\", "/")).removeprefix(f"{self._root}/")
+        ends_so = [path for path in self._changed if path.endswith(f"/{bare}")]
+        for path in (
+            *({file} & self._changed.keys()),
+            bare,
+            re.sub(r"^[ab]?/", "", bare),
+            *(ends_so if len(ends_so) == 1 else ()),
+        ):
+            if path in self._changed or self._text_of(path) is not None:
+                return path
+            if path in self._renamed:
+                return self._renamed[path]
+        return bare
 
     def _kept(self, path: str, quote: str, near: int) -> Place | None:
         lines = (self._text_of(path) or "").split("\n")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plenum.core.engine.shapes import QUOTE, Fields, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.shapes import QUOTE, At, Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
 from plenum.core.teamwork.tools.spec import Number
 from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
@@ -12,12 +12,14 @@ from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
 
 @dataclass(frozen=True)
 class Whole(Items):
-    """A list from which nothing is dropped: a finding that was lost to a slip would read as a clean review."""
+    """Version 1 refused the whole list for one slip, and its journals are read so."""
 
-    def read(self, value: Any, name: str) -> list[Any]:
+    def read(self, value: Any, at: At) -> list[Any]:
+        if not at.literal:
+            return super().read(value, at)
         if not isinstance(value, list):
-            raise Unfit(f'"{name}" must be a list, which may be empty')
-        return [self.shape.read(item, name) for item in value]
+            raise Unfit(f'"{at}" must be a list, which may be empty')
+        return [self.shape.read(item, at) for item in value]
 
 
 FINDING = Fields(
@@ -26,7 +28,7 @@ FINDING = Fields(
         "severity": Pick(SEVERITIES),
         "category": Pick(CATEGORIES),
         "file": Words("From the repository's root.", 300),
-        "line": Maybe(Number("The line on which the quote starts.")),
+        "line": Maybe(Number("The line on which the quote starts."), spare=True),
         "quote": QUOTE,
         "scenario": Words("The input or event that triggers it, and what then goes wrong.", 800),
         "fix": Maybe(Words("The smallest change that mends it.", 500)),
@@ -43,7 +45,7 @@ def verdicts(ids: Sequence[str]) -> dict[str, Shape]:
             "reason": Words("What you checked, with file and line.", 500),
         }
     )
-    return {"verdicts": Items(verdict, 2 * len(ids), len(ids), "One for each finding.")}
+    return {"verdicts": Items(verdict, 2 * len(ids), len(ids), "One for each finding.", one_per="finding")}
 
 
 def rulings(ids: Sequence[str], known: Sequence[str]) -> dict[str, Shape]:
@@ -56,4 +58,4 @@ def rulings(ids: Sequence[str], known: Sequence[str]) -> dict[str, Shape]:
             "same_as": Maybe(Pick(known, "Only if it is another finding over again.")) if known[1:] else None,
         }
     )
-    return {"rulings": Items(ruling, 2 * len(ids), len(ids), "One for each finding.", needed=True)}
+    return {"rulings": Items(ruling, 2 * len(ids), len(ids), "One for each finding.", needed=True, one_per="finding")}

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from plenum.core.engine.steps import LOST
 from plenum.core.teamwork.model import LEAD, Job, Member, Task
 from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools.conversation import Allowance
 from plenum.core.text.plain import counted
 from plenum.core.workflows.review import briefs, replies
 from plenum.core.workflows.review import labels as words
-from plenum.core.workflows.review.finding import Finding
+from plenum.core.workflows.review.finding import Finding, Report, Unverified
 from plenum.core.workflows.review.findings import Findings
 from plenum.core.workflows.review.pieces import Piece, packed, pieces_of
 from plenum.core.workflows.review.setup import Setup
@@ -40,6 +41,8 @@ class Share:
     pieces: Sequence[Piece] = ()
     cases: Sequence[Finding] = ()
     taken: bool = field(default=False, init=False)
+    first_try: dict[Report, Finding | Unverified] = field(default_factory=dict, init=False)
+    """What it reported before it was sent back."""
 
 
 class Passes:
@@ -79,7 +82,18 @@ class Passes:
 
     def is_clean(self, number: int) -> bool:
         done = all(job.state == "done" for job in self.jobs_of(number))
-        return done and not self.failed_in(number) and not self.new_in(number)
+        return done and not (self.failed_in(number) or self.new_in(number) or self.doubts())
+
+    def doubts(self) -> list[str]:
+        """What was said and could not be counted. No review is clean while there is any."""
+        results = [(job.seat, job.result) for job in self.team.in_state("done") if job.result]
+        lost = [
+            f"Part of what {seat} handed in could not be read: {each}"
+            for seat, it in results
+            for each in it.get(LOST, ())
+        ]
+        unverified = [each for each in self.findings.unverified if each.serious]
+        return [f"{it.id}, {it.report.severity}, is unverified: {it.report.title}" for it in unverified] + lost
 
     def clean_run(self) -> int:
         """How many of the last finished passes were clean."""
@@ -114,7 +128,7 @@ class Passes:
         if not self.number or not self.setup.audit:
             return not self.number
         anyone = any(job.state == "done" for job in self.jobs_of(self.number, "find"))
-        return anyone and self.number < MOST_PASSES and self.clean_run() < CLEAN_PASSES
+        return anyone and not self.doubts() and self.number < MOST_PASSES and self.clean_run() < CLEAN_PASSES
 
     def _unsent(self, stage: Stage) -> list[Finding]:
         cases = [finding for finding in self.findings.counted() if stage not in finding.sent_to]
@@ -126,14 +140,30 @@ class Passes:
         assert job.result and job.seat
         share.taken, seat, findings = True, job.seat, self.findings
         if share.stage == "find":
-            taken = findings.take_reports(seat, job.result["findings"], self.number)
-            lines = [words.reported(each) for each in taken]
+            taken = findings.take_reports(seat, job.result["findings"], self.number, share.first_try)
+            for each in taken.values():
+                if isinstance(each, Unverified) and job.conversation and job.conversation.mends:
+                    each.sent_back = True
+            lines = [words.reported(each) for each in taken.values()]
         elif share.stage == "refute":
             voted = [findings.take_verdict(seat, given) for given in job.result["verdicts"]]
             lines = [words.voted(finding, seat) for finding in voted if finding]
         else:
             lines = [words.ruled(finding) for finding in findings.take_rulings(job.result["rulings"])]
         self.team.teammates[seat].lines += lines
+
+    def _vet(self, job: Job) -> str | None:
+        """A report that code cannot place goes back to its author, once."""
+        assert job.result and job.seat
+        share, given = self.shares[job.task.id], job.result["findings"]
+        if share.first_try or cut_short(job) or all("place" in each.get("found", {}) for each in given):
+            return None
+        share.first_try = self.findings.take_reports(job.seat, given, self.number)
+        self.team.teammates[job.seat].lines += map(words.reported, share.first_try.values())
+        unplaced = [each for each in share.first_try.values() if isinstance(each, Unverified)]
+        for each in unplaced:
+            each.sent_back = True
+        return briefs.PROMPTS.render("unplaced", unplaced=unplaced)
 
     def _can_divide(self, job: Job) -> bool:
         share = self.shares[job.task.id]
@@ -190,6 +220,7 @@ class Passes:
                 finish=replies.FINDINGS,
                 talks=False,
                 material=lambda: briefs.diff_of(share.pieces),
+                vet=self._vet,
             )
         ids, ruling = [finding.id for finding in share.cases], share.stage == "rule"
         cases = [briefs.case_of(self.setup, finding, votes=ruling) for finding in share.cases]

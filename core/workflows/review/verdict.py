@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from plenum.core.text.plain import counted
+from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.review.pieces import Piece
 from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PARTS, Passes, cut_short
 
@@ -46,6 +46,8 @@ def status(passes: Passes) -> Status | None:
         return None
     if any(finding.serious for finding in passes.findings.by_id.values()):
         return "findings"
+    if passes.doubts():
+        return "incomplete"
     if converged(passes) is False:
         return "not_converged"
     left = gaps(passes)
@@ -64,6 +66,8 @@ def verdict(passes: Passes) -> str:
     said = [f"{found} in what was reviewed. {counted(files, 'file')} not fully reviewed." if files else f"{found}."]
     if not serious and (apart := len(passes.findings.unverified)):
         said.append(f"{counted(apart, 'report')} could not be verified.")
+    if not serious and (doubts := passes.doubts()):
+        said.append(f"So the review is incomplete. {one_line(doubts[0]).rstrip('.')}.")
     if passes.setup.audit:
         outcome = "converged" if converged(passes) else "did not converge"
         said.append(f"The audit {outcome} in {passes.number} pass{'es' * (passes.number > 1)}.")

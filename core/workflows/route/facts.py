@@ -39,7 +39,7 @@ _SUBTASK = Fields(
     }
 )
 FIELDS: dict[str, Shape | None] = {
-    "subtasks": Items(_SUBTASK, MOST_PARTS, 1),
+    "subtasks": Items(_SUBTASK, MOST_PARTS, 1, limited=True),
     "signals": _flags(SIGNALS),
     "against": _flags(AGAINST),
     "must_talk": Flag("Workers must challenge each other, or agree on things, as they go."),
@@ -69,6 +69,7 @@ class Facts(Frozen):
     must_talk: bool = False
     must_edit: bool = False
     own_branches: bool = False
+    lost: tuple[str, ...] = ()
     blast_radius: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies it)
 
     @property

@@ -1,4 +1,4 @@
-"""For each kind of stage: what a teammate hands in, and how that enters the ledger."""
+"""For each kind of stage: what a teammate hands in, and how that enters the claims."""
 
 from plenum.core.engine.shapes import Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.teamwork.templates.model import Stage
@@ -28,10 +28,12 @@ def fields(stage: Stage, claims: Claims, seat: str) -> dict[str, Shape | None]:
     items: Shape | None
     match stage.does:
         case "split":
-            items = Items(Words("A question that one reader can answer alone.", 300), MOST_PARTS, least)
+            items = Items(Words("A question that one reader can answer alone.", 300), MOST_PARTS, least, limited=True)
         case "suppose":
             most = len(template.teammates)
-            items = Items(Words("One cause, put so that it can be proved wrong.", 300), most, min(least, most))
+            items = Items(
+                Words("One cause, put so that it can be proved wrong.", 300), most, min(least, most), limited=True
+            )
         case "find":
             items = Items(Fields({"text": Words("One claim.", 400), **CITATION}), MOST_ITEMS, max(least, 1))
         case "test":
@@ -49,11 +51,11 @@ def fields(stage: Stage, claims: Claims, seat: str) -> dict[str, Shape | None]:
             items = Items(Fields(challenge), MOST_ITEMS, least)
         case "vote":
             vote = Fields({"claim": Pick(ids), "stance": Pick(["agree", "disagree", "unsure"]), "why": _WHY})
-            items = Items(vote, len(ids), len(ids))
+            items = Items(vote, len(ids), len(ids), one_per="claim")
         case "rule":
             statuses = Pick([word for _, word in template.statuses])
             ruling = Fields({"claim": Pick(ids), "status": statuses, "why": _WHY}) if ids else None
-            items = ruling and Items(ruling, len(ids), len(ids), "The strongest first.")
+            items = ruling and Items(ruling, len(ids), len(ids), "The strongest first.", one_per="claim")
             extra["verdict"] = Pick(template.verdicts) if template.verdicts else None
             if template.document:
                 extra["document"] = Words(f"{template.document}, in full, as Markdown.", 12_000)

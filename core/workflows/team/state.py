@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from plenum.core.engine.steps import LOST
 from plenum.core.journal.events import Entry
 from plenum.core.teamwork.model import ENDED, LEAD, Job, Member, Task
 from plenum.core.teamwork.team import Team
@@ -31,6 +32,8 @@ class State:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.claims = setup, Claims(setup.template)
         self.rounds: list[Round] = []
+        self.lost = False
+        """Part of a result could not be read."""
         self.coming = [stage for stage in setup.template.stages if not (stage.does == "split" and setup.parts)]
         self._parts = list(setup.parts)
         self._roles = {role.seat: role for role in setup.roles}
@@ -138,8 +141,11 @@ class State:
             if job.refusals < TRIES_FOR_ENOUGH or (job.seat == LEAD and not items):
                 return self.team.refuse(id, f'"{name}" needs {least} different, complete entries; it has {len(items)}.')
             self.claims.shortfalls.append(f"{job.seat} gave {len(items)} of the {least} {name} that were asked for.")
+        for lost in result.get(LOST, ()):
+            self.lost = True
+            self.claims.shortfalls.append(f"Part of what {job.seat} handed in could not be read: {lost}")
         if stage.does == "rule":
-            self.claims.rule(result, whole=not self.unfinished)
+            self.claims.rule(result, whole=not (self.unfinished or self.lost))
         elif stage.does == "split":
             self._parts = [Part(title=title) for title in items]
             self._seat(len(items))

@@ -42,7 +42,7 @@ class ReadingTeam(TeamWorkflow[State]):
         if not state.over:
             stuck = "needs_person" if state.team.needs_person() else "incomplete"
             return None if state.team.work() else Outcome(stuck, False)
-        if state.unfinished:
+        if state.unfinished or state.lost:
             return Outcome("incomplete", False)
         verdicts = state.setup.template.verdicts
         return Outcome("done", len(verdicts) < 2 or state.claims.verdict != verdicts[-1])

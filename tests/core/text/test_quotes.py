@@ -17,11 +17,11 @@ def test_accents_match_however_they_are_stored():
 
 def test_any_other_difference_is_a_misquote():
     index = QuoteIndex([NOTES])
-    assert {index.find(quote).mark for quote in ("the primary peaks", "peaks at 17% CPU")} == {"misquoted"}
+    assert {index.find(quote).mark for quote in ("the primary peak", "peaks at 17% CPU")} == {"misquoted"}
 
 
 def test_a_quote_under_twelve_characters_counts_as_none():
-    marks = [QuoteIndex([NOTES]).find(quote).mark for quote in (None, "  The    primary  ", "rimary peaks")]
+    marks = [QuoteIndex([NOTES]).find(quote).mark for quote in (None, "  The    primary  ", "primary peaks")]
     assert marks == ["reasoned", "reasoned", "quoted"]
 
 

@@ -123,6 +123,8 @@ def _outcome(state: State, run: RunLog) -> Iterator[Line]:
     yield from (claim_line(state, claim) for claim in state.blocking(chosen or state.tally().leader))
     for seat, cause in state.absent().items():
         yield line(Span(f"{seat} is absent: ", "bad"), cause, hang=2)
+    for seat, part in state.lost():
+        yield from [line(Span(f"Not read, from {seat}: ", "bad"), part, hang=2)] * (part != state.absent().get(seat))
     if verdict and synthesis:
         yield heading("Why")
         yield line(synthesis["rationale"])

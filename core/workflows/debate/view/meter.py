@@ -119,12 +119,12 @@ def _sums(state: State, tally: Tally) -> Iterator[Line]:
     less = f" ({', '.join(unexplained)})" if unexplained else ""
     yield _figure(
         "earned",
-        f"{len(now)} − {len(unexplained)} who came over naming no real, unstruck claim{less} = {tally.earned(leader)}.",
+        f"{len(now)} − {len(unexplained)} who came over naming no claim of another{less} = {tally.earned(leader)}.",
     )
     yield _figure("blocking", f"{len(state.blocking(leader))} open against it.")
     yield from (claim_line(state, claim) for claim in state.blocking(leader))
-    ceiling = tally.ceiling(leader, len(state.blocking(leader)), len(state.absent()))
-    high = f"{seats if seats == 3 else tally.two_thirds} earned, nothing blocking and nobody absent"
+    ceiling = tally.ceiling(leader, len(state.blocking(leader)), len(state.absent()) + len(state.lost()))
+    high = f"{seats if seats == 3 else tally.two_thirds} earned, nothing blocking or lost, nobody absent"
     yield _figure("confidence", f"At most {ceiling}. High needs {high}; {seats // 2} earned or fewer is low.")
 
 

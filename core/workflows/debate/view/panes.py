@@ -36,6 +36,7 @@ def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
         yield line(Span("Absent: ", "bad"), stage.failures[seat], hang=2)
     if not (reply := stage.replies.get(seat)):
         return
+    yield from (line(Span("Not read: ", "bad"), part, hang=2) for part in stage.lost[seat])
     for trigger, fired, why in fired_triggers(state) if stage.task == "triggers" else ():
         yield line(
             Span("! fired ", "warn") if fired else Span("holds ", "dim"), f"{trigger} ", Span(why, "dim"), hang=2

@@ -26,6 +26,7 @@ def summary(passes: Passes, run: RunLog) -> Json:
         "rejected": [_finding(finding) for finding in findings.standing("rejected")],
         "dismissed": [_finding(finding) for finding in findings.standing("dismissed")],
         "unverified": [{"id": each.id, **each.report.model_dump(), "why": each.why} for each in findings.unverified],
+        "doubts": passes.doubts(),
         "not_reviewed": [
             {"file": gap.file, "lines": gap.lines and list(gap.lines), "by": list(gap.reviewers), "why": gap.why}
             for gap in gaps(passes)

@@ -90,7 +90,7 @@ def test_reads_run_side_by_side_then_writes_one_by_one_and_finishing_last():
 
 def test_bad_input_is_an_error_result_that_says_what_is_wrong():
     conversation = talk()
-    says(conversation, ("read_file", {"path": 3}), ("reed_file", {}))
+    says(conversation, ("read_file", {"path": {}}), ("reed_file", {}))
     assert '"path" holds no text' in heard(conversation.work()[0])
     assert "Did you mean read_file?" in heard(conversation.work()[0])
 

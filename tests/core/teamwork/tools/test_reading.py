@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plenum.core.engine.reader import read_fields
 from plenum.core.engine.steps import Chore
 from plenum.core.teamwork.tools.quotes import quote_chore
 from plenum.core.teamwork.tools.reading import READ_TOOLS
@@ -29,7 +30,7 @@ def shop(request):
 
 def use(name, limit=10_000, **given):
     tool = next(tool for tool in READ_TOOLS if tool.name == name)
-    arguments = {"root": "shop-root", "limit": limit} | tool.input.read(given)
+    arguments = {"root": "shop-root", "limit": limit} | read_fields(given, tool.input)
     return carried_out(Chore("key", "seat", "", name, arguments)).result
 
 

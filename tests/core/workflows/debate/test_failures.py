@@ -85,12 +85,15 @@ def test_a_reply_that_is_cut_refused_or_names_no_option_is_no_ballot(plenum, cla
     assert found["ballots"]["security"] is None and list(found["absent"]) == ["security"]
 
 
-def test_an_unknown_id_drops_its_item_and_not_the_turn(plenum, claude):
+def test_an_item_that_stays_unreadable_is_shown_as_lost_and_the_rest_counts(plenum, claude):
     concerns = [{"option": "Z", "text": "lost"}, {"option": "b", "text": "kept", "breaks": "K9"}, 7]
-    claude.answer = lambda call: {"ranking": ["Z", "c", "C", "A"], "arguments": None, "concerns": concerns, "scores": 3}
+    claude.answer = lambda call: {"ranking": ["c", "C", "A"], "concerns": concerns}
     found = plenum.debate("--steps", 1).json
     assert found["ballots"]["security"] == ["C", "A"]
-    assert {(claim["text"], claim["option"], claim["blocking"]) for claim in found["claims"]} == {("kept", "B", False)}
+    assert {
+        (claim["text"], claim["option"], claim["blocking"]) for claim in found["claims"] if claim["kind"] == "concern"
+    } == {("kept", "B", False)}
+    assert len(claude.calls) == 6 and '"text": "lost"' in found["lost"][0]["text"] and "K9" in found["lost"][1]["text"]
 
 
 @pytest.mark.parametrize("fault", [Fail(529, "Overloaded"), Break(error_event=True), Break(error_event=False)])

@@ -16,7 +16,10 @@ def record(engine):
 
 async def test_the_facilitator_hears_each_check_of_a_hybrid_before_it_sums_up():
     session, engine = seated(
-        lambda call: {"checks": [{"option": "H1", "text": "Two stores to patch"}]}, rule="synthesis"
+        lambda call: (
+            {"checks": [{"option": "H1", "text": "Two stores to patch"}]} if step_of(call) == "ballot" else None
+        ),
+        rule="synthesis",
     )
     await step(engine, 5)
     (synthesis,) = asked(session.models, "synthesis")

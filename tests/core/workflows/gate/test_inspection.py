@@ -51,7 +51,7 @@ def test_the_validator_sees_no_task_and_no_review_even_when_asked_later():
 def test_only_an_explicit_concession_settles_a_claim(evaluate, grade, evaluator_concedes, adversary_concedes, decision):
     script = {"clarify": replies("c2", evaluator_concedes), "counter": replies("c2", adversary_concedes)}
     assert (
-        Table(profile="light", evaluate=evaluate, rebut=[rebuts("c2", grade)], **script).finish()["decision"]
+        Table(profile="light", evaluate=[evaluate], rebut=[rebuts("c2", grade)], **script).finish()["decision"]
         == decision
     )
 

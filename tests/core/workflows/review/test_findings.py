@@ -81,7 +81,7 @@ def test_a_dismissal_does_not_silence_another_kind_of_defect_on_its_line():
 
 def test_a_rejected_finding_is_heard_again_only_as_a_graver_one():
     findings = Findings([])
-    [finding] = findings.take_reports("code", [checked(EMPTY)], 1)
+    [finding] = findings.take_reports("code", [checked(EMPTY)], 1).values()
     findings.take_rulings([ruling("f1", "reject")])
     findings.take_reports("code", [checked(EMPTY)], 2)
     assert finding.standing == "rejected"

@@ -12,7 +12,7 @@ from plenum.core.session.session import Session
 from plenum.core.settings.model import Settings
 from plenum.core.workflows.review.start import new_review
 from tests.support.repository import commit, git, repository, write
-from tests.support.reviews import EMPTY, INJECTION, INVENTED, ORDERS, asked, feature, finish, reviewing, stage_of
+from tests.support.reviews import EMPTY, INJECTION, INVENTED, ORDERS, asked, feature, reviewing, stage_of
 from tests.support.service import Fail, Hang, Say, Use
 from tests.support.table import until
 
@@ -38,8 +38,8 @@ def test_of_a_true_and_an_invented_finding_only_the_true_one_counts(claude, plen
     assert (finding["title"], finding["line"], finding["status"]) == (INJECTION["title"], 5, "upheld")
     assert finding["ruling"] and sorted(finding["agreed"]) == ["correctness", "performance", "security"]
     assert (apart["title"], apart["why"]) == (INVENTED["title"], "its quote is not in that file")
-    assert not any(INVENTED["title"] in call.text for call in claude.calls)
-    assert [len(asked(claude, stage)) for stage in ("find", "refute", "rule")] == [3, 2, 1]
+    assert not any(INVENTED["title"] in call.text for call in asked(claude, "refute") + asked(claude, "rule"))
+    assert [len(asked(claude, stage)) for stage in ("find", "refute", "rule")] == [4, 2, 1]
     assert "opus" in asked(claude, "rule")[0].model and all("sonnet" in call.model for call in asked(claude, "find"))
     assert not any("send_message" in call.tools for call in asked(claude, "find"))
     assert git(".", "status", "--porcelain") == ""
@@ -63,9 +63,9 @@ def test_a_project_can_add_a_template_and_a_broken_one_names_its_line(claude, pl
     assert "Watch sums." in claude.calls[0].text and not asked(claude, "refute")
 
 
-def test_invented_and_low_findings_alone_leave_a_review_clean(claude, plenum):
+def test_low_findings_alone_even_invented_ones_leave_a_review_clean(claude, plenum):
     feature()
-    claude.answer = reviewing(security=[INVENTED], correctness=[EMPTY | {"severity": "low"}])
+    claude.answer = reviewing(security=[INVENTED | {"severity": "low"}], correctness=[EMPTY | {"severity": "low"}])
     done = plenum("review", "--format", "json")
     assert (done.code, done.json["status"], len(done.json["findings"])) == (0, "clean", 1)
 
@@ -96,7 +96,7 @@ def test_a_security_finding_survives_every_vote_and_the_lead_and_another_does_no
 
 def test_a_malformed_finding_is_sent_back_and_not_lost(claude, plenum):
     feature()
-    claude.answer = reviewing(security=in_turn([INJECTION | {"severity": "awful"}], finish(), [INJECTION]))
+    claude.answer = reviewing(security=in_turn([INJECTION | {"severity": "awful"}], [INJECTION]))
     assert titles(plenum("review", "--json").json["findings"]) == [INJECTION["title"]]
     assert '"severity" is none of' in asked(claude, "find", "security")[-1].text
 

@@ -7,24 +7,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plenum.core import resume_run
+from plenum.core.engine.reader import read_fields
 from plenum.core.engine.shapes import Fields
 from plenum.core.graph import precedence
-from plenum.core.workflows.route.facts import FIELDS, read_facts
+from plenum.core.workflows.route.facts import AGAINST, FIELDS, SIGNALS, read_facts
 from plenum.core.workflows.route.tree import decide
 from tests.support.repository import repository
 from tests.support.teams import scripted, seat_of
 
 THREE = [{"title": title} for title in ("Prices", "Basket", "Tests")]
-CHAIN = [{"title": f"Step {number}", "after": [number]} for number in range(7)]
+CHAIN = [{"title": f"Step {number}", "after": [number] if number else []} for number in range(7)]
 
 
 def reported(*true, subtasks=THREE):
     ticked = dict.fromkeys(true, True)
-    return {"subtasks": subtasks, "signals": ticked, "against": ticked, **ticked}
+    return {
+        "subtasks": subtasks,
+        "signals": dict.fromkeys(SIGNALS, False) | ticked,
+        "against": dict.fromkeys(AGAINST, False) | ticked,
+        **ticked,
+    }
 
 
 def facts(*true, **more):
-    return read_facts(Fields(FIELDS).read(reported(*true, **more)))
+    return read_facts(read_fields(reported(*true, **more), Fields(FIELDS)))
 
 
 @pytest.mark.parametrize(

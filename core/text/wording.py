@@ -1,0 +1,88 @@
+"""Finds a quote that differs from its source only in ways that cannot change what it says.
+
+Forgiven: the style of quotation marks and dashes, Markdown's emphasis and links, the case of the first letter, closing
+punctuation, and `...` for a gap. Never: a word or a number that is changed or cut short, or a gap that hides a "not".
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import islice
+
+LONGEST_GAP = 400
+_LONGEST_QUOTE, _MOST_PLACES = 2_000, 50
+_CUT_BY_A_LIMIT = 80
+"""A quote this long may have met its field's limit in the middle of a word."""
+_ALIKE = ("'‘’ʼ′\"“”„«»", "-‐‑‒–—−")
+_MARKUP = (
+    r"`|(?<![^\W_])[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?![^\W_])|\[(?=[^][]{0,200}\]\()|\]\([^)\s]{0,500}\)"
+)
+_BETWEEN = rf"(?:\n[ \t]*(?:>+|#+|//|[*-])[ \t]|\s|{_MARKUP})*+"
+_LETTER = r"[^\W_\u2e80-\uffff]"
+"""Of a script that puts spaces between its words."""
+_GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
+_NEGATION = re.compile(r"(?i)\b(?:not?|never|none|nor|neither|nothing|cannot|without|unless|except|hardly)\b|n['’]t\b")
+_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d")
+_ENDS_IN_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d")
+_ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=n)['’]t")
+
+
+class Wording:
+    def __init__(self, quote: str) -> None:
+        pieces = (re.sub(_MARKUP, "", piece).strip(" .,;:" + _ALIKE[0]) for piece in _GAP.split(quote))
+        self._pieces = [piece for piece in pieces if piece] if len(quote) <= _LONGEST_QUOTE else []
+        self._longest = max(re.findall(r"[^\W_]+", " ".join(self._pieces)), key=len, default="")[1:]
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        if sum(map(len, self._pieces)) < 10 or min(map(len, self._pieces)) < 3 or self._longest not in text:
+            return
+        for first in islice(self._patterns[0].finditer(text), _MOST_PLACES):
+            found, whole = first, _is_whole(text, *first.span())
+            for pattern in self._patterns[1:]:
+                later = pattern.finditer(text, found.end(), found.end() + LONGEST_GAP + _LONGEST_QUOTE)
+                following = next((each for each in later if _is_whole(text, *each.span())), None)
+                if not (whole := whole and following is not None and _may_skip(text[found.end() : following.start()])):
+                    break
+                assert following
+                found = following
+            if whole:
+                yield first.start(), found.end()
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(_pattern(piece)) for piece in self._pieces]
+
+
+wording = lru_cache(64)(Wording)
+
+
+def stands_whole(squeezed: str, text: str) -> bool:
+    """Whether these characters, white space aside, are in the text without cutting a word or a number."""
+    places = [at for at, character in enumerate(text) if not character.isspace()]
+    bare, at = "".join(text.split()), -1
+    while (at := bare.find(squeezed, at + 1)) >= 0:
+        if _is_whole(text, places[at], places[at + len(squeezed) - 1] + 1):
+            return True
+    return False
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    cut = end - start < _CUT_BY_A_LIMIT and _ENDS_INSIDE.match(text, end)
+    return not (cut or _STARTS_INSIDE.match(text, start) or _ENDS_IN_A_NUMBER.match(text, end))
+
+
+def _may_skip(gap: str) -> bool:
+    """What matters is the rest of the sentence before the gap, and the start of the one after it."""
+    sentences = re.split(r"[.!?]\s", gap)
+    return len(gap) <= LONGEST_GAP and "\0" not in gap and not _NEGATION.search(f"{sentences[0]} {sentences[-1]}")
+
+
+def _pattern(piece: str) -> str:
+    parts: list[str] = []
+    for token in re.findall(r"[^\W_]+|\S", piece.replace("--", "-")):
+        alike = next(
+            (f"[{re.escape(group)}]-?" if "-" in group else f"[{group}]" for group in _ALIKE if token in group), None
+        )
+        first = re.escape(token[0]) if parts else f"(?i:{re.escape(token[0])})"
+        parts.append(alike or first + re.escape(token[1:]))
+    return _BETWEEN.join(parts)
