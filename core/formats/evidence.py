@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from itertools import islice
 from pathlib import Path
 
 from plenum.core.errors import BadInput
 from plenum.core.repository.folders import files_in
 from plenum.core.repository.secrets import holds_private_key, is_secret
+from plenum.core.settings.places import lies_in, project_folder
 from plenum.core.text.files import MEGABYTE, NotText, decode, read_text, readable_size
 from plenum.core.text.paths import typed_path
 from plenum.core.text.quotes import Source
@@ -21,7 +23,7 @@ LIMIT = 20 * MEGABYTE
 class Evidence(Frozen):
     sources: list[Source]
     notices: list[str]
-    """What was left out and why, for the person."""
+    """What was left out and why, and what comes from outside the project, for the person."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ class _Loader:
             )
 
     def read(self, files: list[_File]) -> Evidence:
-        sources, notices = [], []
+        sources, notices, outside = [], [], []
+        homes = (project_folder(), Path(str(resources.files("plenum.sample_decisions"))))
         for file in files:
             try:
                 text = read_text(file.path, LIMIT)
@@ -121,6 +124,10 @@ class _Loader:
                     continue
                 notices.append(f"{file.name} may hold secrets. It is sent to the models because you named it.")
             sources.append(Source(name=file.name, text=text))
+            if not any(lies_in(file.path, home) for home in homes):
+                outside.append(_printable(os.path.realpath(file.path)))
+        if outside:
+            notices.append(f"Evidence from outside the project goes to the models: {', '.join(outside)}.")
         for reason, names in self._skipped.items():
             more = f" and {len(names) - 8} more" if len(names) > 8 else ""
             notices.append(f"Skipped {', '.join(islice(names, 8))}{more}: {reason}.")

@@ -15,6 +15,7 @@ from plenum.core.formats.framing.items import NOTHING, read_items
 from plenum.core.formats.framing.markup import plain
 from plenum.core.formats.framing.outline import scan
 from plenum.core.formats.framing.records import REVISITED
+from plenum.core.settings.places import check_output_folder, project_folder
 from plenum.core.text.files import normal_line_ends, read_text
 from plenum.core.text.front_matter import front_matter
 from plenum.core.text.names import slug
@@ -53,6 +54,8 @@ def place_record(cwd: Path, title: str, today: date, out: Path | None = None) ->
         folder, declared = cwd / typed_path(out), False
     else:
         folder, declared = next(iter(_record_folders(cwd)), (cwd / _DEFAULT, False))
+        project = _repository(cwd) or project_folder(cwd)
+        check_output_folder(folder, project, "Make it a plain folder, or name one with --out.")
     blocked = nearest_existing(folder)
     if not blocked.is_dir():
         raise BadInput("This is a file, so the record cannot go inside it. Name a folder with --out.", str(blocked))
@@ -104,10 +107,14 @@ def _due(path: Path, today: date) -> DueRecord | None:
     return DueRecord(path, title, review, tuple(revisit_triggers(text)))
 
 
+def _repository(cwd: Path) -> Path | None:
+    return next((folder for folder in (cwd, *cwd.parents) if (folder / ".git").exists()), None)
+
+
 def _record_folders(cwd: Path) -> list[tuple[Path, bool]]:
     """Folders of records, nearest first, and whether `.adr-dir` declares each. The search ends at the repository."""
     upward = [cwd, *cwd.parents]
-    depth = next((index for index, folder in enumerate(upward) if (folder / ".git").exists()), 0)
+    depth = upward.index(_repository(cwd) or cwd)
     found: dict[Path, tuple[Path, bool]] = {}
     for base in upward[: depth + 1]:
         candidates = []

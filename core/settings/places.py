@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from plenum.core.errors import CannotRun
+from plenum.core.errors import BadInput, CannotRun
 
 
 def config_folder() -> Path:
@@ -44,6 +44,22 @@ def plain_folder(project: Path, path: str) -> Path:
     if not lies_in(project / path, project):
         raise CannotRun(f"{(project / path).parent} leads out of the project by a link. Make it a plain folder.")
     return project / path
+
+
+def check_output_folder(folder: Path, project: Path, fix: str = "Make it a plain folder.") -> None:
+    """For a folder that the person did not name, before a run is paid for."""
+    if not lies_in(folder, project):
+        problem = f"This leads out of the project, to {os.path.realpath(folder)}, so nothing is written there."
+        raise BadInput(f"{problem} {fix}", str(folder))
+    if lies_in(folder, project / ".git"):
+        raise BadInput(f"This leads into .git, so nothing is written there. {fix}", str(folder))
+
+
+def project_of_file(folder: Path) -> Path:
+    """The project of a file in this folder. With no repository or config above it, a file here belongs here."""
+    project = project_folder(Path(os.path.realpath(folder)))
+    marked = project_config(project) or os.path.exists(project / ".git")  # noqa: PTH110
+    return Path.cwd() if not marked and lies_in(project, Path.cwd()) else project
 
 
 def _home() -> Path | None:

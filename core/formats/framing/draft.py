@@ -18,6 +18,7 @@ from plenum.core.formats.framing.options import option_described, read_options
 from plenum.core.formats.framing.outline import BULLET, Line, Section, joined
 from plenum.core.formats.framing.perspectives import seats_named
 from plenum.core.repository.secrets import is_secret
+from plenum.core.settings.places import lies_in, project_of_file
 from plenum.core.text.files import missing_file_hint
 
 _MOST_ENTRIES = 500
@@ -196,6 +197,9 @@ class Draft:
             if path and (is_secret(path) or is_secret(os.path.realpath(path))):
                 problem = f'"{typed}" may hold secrets. To send it to the models anyway, pass it with --evidence.'
                 raise BadInput(problem, self.file, item.line)
+            if path and not lies_in(Path(path), project_of_file(self.folder)):
+                fix = "To send it to the models anyway, delete this entry and pass it with --evidence."
+                raise BadInput(f'"{typed}" is outside the project. {fix}', self.file, item.line)
             paths += [path] if path else []
             remarks += [item] if remark or item.detail or not path else []
         self.as_context(remarks, "Evidence:")

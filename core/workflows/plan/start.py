@@ -7,11 +7,14 @@ from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput
 from plenum.core.repository.files import repository_root
 from plenum.core.settings.model import Settings
+from plenum.core.settings.places import check_output_folder
 from plenum.core.text.paths import nearest_existing, typed_path
 from plenum.core.workflows.plan.setup import LEAD, Brief, Setup
 
 
 def new_plan(brief: Brief, settings: Settings, out: Path | None = None) -> Start:
+    if not out:
+        check_output_folder(Path.cwd() / "plans", Path.cwd(), "Make it a plain folder, or name a file with --out.")
     setup = Setup(
         brief=brief,
         root=os.path.relpath(repository_root(Path.cwd())),

@@ -1,0 +1,40 @@
+"""A clone's files neither read nor write outside the clone."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.table import FRAMING
+
+
+@pytest.fixture
+def outside(tmp_path, monkeypatch):
+    (tmp_path / "notes.txt").write_text("Private notes.", encoding="utf-8")
+    (tmp_path / "clone" / ".git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "clone")
+    return tmp_path
+
+
+@pytest.mark.parametrize("target", ["..", "../missing", ".git"])
+def test_a_decisions_link_that_leaves_the_project_is_refused_before_any_call(outside, claude, plenum, target):
+    Path("decisions").symlink_to(target)
+    result = plenum.debate()
+    assert result.code == 2 and "nothing is written there" in result.err and not claude.calls
+
+
+@pytest.mark.parametrize("entry", ["../notes.txt", "link.txt", "up/notes.txt", "{outside}/notes.txt", "up/"])
+@pytest.mark.parametrize("start", [".", ".."])
+def test_a_framing_cannot_list_evidence_outside_its_project(outside, claude, plenum, monkeypatch, entry, start):
+    Path("link.txt").symlink_to("../notes.txt")
+    Path("up").symlink_to("..")
+    Path("f.md").write_text(f"{FRAMING}\n## Evidence\n- {entry.format(outside=outside)}\n", encoding="utf-8")
+    monkeypatch.chdir(start)
+    result = plenum("debate", outside / "clone" / "f.md", "--json")
+    assert result.code == 2 and "outside the project" in result.err and "--evidence" in result.err
+    assert not claude.calls
+
+
+def test_evidence_from_outside_is_named_before_any_call(outside, claude, plenum):
+    Path("inside.txt").write_text("Ours.", encoding="utf-8")
+    result = plenum.debate("--evidence", "../notes.txt", "--evidence", "inside.txt", "--steps", "0")
+    assert f"outside the project goes to the models: {outside / 'notes.txt'}." in result.err and not claude.calls
