@@ -1,6 +1,7 @@
 """The application: its themes and keys, and the screen that it starts on."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
@@ -11,7 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from plenum.core.errors import BadInput, suggestion
-from plenum.tui import keys, themes
+from plenum.tui import keys, terminal, themes
 
 if TYPE_CHECKING:
     from plenum.core.engine.engine import Engine
@@ -23,16 +24,19 @@ class Plenum(App[None]):
     CSS_PATH = themes.STYLES / "plenum.tcss"
     ENABLE_COMMAND_PALETTE = False
     """Each screen opens the palette itself, by a key that can be rebound."""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+        Binding("ctrl+z", "suspend_job", show=False, priority=True),
+    ]
 
-    def __init__(self, session: "Session", first: Callable[[], Screen[None]]) -> None:
+    def __init__(self, session: "Session", first: Callable[[], Screen[None]], notices: Sequence[str] = ()) -> None:
         """Raises `BadInput` for a theme or a key that cannot be used."""
         theme = session.settings.theme.casefold()
         if theme not in themes.THEMES:
             raise BadInput(f'There is no theme "{session.settings.theme}". {suggestion(theme, themes.THEMES)}')
         self.keys = keys.keymap(session.settings.keys)
         super().__init__()
-        self.session, self._first = session, first
+        self.session, self._first, self._notices = session, first, notices
         self.engine: Engine | None = None
         """The one last shown."""
         self.interrupted = False
@@ -49,6 +53,9 @@ class Plenum(App[None]):
         if self.session.settings.keys:
             self.set_keymap(self.keys)
         self.push_screen(self._first())
+        self.app_resume_signal.subscribe(self, self._repaint)
+        for notice in self._notices:
+            self.notify(notice, severity="warning", timeout=20, markup=False)
 
     async def on_event(self, event: events.Event) -> None:
         """Type at once. Queued, a letter could land in the field that an Enter typed before it has just left."""
@@ -59,6 +66,19 @@ class Plenum(App[None]):
     def action_interrupt(self) -> None:
         self.interrupted = True
         self.exit()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Ctrl+Z is left to an action that the person has bound to it."""
+        if action != "suspend_job":
+            return True
+        return os.name == "posix" and not any("ctrl+z" in each.split(",") for each in self.keys.values())
+
+    def action_suspend_job(self) -> None:
+        with self.suspend():
+            terminal.suspend_job()
+
+    def _repaint(self, _: object) -> None:
+        self.screen.refresh(layout=True)
 
     def key_for(self, action: str) -> str:
         return keys.shown(self.keys[action])

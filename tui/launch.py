@@ -1,10 +1,10 @@
-"""Opens the screen for the command line. Each function raises KeyboardInterrupt after Ctrl+C."""
+"""Opens the screen for the command line. Each function raises KeyboardInterrupt after Ctrl+C or a signal."""
 
 import asyncio
 import contextlib
 import gc
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from textual.screen import Screen
 
@@ -13,6 +13,7 @@ from plenum.core.engine.run import Run
 from plenum.core.errors import CannotRun
 from plenum.core.session.session import Session
 from plenum.tui.app import Plenum
+from plenum.tui.terminal import painting_on_stdout, stopping_on_signals
 
 START_UP = 3
 """Seconds for the first frame, and for the SDK that is imported behind it."""
@@ -25,10 +26,10 @@ def show_room(session: Session, engine: Engine) -> Engine:
     return _show(session, lambda: LiveRoom(engine), engine) or engine
 
 
-def show_home(session: Session) -> Engine | None:
+def show_home(session: Session, notices: Sequence[str] = ()) -> Engine | None:
     from plenum.tui.screens.home import Home
 
-    return _show(session, Home)
+    return _show(session, Home, notices=notices)
 
 
 def show_replay(session: Session, run: Run, speed: float) -> None:
@@ -37,12 +38,14 @@ def show_replay(session: Session, run: Run, speed: float) -> None:
     _show(session, lambda: ReplayRoom(run, speed))
 
 
-def _show(session: Session, first: Callable[[], Screen[None]], engine: Engine | None = None) -> Engine | None:
+def _show(
+    session: Session, first: Callable[[], Screen[None]], engine: Engine | None = None, notices: Sequence[str] = ()
+) -> Engine | None:
     async def run() -> Plenum:
         app = None
         try:
-            app = Plenum(session, first)
-            with _responsive():
+            app = Plenum(session, first, notices)
+            with _responsive(), stopping_on_signals(app.action_interrupt):
                 await app.run_async()
             return app
         finally:
@@ -50,7 +53,8 @@ def _show(session: Session, first: Callable[[], Screen[None]], engine: Engine | 
             if engine and not (app and app.engine):
                 await engine.close()
 
-    app = asyncio.run(run())
+    with painting_on_stdout():
+        app = asyncio.run(run())
     if app.interrupted:
         raise KeyboardInterrupt
     if app.return_code:

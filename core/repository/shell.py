@@ -9,19 +9,13 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
+from plenum.core.repository.environment import masked, variables_for
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.text.plain import printable
 from plenum.core.values import Frozen
 
 MAX_SECONDS = 600
 MAX_OUTPUT = 1_000_000
-_SECRET = re.compile(
-    r"^(ANTHROPIC|OPENAI|OPENROUTER|AWS|PLENUM)_|(KEYS?|TOKENS?|SECRETS?|PASSWORD|PASSWD)(_|$)"
-    r"|(^|_)(AUTH|CREDENTIALS?|PASS|PASSPHRASE|PAT|COOKIE)(_|$)",
-    re.IGNORECASE,
-)
-_STEERS_GIT = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_(COUNT|VALUE|PARAMETERS))")
-_SIGNED_IN_URL = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Plenum holds the other end of this shell's stdin. However Plenum ends, kill -9 included, the read returns.
 _LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
@@ -71,7 +65,7 @@ class _Capture:
             if not self.read():
                 break
         gap = f"\n… {self._dropped:,} bytes left out …\n".encode() if self._dropped else b""
-        return printable(_COLOURS.sub("", (self._head + gap + self._tail).decode("utf-8", "replace")))
+        return _COLOURS.sub("", (self._head + gap + self._tail).decode("utf-8", "replace"))
 
 
 async def run_command(
@@ -82,10 +76,13 @@ async def run_command(
     *,
     network: bool = False,
     keys: Collection[str] = (),
+    own: bool = False,
+    added: Collection[str] = (),
     variables: Mapping[str, str] | None = None,
     seconds: float = MAX_SECONDS,
 ) -> Ran:
-    """`keys` names more variables that hold one."""
+    """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones."""
+    given = variables_for(keys, added, network, own) | _fixed(temp, bool(sandbox.name))
     loop = asyncio.get_running_loop()
     temp.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
@@ -97,7 +94,7 @@ async def run_command(
                 *("sh", "-c", _LIFELINE, "sh", *sandbox.around(worktree, temp, network), "sh", "-c"),
                 command.encode(),
                 cwd=worktree,
-                env=_environment(temp, keys, network, bool(sandbox.name)) | dict(variables or {}),
+                env=given | dict(variables or {}),
                 stdin=theirs,
                 stdout=written,
                 stderr=written,
@@ -118,17 +115,10 @@ async def run_command(
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             await process.wait()
-        return Ran(command=command, code=code, output=capture.text())
+        return Ran(command=command, code=code, output=printable(masked(capture.text(), worktree)))
 
 
-def _environment(temp: Path, keys: Collection[str], network: bool, confined: bool) -> dict[str, str]:
-    """The setup command keeps URLs that hold a password, since a proxy or a package index may need one."""
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if not (_SECRET.search(name) or name in keys or _STEERS_GIT.match(name))
-        and (network or not _SIGNED_IN_URL.search(value))
-    }
+def _fixed(temp: Path, confined: bool) -> dict[str, str]:
     caches = {name: str(temp / "cache") for name in ("XDG_CACHE_HOME", "npm_config_cache") if confined}
     # Python trusts bytecode whose source has the same size and second, which a quick edit can have.
-    return kept | caches | {"TMPDIR": str(temp), "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
+    return caches | {"TMPDIR": str(temp), "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}

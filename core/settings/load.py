@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from plenum.core.errors import BadInput
+from plenum.core.settings.held import Override, overrides, without
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import config_folder, lies_in, project_config, project_folder
 from plenum.core.settings.untrusted import confined
@@ -37,11 +38,18 @@ class _File(Settings):
 
 def load_settings(start: Path | None = None) -> Settings:
     """The settings that hold in the folder `start`, by default the current one. Flags go over them."""
-    user = _user_values()
-    values = _merged(_merged(user, _project_values(project_folder(start), user)), _variables())
+    user, project = _user_values(), project_folder(start)
+    theirs = _project_values(project, user)
+    values = _merged(_merged(user, without(theirs, _held(project, theirs, user))), _variables())
     if "out" in values:
         values["out"] = os.path.expanduser(values["out"])  # noqa: PTH111
     return Settings.model_validate(values)
+
+
+def held_settings(start: Path | None = None) -> list[Override]:
+    """What `load_settings` leaves out of the project's config until the person accepts it."""
+    user, project = _user_values(), project_folder(start)
+    return _held(project, _project_values(project, user), user)
 
 
 def project_commands(start: Path | None = None) -> tuple[str, ...]:
@@ -51,6 +59,10 @@ def project_commands(start: Path | None = None) -> tuple[str, ...]:
 
 def user_aliases() -> dict[str, str]:
     return dict(_user_values().get("aliases", {}))
+
+
+def _held(project: Path, theirs: Values, user: Values) -> list[Override]:
+    return [each for each in overrides(theirs, user, _variables()) if not each.is_accepted(project)]
 
 
 def _user_values() -> Values:

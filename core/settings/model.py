@@ -80,6 +80,8 @@ class Settings(Strict):
     programs: dict[str, Program] = Field(default_factory=dict)
     commands: Commands = Field(default_factory=Commands)
     gates: Gates = Field(default_factory=Gates)
+    environment: Texts = ()
+    """The names of variables that a teammate's own commands get, beyond those known to be harmless."""
     prompt: str = ""
     """Added to every teammate's prompt."""
     check_in: float = Field(default=300, gt=0)

@@ -1,4 +1,4 @@
-"""The commands that the user has accepted, project by project.
+"""The commands and settings that the user has accepted, project by project.
 
 Each acceptance is a file named by a hash of the project and the command. Processes never share a file's contents, so
 they need no lock, and a changed command has another name.
@@ -16,13 +16,14 @@ from plenum.core.settings.places import data_folder
 VERSION = 1
 
 
-def is_trusted(project: Path, commands: Sequence[str]) -> bool:
-    return all(os.path.isfile(_mark(project, command)) for command in commands)  # noqa: PTH113
+def is_trusted(project: Path, commands: Sequence[str], *kind: str) -> bool:
+    """`kind` marks what is not a command, so that accepting a command never accepts anything else."""
+    return all(os.path.isfile(_mark(project, command, *kind)) for command in commands)  # noqa: PTH113
 
 
-def trust(project: Path, commands: Sequence[str]) -> None:
+def trust(project: Path, commands: Sequence[str], *kind: str) -> None:
     for command in commands:
-        mark = _mark(project, command)
+        mark = _mark(project, command, *kind)
         try:
             mark.parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
@@ -31,6 +32,6 @@ def trust(project: Path, commands: Sequence[str]) -> None:
             raise CannotRun(f"Your trust cannot be saved in {mark.parent}: {error.strerror}. {fix}") from None
 
 
-def _mark(project: Path, command: str) -> Path:
-    pair = json.dumps([os.path.realpath(project), command])
+def _mark(project: Path, command: str, *kind: str) -> Path:
+    pair = json.dumps([os.path.realpath(project), command, *kind])
     return data_folder() / "trust" / f"v{VERSION}" / hashlib.sha256(pair.encode("ascii")).hexdigest()

@@ -9,7 +9,12 @@ from plenum.core.errors import BadInput
 from plenum.core.settings.places import config_folder, lies_in
 from plenum.core.text.yaml import Document
 
-_USER_ONLY = {"endpoints": "name an endpoint", "programs": "name a program", "prices": "set prices"}
+_USER_ONLY = {
+    "endpoints": "name an endpoint",
+    "programs": "name a program",
+    "prices": "set prices",
+    "environment": "pass variables to commands",
+}
 
 
 def reaches_provider(model: str, aliases: Mapping[str, str]) -> bool:

@@ -27,6 +27,7 @@ COMMANDS = {
     "export": "export",
     "revisit": "revisit",
     "clean": "clean",
+    "trust": "trust",
     "doctor": "doctor",
 }
 """Each command, in the order of `--help`, and the module that holds it as `NAME_command`."""
@@ -98,8 +99,8 @@ def run(arguments: list[str]) -> int:
         return _refuse(error.format_message() + hint, error.exit_code, arguments)
     except PlenumError as error:
         return _refuse(str(error), error.exit_code, arguments)
-    except (KeyboardInterrupt, click.Abort):
-        return INTERRUPTED
+    except (KeyboardInterrupt, click.Abort) as error:
+        return interrupted_code(error.__cause__ or error)
     except OSError as error:
         if isinstance(error, FileNotFoundError) and not error.filename:
             return _refuse("The folder that you are in has been deleted. Change to another.", 1, arguments)
@@ -109,6 +110,11 @@ def run(arguments: list[str]) -> int:
         if isinstance(error, BrokenPipeError):
             return 1
         return _refuse(f"{error.filename or 'plenum'}: {error.strerror or error}. Mend that, and try again.", 1, [])
+
+
+def interrupted_code(error: BaseException) -> int:
+    """130 after Ctrl+C. An interrupt that a signal caused carries its own."""
+    return getattr(error, "exit_code", INTERRUPTED)
 
 
 def _refuse(message: str, code: int, arguments: list[str]) -> int:

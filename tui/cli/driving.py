@@ -1,9 +1,7 @@
 """Drives a run from the command line: in the room if there is a terminal, and otherwise to its end."""
 
 import asyncio
-import contextlib
 import os
-import signal
 import sys
 from collections.abc import Coroutine
 from typing import Any
@@ -14,11 +12,19 @@ from plenum.core.engine.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Start, Viewer
+from plenum.core.repository.files import REPORTS
 from plenum.core.session.session import Flags, Session
+from plenum.core.settings.held import announcement
 from plenum.core.settings.load import load_settings
-from plenum.tui.cli import INTERRUPTED
+from plenum.core.settings.places import check_output_folder, project_folder
+from plenum.tui.cli import interrupted_code
 from plenum.tui.cli.options import RunOptions
 from plenum.tui.cli.printing import print_details, print_json, remark
+from plenum.tui.cli.trust import held_back
+from plenum.tui.terminal import stopping_on_signals
+
+_OUTPUT_FOLDERS = {"plan": ".plenum/gates", "gate": ".plenum/gates", "route": REPORTS, "team": REPORTS}
+"""Where a run of each kind, or the one that it leads to, writes without being told to."""
 
 
 def open_session() -> Session:
@@ -33,10 +39,13 @@ def flags_of(options: RunOptions) -> Flags:
 
 def start_and_drive(session: Session, start: Start, options: RunOptions) -> int:
     """Start a run, drive it, print its result, and give the exit code."""
+    if folder := _OUTPUT_FOLDERS.get(start.kind):
+        check_output_folder(project_folder() / folder, project_folder())
     return drive(session, session.start(start, flags_of(options)), options)
 
 
 def drive(session: Session, engine: Engine, options: RunOptions) -> int:
+    engine.notices = [*announcement(held_back()), *engine.notices]
     on_screen = not options.as_json and has_screen()
     if options.auto or options.steps is not None or not on_screen:
         engine.run_on(options.steps)
@@ -48,12 +57,12 @@ def drive(session: Session, engine: Engine, options: RunOptions) -> int:
             engine = show_room(session, engine)
         else:
             engine = settle(session, engine, chain=True)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         engine = session.engine or engine
         if options.as_json:
             print_json(engine.summary())
         remark(f"Interrupted. Every finished turn is kept. Go on with: plenum resume {engine.run.id}")
-        return INTERRUPTED
+        return interrupted_code(interrupt)
     return finish(engine, options.as_json)
 
 
@@ -92,9 +101,8 @@ def settle(session: Session, engine: Engine, chain: bool = False) -> Engine:
     async def work() -> Engine:
         task = asyncio.current_task()
         assert task
-        with contextlib.suppress(NotImplementedError, RuntimeError):
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        return await session.drive(engine, chain, watch)
+        with stopping_on_signals(task.cancel):
+            return await session.drive(engine, chain, watch)
 
     try:
         return asyncio.run(work())
@@ -125,5 +133,5 @@ def home(context: click.Context) -> int:
         return 0
     from plenum.tui.launch import show_home
 
-    engine = show_home(open_session())
+    engine = show_home(open_session(), announcement(held_back()))
     return finish(engine, as_json=False) if engine else 0

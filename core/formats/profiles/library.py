@@ -8,8 +8,9 @@ from pathlib import Path
 from plenum.core.errors import BadInput
 from plenum.core.formats.profiles.model import Profile
 from plenum.core.formats.profiles.reading import read_profile, split_header
+from plenum.core.settings.held import Override
 from plenum.core.settings.load import user_aliases
-from plenum.core.settings.places import config_folder, lies_in
+from plenum.core.settings.places import config_folder, lies_in, project_folder
 from plenum.core.settings.untrusted import reaches_provider
 from plenum.core.text.files import read_text
 from plenum.core.text.names import seat_name
@@ -24,7 +25,10 @@ class Profiles:
         self.notices: list[str] = []
         """What was skipped, and why. `get` adds a profile's missing skills, so read this after it."""
         self._added: dict[str, Profile] = {}
+        self.held: list[Override] = []
+        """The models that the project's profiles name in place of those in the user's, until that is accepted."""
         self._add(config_folder() / "profiles", _YAML, trusted=True)
+        self._own_models = {role: profile.model for role, profile in self._added.items()}
         self._add(project / ".claude" / "agents", (".md",), trusted=False)
         self._add(project / ".plenum" / "profiles", _YAML, trusted=False)
 
@@ -70,6 +74,11 @@ class Profiles:
                     f"Pass --model {profile.role}={profile.model} to use it."
                 )
                 profile = profile.model_copy(update={"model": None})
+            if not trusted and (own := self._own_models.get(profile.role)) and own != profile.model:
+                override = Override(("profile", profile.role, "model"), profile.model or "the default")
+                if not override.is_accepted(project_folder(self._project)):
+                    self.held.append(override)
+                    profile = profile.model_copy(update={"model": own})
             self._added[profile.role] = profile
 
     def _files(self, folder: Path, trusted: bool) -> Iterator[Path]:

@@ -5,7 +5,7 @@ from pydantic import Field
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.profiles import Profile
 from plenum.core.repository.branches import Origin
-from plenum.core.settings.model import Commands, Gates
+from plenum.core.settings.model import Commands, Gates, Settings
 from plenum.core.values import Frozen, Json
 from plenum.core.workflows.building.beads import Bead
 
@@ -48,7 +48,14 @@ class Setup(Frozen):
     """Nobody is there to approve a command."""
     keys: tuple[str, ...] = ()
     """The variables that hold the keys of endpoints."""
+    environment: tuple[str, ...] = ()
+    """The variables that the user's config gives to commands."""
     no_sandbox: str | None = None
     """Why there is none."""
     prompt: str = ""
     check_in: float = 300
+
+    def names(self, command: str) -> bool:
+        """Whether the config or the person's plan holds this command. Any other was written by a model."""
+        configured = Settings(commands=self.commands, gates=self.gates).shell_commands()
+        return command in (*configured, *(self.plan.commands() if self.plan else ()))

@@ -99,6 +99,7 @@ def new_build(
         allow=tuple(filter(str.strip, flags.allow)),
         auto=flags.auto,
         keys=tuple(endpoint.key_env for endpoint in settings.endpoints.values() if endpoint.key_env),
+        environment=settings.environment,
         no_sandbox=None if sandbox.name else sandbox.detail,
         prompt=settings.prompt,
         check_in=settings.check_in,

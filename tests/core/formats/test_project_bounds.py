@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.builds import project
 from tests.support.table import FRAMING
 
 
@@ -38,3 +39,19 @@ def test_evidence_from_outside_is_named_before_any_call(outside, claude, plenum)
     Path("inside.txt").write_text("Ours.", encoding="utf-8")
     result = plenum.debate("--evidence", "../notes.txt", "--evidence", "inside.txt", "--steps", "0")
     assert f"outside the project goes to the models: {outside / 'notes.txt'}." in result.err and not claude.calls
+
+
+@pytest.mark.parametrize(
+    ("folder", "command"),
+    [
+        ("plans", ["plan", "Add a CSV export"]),
+        (".plenum/reports", ["team", "Why is checkout slow?"]),
+        (".plenum/gates", ["gate", "sample_decisions/plans/csv-export.yaml"]),
+    ],
+)
+def test_no_other_default_folder_may_leave_the_project(claude, plenum, tmp_path_factory, folder, command):
+    project()
+    Path(".plenum").mkdir()
+    Path(folder).symlink_to(tmp_path_factory.mktemp("outside"))
+    result = plenum(*command, "--json")
+    assert result.code == 2 and "leads out of the project" in result.err and not claude.calls

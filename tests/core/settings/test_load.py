@@ -31,7 +31,7 @@ def test_variables_go_over_the_project_and_the_project_over_the_user(monkeypatch
 
 
 def test_every_scalar_setting_has_a_variable(monkeypatch):
-    scalars = [name for name, value in Settings().model_dump().items() if not isinstance(value, dict)]
+    scalars = [name for name, value in Settings().model_dump().items() if not isinstance(value, dict | tuple)]
     for name in scalars:
         monkeypatch.setenv(f"PLENUM_{name.upper()}", "4")
     assert {str(getattr(load_settings(), name)) for name in scalars} == {"4", "4.0"}
@@ -77,6 +77,7 @@ def test_a_bad_variable_is_named(monkeypatch):
         "endpoints: {theirs: {url: 'https://example.invalid'}}",
         "programs: {tool: {command: [tool]}}",
         "prices: {opus: {input: 0, output: 0}}",
+        "environment: [MYSQL_PWD]",
         "model: openai:gpt",
         "model: mine",
         "models: {cost: 'cmd:tool'}",

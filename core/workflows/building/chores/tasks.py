@@ -42,7 +42,8 @@ async def run(worktrees: Worktrees, chore: Chore) -> Json:
     ownership: Ownership = given["ownership"]
     async with worktrees.at(place) as worktree:
         network = given["command"] == worktrees.setup.commands.setup
-        ran = (await worktrees.command(worktree, given["command"], network=network)).brief(given["limit"])
+        own = not worktrees.setup.names(given["command"])
+        ran = (await worktrees.command(worktree, given["command"], network=network, own=own)).brief(given["limit"])
         try:
             settled = await blocking(worktree.settle, place.base, lambda path: ownership.owner_of(path) == seat)
         except GitFailed as error:
@@ -95,7 +96,8 @@ async def _checks(
     done: list[Ran] = []
     for command in commands:
         async with worktrees.at(place) as worktree:
-            done.append((await worktrees.command(worktree, command, variables)).brief(6_000))
+            own = not worktrees.setup.names(command)
+            done.append((await worktrees.command(worktree, command, variables, own=own)).brief(6_000))
         if done[-1].code != 0:
             break
     return done

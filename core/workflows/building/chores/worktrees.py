@@ -67,14 +67,27 @@ class Worktrees:
         return self._sandbox
 
     async def command(
-        self, worktree: Worktree, command: str, variables: Mapping[str, str] | None = None, network: bool = False
+        self,
+        worktree: Worktree,
+        command: str,
+        variables: Mapping[str, str] | None = None,
+        network: bool = False,
+        own: bool = False,
     ) -> Ran:
         sandbox = await self._find_sandbox()
         if not (sandbox.name or self.setup.no_sandbox):
             raise CannotRun(f"This run began with a sandbox, and now {sandbox.detail}. Mend that, then resume.")
         worktree.holds = None
         return await run_command(
-            command, worktree.path, worktree.temp, sandbox, network=network, keys=self.setup.keys, variables=variables
+            command,
+            worktree.path,
+            worktree.temp,
+            sandbox,
+            network=network,
+            keys=self.setup.keys,
+            own=own,
+            added=self.setup.environment,
+            variables=variables,
         )
 
     async def _make(self, worktree: Worktree, commit: str) -> None:

@@ -177,3 +177,32 @@ def test_a_setup_that_fails_halts_the_run_until_it_is_mended(claude, plenum, mon
     assert halted.code == 1 and "no index" in halted.err and not claude.calls
     monkeypatch.setitem(os.environ, "MENDED", "yes")
     assert plenum("resume", "--json").json["status"] == "built"
+
+
+def test_a_teammate_gets_few_variables_and_no_value_reaches_the_model_or_the_export(claude, plenum, monkeypatch):
+    values = {"MYSQL_PWD": "pw41", "SENTRY_DSN": "https://f00d@errors.invalid/1", "WANTED": "made-up-value"}
+    for name, value in values.items():
+        monkeypatch.setenv(name, value)
+    Path(os.environ["PLENUM_HOME"], "config.yaml").write_text("environment: [WANTED]", encoding="utf-8")
+    tests = 'echo "tests: $MYSQL_PWD $SENTRY_DSN"; env'
+    own = 'echo "own: ${MYSQL_PWD:-none} ${SENTRY_DSN:-none} $WANTED ${PATH:+path}"'
+    project(config={"commands": {"test": tests}})
+    claude.answer = scripted({1: [run(own), run(tests), write("server/new.py")]})
+    assert build(plenum, "--allow", own).code == 0
+    heard, exported = told(claude, 1), plenum("export", "--format", "jsonl").out
+    assert "own: none none [$WANTED] path" in heard and "tests: [$MYSQL_PWD] [$SENTRY_DSN]" in heard
+    assert "[$SENTRY_DSN]" in exported and not any(value in heard + exported for value in values.values())
+
+
+@pytest.mark.parametrize(
+    ("value", "command", "shown"),
+    [
+        ("1", "env | grep ^ODD=; echo 1 passed", "ODD=[$ODD]\n1 passed\n"),
+        ("first line\nsecond line", 'echo "$ODD" | tail -1', "[$ODD]\n"),
+        ("db://me:hunter2@db.invalid", "echo hunter2", "[$ODD]\n"),
+        ("server", 'echo "$ODD" src/server/a.py:1 server.py', "[$ODD] src/server/a.py:1 server.py\n"),
+    ],
+)
+async def test_masking_finds_parts_of_a_value_and_leaves_counts_and_paths(monkeypatch, value, command, shown):
+    monkeypatch.setenv("ODD", value)
+    assert (await shell(command)).output == shown
