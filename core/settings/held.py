@@ -31,8 +31,13 @@ class Override:
         trust(project, [json.dumps([self.path, self.value])], _SETTING)
 
 
-def overrides(project: dict[str, Any], user: dict[str, Any], variables: dict[str, Any]) -> Iterator[Override]:
-    """The project's values that need accepting. One that a variable replaces has no effect, so it needs none."""
+def overrides(
+    project: dict[str, Any], user: dict[str, Any], variables: dict[str, Any], profiles: dict[str, str]
+) -> Iterator[Override]:
+    """The project's values that need accepting. One that a variable replaces has no effect, so it needs none.
+
+    `profiles` holds the models that the user's own profiles name, which a config would go over.
+    """
     own, seats = user | variables, user.get("models", {})
     table = own.get("model") or seats.get("*")
     asked = {key: value for key, value in project.items() if key not in variables and value != own.get(key)}
@@ -41,14 +46,14 @@ def overrides(project: dict[str, Any], user: dict[str, Any], variables: dict[str
     for cap in ("budget", "max_tokens"):
         if cap in asked and cap in own and asked[cap] > own[cap]:
             yield Override((cap,), asked[cap])
-    if "model" in asked and table:
+    if "model" in asked and (table or profiles):
         yield Override(("model",), asked["model"])
     for seat, model in project.get("models", {}).items():
-        if (theirs := seats.get(seat) or table) and model != theirs:
+        if (theirs := seats.get(seat) or table or profiles.get(seat)) and model != theirs:
             yield Override(("models", seat), model)
     for alias, model in project.get("aliases", {}).items():
         # A new meaning for "haiku" would override even --model.
-        if _CLAUDE_NAME.match(alias) or alias in (table, *seats.values()):
+        if _CLAUDE_NAME.match(alias) or alias in (table, *seats.values(), *profiles.values()):
             yield Override(("aliases", alias), model)
 
 

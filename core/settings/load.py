@@ -1,6 +1,7 @@
 """Settings from `PLENUM_*` variables, then the project's config, then the user's."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from plenum.core.settings.model import Settings
 from plenum.core.settings.places import config_folder, lies_in, project_config, project_folder
 from plenum.core.settings.untrusted import confined
 from plenum.core.text.files import read_text
+from plenum.core.text.names import seat_name
 from plenum.core.text.validation import explain
 from plenum.core.text.yaml import Document, load_yaml
 
@@ -62,7 +64,19 @@ def user_aliases() -> dict[str, str]:
 
 
 def _held(project: Path, theirs: Values, user: Values) -> list[Override]:
-    return [each for each in overrides(theirs, user, _variables()) if not each.is_accepted(project)]
+    found = overrides(theirs, user, _variables(), _profile_models() if theirs else {})
+    return [each for each in found if not each.is_accepted(project)]
+
+
+def _profile_models() -> dict[str, str]:
+    """By role. A profile that cannot be read is reported where profiles are loaded."""
+    models = {}
+    for file in (config_folder() / "profiles").glob("*.y*ml"):
+        with suppress(BadInput):
+            match _document(file).value:
+                case {"role": str(role), "model": str(model)} if model.lower() not in ("", "inherit", "default"):
+                    models[seat_name(role)] = model
+    return models
 
 
 def _user_values() -> Values:

@@ -17,7 +17,10 @@ pty = pytest.importorskip("pty")
 pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 MAIN = "import os; open('pid', 'w').write(str(os.getpid())); from plenum.tui.cli import main; main()"
 DEBATE = shlex.join([sys.executable, "-c", MAIN, "debate", "Which database should hold our events?"])
-SHELL = "import os; os.login_tty(0); os.execvp('bash', ['bash', '--norc', '--noediting', '-i'])"
+SHELL = (
+    "import fcntl, os, termios; os.setsid(); fcntl.ioctl(0, termios.TIOCSCTTY, 0); os.dup2(0, 1); os.dup2(0, 2);"
+    "os.execvp('bash', ['bash', '--norc', '--noediting', '-i'])"
+)
 LEAVES_SCREEN = "\x1b[?1049l"
 
 

@@ -68,6 +68,13 @@ def test_a_clones_profile_keeps_the_model_of_the_users_until_it_is_accepted(plen
     assert Profiles(Path.cwd()).get("cost").model == "opus"
 
 
+@pytest.mark.parametrize("project", ["model: opus", "models: {cost: opus}"])
+def test_a_clones_config_does_not_go_over_the_model_of_the_users_profile(project):
+    put(config_folder() / "profiles/cost.yaml", "role: Cost\nmodel: local")
+    put(".plenum/config.yaml", project)
+    assert (load_settings().model, load_settings().models, len(held_settings())) == (None, {}, 1)
+
+
 def test_trust_stored_in_the_first_format_still_counts(tmp_path):
     name = hashlib.sha256(json.dumps([str(tmp_path.resolve()), "make"]).encode()).hexdigest()
     put(data_folder() / "trust" / "v1" / name, "")
