@@ -3,20 +3,25 @@
 import gc
 import json
 import os
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.figure import Figure
 from plenum.core.formats.plan import read_plan_file
 from plenum.core.formats.plan.gate_profiles import choose_profile
+from plenum.core.settings.places import data_folder
 from tests.support.gates import content
+from tests.support.repository import repository
 from tests.support.service import Service, billed
 from tests.support.table import spawn
 
 OWNERS = 5
 REPEATS = 15
+STORED = 2_000
 
 
 def plan_text(tasks: int, patterns: int) -> str:
@@ -61,6 +66,40 @@ def bill() -> Figure:
     )
 
 
+def usage(*arguments: str) -> tuple[float, int]:
+    """Processor seconds and peak memory of a command that stops before its first call."""
+    process = spawn(*arguments, "--steps", "0", "--model", "sonnet", env=os.environ | {"ANTHROPIC_API_KEY": "unused"})
+    _, status, used = os.wait4(process.pid, 0)
+    assert status == 0, process.stderr and process.stderr.read()
+    return used.ru_utime + used.ru_stime, used.ru_maxrss
+
+
+def stored_gates() -> list[Figure]:
+    """The worst case: every stored gate is of this very plan."""
+    repository()
+    Path("plan.yaml").write_text(plan_text(10, 5), encoding="utf-8")
+    with Service(answer=lambda call: content(call.schema)) as service:
+        run = json.loads(spawn("gate", "plan.yaml", "--json", env=os.environ | service.env).communicate()[0])["run"]
+    spawn("approve", run).communicate()
+    commands = {"gate": ("gate", "plan.yaml"), "team --plan": ("team", "--plan", "plan.yaml", "--trust")}
+    few = {name: min(usage(*command) for _ in range(3)) for name, command in commands.items()}
+    with closing(sqlite3.connect(data_folder() / "runs.db")) as db, db:
+        for copy in ((f"a{number:07x}", run) for number in range(STORED)):
+            db.execute(
+                "INSERT INTO runs SELECT NULL, ?, kind, title, status, started, NULL FROM runs WHERE id = ?", copy
+            )
+            db.execute("INSERT INTO events SELECT ?, seq, at, event FROM events WHERE run = ?", copy)
+    first = usage(*commands["gate"])
+    figures = [
+        Figure("first gate after 2,000 unread gates: time", first[0] / few["gate"][0], None, f"{first[0]:.1f} s")
+    ]
+    for name, command in commands.items():
+        time, memory = min(usage(*command) for _ in range(3))
+        figures.append(Figure(f"{name} with 2,000 stored gates: time", time / few[name][0], 1.5, f"{time:.2f} s"))
+        figures.append(Figure(f"{name} with 2,000 stored gates: memory", memory / few[name][1], 1.5))
+    return figures
+
+
 def measure() -> list[Figure]:
     """In one process, since start-up would hide the growth. The sizes take turns, and the best time of each counts."""
     with TemporaryDirectory() as folder:
@@ -70,4 +109,8 @@ def measure() -> list[Figure]:
         times = [(seconds(lambda: check(small)), seconds(lambda: check(large))) for _ in range(REPEATS)]
     few, many = map(min, zip(*times, strict=True))
     detail = f"{many * 1000:.0f} ms against {few * 1000:.1f} ms"
-    return [Figure("check of 500 tasks and 50 patterns, against 50 and 5", many / few, 12, detail), bill()]
+    return [
+        Figure("check of 500 tasks and 50 patterns, against 50 and 5", many / few, 12, detail),
+        bill(),
+        *stored_gates(),
+    ]

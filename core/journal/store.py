@@ -3,8 +3,8 @@
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -23,6 +23,11 @@ SCHEMA = (
     " PRIMARY KEY (run, seq))",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+# No part of the format: it can be dropped at any time, and a Plenum that does not know it only leaves rows stale.
+_ABSTRACTS = (
+    "CREATE TABLE IF NOT EXISTS abstracts (run TEXT PRIMARY KEY, seq INTEGER NOT NULL, version INTEGER NOT NULL,"
+    " text TEXT NOT NULL)"
 )
 
 
@@ -92,6 +97,30 @@ class Store:
             rows = self._db.execute("SELECT id, kind, title, status, started FROM runs ORDER BY number DESC").fetchall()
         wanted = " ".join(words).casefold().split()
         return [Listing(*row) for row in rows if all(word in " ".join(row[:4]).casefold() for word in wanted)]
+
+    def abstracts(self, kind: str, title: str, version: int, make: Callable[[str, list[Entry]], str]) -> list[str]:
+        """What `make` says of each such run, newest first.
+
+        An answer is kept with the length of the journal that it was made from. A journal only grows, even on undo,
+        so an answer is either true of the whole journal or is made again.
+        """
+        with self._explained():
+            self._db.execute(_ABSTRACTS)
+            rows = self._db.execute(
+                "SELECT id, text FROM runs LEFT JOIN abstracts ON abstracts.run = id AND version = ?"
+                " AND abstracts.seq = (SELECT max(seq) FROM events WHERE events.run = id)"
+                " WHERE kind = ? AND title = ? ORDER BY number DESC",
+                (version, kind, title),
+            ).fetchall()
+        texts = []
+        for run, text in rows:
+            if text is None:
+                text = make(run, entries := self.entries(run))
+                with suppress(sqlite3.Error):
+                    row = (run, entries[-1].seq, version, text)
+                    self._db.execute("INSERT OR REPLACE INTO abstracts VALUES (?, ?, ?, ?)", row)
+            texts.append(text)
+        return texts
 
     def next_run_of(self, follows: str) -> str | None:
         with self._explained():

@@ -19,7 +19,7 @@ from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.gate import decision, progress
 from plenum.core.workflows.gate.acts import ACTS, Approve
-from plenum.core.workflows.gate.approvals import has_changed, status_among
+from plenum.core.workflows.gate.approvals import Standing, has_changed, standing_of, status_among
 from plenum.core.workflows.gate.documents import REPORT, REVISED, Documents
 from plenum.core.workflows.gate.setup import SEATS, Setup
 from plenum.core.workflows.gate.state import State
@@ -135,9 +135,13 @@ class Gate(Workflow[State]):
 def plan_status(plan: Plan, besides: str | None = None) -> PlanStatus:
     """A gate bears its plan's title, which no revision may change, so no other journal is read."""
     with closing(Store(data_folder())) as store:
-        same = (each.run for each in store.listings() if (each.kind, each.title) == ("gate", one_line(plan.title)))
-        gates = (gate_of(Run(run, Gate, store.entries(run))) for run in same if run != besides)
-        return status_among(plan, [(gate.run.id, gate.state, gate.file) for gate in gates])
+        kept = store.abstracts("gate", one_line(plan.title), Gate.version, _standing)
+    return status_among(plan, [gate for gate in map(Standing.model_validate_json, kept) if gate.run != besides])
+
+
+def _standing(run: str, entries: list[Entry]) -> str:
+    gate = gate_of(Run(run, Gate, entries))
+    return standing_of(run, gate.state, gate.file).model_dump_json()
 
 
 def gate_of(run: Run) -> Gate:

@@ -145,3 +145,14 @@ def test_undo_removes_the_file_of_its_lane(service, plenum):
     run = plenum("gate", str(plan_file()), "--steps", "2", "--json").json["run"]
     plenum("say", run, "/undo")
     assert [file.name for file in Path(".plenum/gates").glob("*/round-1/*")] == ["01-hypothesis-validator.yaml"]
+
+
+async def test_a_gate_is_folded_again_only_once_its_journal_has_grown(gate, monkeypatch):
+    from plenum.core.journal.store import Store
+
+    engine, read, entries = await gate("fast"), [], Store.entries
+    engine.say("/approve")
+    monkeypatch.setattr(Store, "entries", lambda store, run: read.append(run) or entries(store, run))
+    assert [plan_status(PLAN).status for _ in range(3)] == ["approved"] * 3 and len(read) == 1
+    engine.say("/undo")
+    assert plan_status(PLAN).status == "neither"
