@@ -12,6 +12,9 @@ _NAME = re.compile(
 )
 _HARMLESS = (".example", ".sample", ".template", ".dist")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-----")
+_ENCODED = re.compile(r"[A-Za-z0-9+/]{40,}")
+# How DER's and OpenSSH's first bytes read in base64, for a key that is wrapped narrowly or cut short.
+_KEY_START = re.compile(_PRIVATE_KEY.pattern + r"(?:\\+[nr]|\W){0,80}(?:M[A-I][A-Za-z0-9+/]{10}|b3BlbnNz)")
 
 
 def is_secret(path: str | PurePath) -> bool:
@@ -25,4 +28,17 @@ def is_secret(path: str | PurePath) -> bool:
 
 
 def holds_private_key(text: str) -> bool:
-    return _PRIVATE_KEY.search(text) is not None
+    """A header with nothing like a key in the same text is only a mention, as in code that parses keys."""
+    if not _PRIVATE_KEY.search(text):
+        return False
+    return is_private_key(text) or bool(_KEY_START.search(text)) or any(map(_looks_random, _ENCODED.findall(text)))
+
+
+def is_private_key(text: str) -> bool:
+    """The text is a key's own file, and not something else with a key in it."""
+    return _PRIVATE_KEY.match(text.lstrip()) is not None
+
+
+def _looks_random(run: str) -> bool:
+    """Unlike a hexadecimal digest, a path or a long name."""
+    return sum(map(str.isupper, run)) > len(run) / 5 and any(map(str.islower, run)) and any(map(str.isdigit, run))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.command("review", short_help="Review a change with a team of reviewers.")
 @click.argument("what", metavar="[REV|A..B] [PATH]...", nargs=-1, type=click.Path(readable=False))
 @click.option("--staged", is_flag=True, help="Review what is staged.")
+@click.option("--exclude", metavar="PATH", multiple=True, help="Leave out a file, folder or pattern. Repeatable.")
 @click.option("--audit", is_flag=True, help="Repeat until two passes in a row find nothing new; five at most.")
 @click.option("--template", metavar="NAME", help="review, architecture, code, or your own.  [default: review]")
 @click.option("--format", "form", type=click.Choice(["md", "json", "sarif"]), help="No screen: only this on stdout.")
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 def review_command(
     what: tuple[str, ...],
     staged: bool,
+    exclude: tuple[str, ...],
     audit: bool,
     template: str | None,
     form: str | None,
@@ -38,6 +40,7 @@ def review_command(
       plenum review
       plenum review --staged --template code
       plenum review src/auth.py --audit
+      plenum review --exclude docs --exclude '*.snap'
       plenum review origin/main..HEAD --format sarif > review.sarif
     """
     from plenum.core.errors import BadInput
@@ -46,7 +49,7 @@ def review_command(
 
     if options.as_json and form not in (None, "json"):
         raise BadInput(f"--json and --format {form} both ask for stdout. Leave one out.")
-    if run and (what or staged or audit or template):
+    if run and (what or staged or exclude or audit or template):
         raise BadInput(
             "--run names a review that has begun, so what it reviews is settled. Leave one or the other out."
         )
@@ -56,7 +59,8 @@ def review_command(
             raise BadInput(f"Run {run} is a {kind}, not a review. Find the reviews with: plenum list review")
         engine = session.resume(run, flags_of(options))
     else:
-        start = new_review(["--staged"] * staged + list(what), session.settings, ReviewFlags(template, audit))
+        words = [*["--staged"] * staged, *what, *(f":(exclude){path}" for path in exclude)]
+        start = new_review(words, session.settings, ReviewFlags(template, audit))
         engine = session.start(start, flags_of(options))
     if not (form or options.as_json or run) and has_screen():
         return drive(session, engine, options)

@@ -9,15 +9,17 @@ from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teamwork.templates.library import Library
 from plenum.core.teamwork.templates.model import ReviewTemplate
-from plenum.core.text.plain import one_line
+from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.review.change.capture import capture
 from plenum.core.workflows.review.change.target import find_target
 from plenum.core.workflows.review.change.version import VersionTree
 from plenum.core.workflows.review.dismissals import load_dismissals
 from plenum.core.workflows.review.locating import Locator
 from plenum.core.workflows.review.setup import Setup
+from plenum.core.workflows.review.state import Passes
 
 _MOST_NAMED = 10
+_MANY_CALLS = 9
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,14 @@ def new_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = Rev
     if skipped := [f"{each.path} ({each.why})" for each in change.skipped]:
         more = f", and {len(skipped) - _MOST_NAMED:,} more" if skipped[_MOST_NAMED:] else ""
         notices.append(one_line(f"Left out: {', '.join(skipped[:_MOST_NAMED])}{more}."))
+    if (calls := len(Passes(setup).shares)) >= _MANY_CALLS:
+        largest = max(change.files, key=lambda file: sum(len(row) for hunk in file.hunks for row in hunk.lines))
+        notices.append(
+            one_line(
+                f"This is a large change: reading it takes at least {counted(calls, 'call')}{' a pass' * flags.audit}. "
+                f"Its largest file is {largest.path}. Narrow it with paths or --exclude, or cap it with --budget."
+            )
+        )
     title = one_line(f"{'Audit' if flags.audit else 'Review'} of {change.what}")[:200]
     roles = {role.seat: role.model for role in (*setup.reviewers, setup.lead)}
     return Start("review", title, setup.model_dump(mode="json"), roles, notices)

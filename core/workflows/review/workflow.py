@@ -1,6 +1,7 @@
 """The review: reviewers find, code checks, reviewers refute and the lead rules."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 from plenum.core.engine.board import Board, Details, line
@@ -74,6 +75,13 @@ class Review(TeamWorkflow[Passes]):
 
     def summary(self) -> Json:
         return summary(self.state, self.run)
+
+    def shareable(self) -> list[Entry]:
+        """What a tool read is in that tool's result. Any other file is needed only to show a finding's code."""
+        first, *rest = self.run.standing
+        change = self.state.setup.change.keeping({each.place.file for each in self.state.findings.by_id.values()})
+        setup = self.run.started.setup | {"change": change.model_dump(mode="json")}
+        return [replace(first, event=self.run.started.model_copy(update={"setup": setup})), *rest]
 
     async def perform(self, chore: Chore) -> Json:
         change = self.state.setup.change

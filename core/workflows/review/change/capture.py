@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from plenum.core.errors import BadInput
 from plenum.core.repository.git import git
+from plenum.core.workflows.review.change.generated import generated_among, named_among
 from plenum.core.workflows.review.change.hunks import file_changes, whole_file
 from plenum.core.workflows.review.change.model import Change, FileChange, Skipped, Version
 from plenum.core.workflows.review.change.target import Target
@@ -21,6 +22,7 @@ from plenum.core.workflows.review.change.trees import (
 )
 
 SUBJECTS = 20
+GENERATED = Unread("generated or vendored; name it to have it reviewed")
 
 
 def capture(target: Target) -> Change:
@@ -28,20 +30,27 @@ def capture(target: Target) -> Change:
     old, head = commit_tree(root, target.base), commit_tree(root, target.head)
     new = head if target.side == "commit" else index_tree(root) if target.side == "index" else checkout_tree(root)
     changed = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path) and target.covers(path))
+    generated = generated_among(target, changed)
+    named = named_among(target, changed, generated)
+    left_out = generated - named
+    changed = [path for path in changed if path not in left_out]
     # What is under review is read first, so that it is the last to be left out by the limit.
     kept = dict.fromkeys([*changed, *(path for path in new if new[path] != head.get(path))])
-    after = read_all(root, {path: new[path] for path in kept if path in new})
-    before = read_all(root, {path: old[path] for path in changed if path in old})
+    after = read_all(root, {path: new[path] for path in kept if path in new}, named)
+    before = read_all(root, {path: old[path] for path in changed if path in old}, named)
     # A secret file is still one after `git mv`.
     secrets = {old[path].blob for path, text in before.items() if text == Unread(SECRET)}
     after |= {path: Unread(SECRET) for path in after if new[path].blob in secrets}
     skipped = {path: why for path in changed if (why := _unread(before.get(path), after.get(path)))}
     read = [path for path in changed if path not in skipped]
+    lost = any(why.reviewable for why in skipped.values())
+    skipped |= dict.fromkeys(sorted(left_out), GENERATED)
     if target.whole:
         files = [whole_file(path, text) for path, text in _texts(after, read).items()]
     else:
         files = _with_modes(file_changes(_texts(before, read), _texts(after, read)), read, old, new)
-    if not files:
+    # A change to a lock file alone is no mistake, and must not fail a pipeline.
+    if not files and (lost or not left_out):
         raise BadInput(_nothing(target, skipped))
     version = Version(
         root=str(root),

@@ -60,3 +60,9 @@ class Change(Frozen):
     skipped: tuple[Skipped, ...] = ()
     subjects: tuple[str, ...] = ()
     """Of its commits, newest first."""
+
+    def keeping(self, cited: set[str]) -> "Change":
+        """Without the uncommitted files that were stored only in case a reviewer asked for them."""
+        kept, version = cited | {file.path for file in self.files}, self.version
+        texts = {path: text for path, text in version.texts.items() if path in kept}
+        return self.model_copy(update={"version": Version(root=version.root, commit=version.commit, texts=texts)})

@@ -1,8 +1,10 @@
 """From the words after `plenum review` to two versions of the repository."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +16,7 @@ STAGED = "--staged"
 DISMISSALS = ".plenum/dismissals"
 _TRUNKS = ("main", "master", "trunk", "develop")
 _SHALLOW = "This clone is shallow, so fetch its history first: git fetch --unshallow."
+_EXCLUSION = re.compile(r":(?P<short>/?[!^]/?):?|:\((?P<long>(?:\w+,)*exclude(?:,\w+)*)\)")
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,42 @@ class Target:
     """Where the version under review is: in `head` itself, or in the index or the files on top of it."""
     paths: tuple[str, ...] = ()
     whole: bool = False
+    excluded: tuple[str, ...] = ()
+    """Paths or patterns from the root. As in git's pathspecs, `*` also matches a slash."""
 
     def covers(self, path: str) -> bool:
-        if is_own_output(path):
+        if is_own_output(path) or any(_matches(path, each) for each in self.excluded):
             return False
         return not self.paths or any(each in (".", path) or path.startswith(f"{each}/") for each in self.paths)
 
 
 def find_target(words: Sequence[str], folder: Path) -> Target:
     root = repository_of(folder)
+    exclusions = [found for word in words if (found := _EXCLUSION.match(word))]
+    target = _included([word for word in words if word != "--" and not _EXCLUSION.match(word)], root, folder)
+    if not exclusions:
+        return target
+    what = f"{target.what} without {' '.join(found.string[found.end() :] for found in exclusions)}"
+    return replace(target, what=what, excluded=tuple(_excluded(root, folder, found) for found in exclusions))
+
+
+def _excluded(root: Path, folder: Path, found: re.Match[str]) -> str:
+    pattern, magic = found.string[found.end() :], set((found["long"] or "exclude").split(","))
+    if not pattern or magic - {"exclude", "top"}:
+        raise BadInput("Write what to leave out as --exclude PATH or ':!PATH'. It may hold * and ?.", found.string)
+    start = root if "top" in magic or "/" in (found["short"] or "") else folder.resolve()
+    if not (path := Path(os.path.normpath(start / pattern))).is_relative_to(root):
+        raise BadInput(f"This is outside the repository {root}. Give a path inside it.", pattern)
+    return path.relative_to(root).as_posix()
+
+
+def _matches(path: str, pattern: str) -> bool:
+    if pattern in (".", path) or path.startswith(f"{pattern}/"):
+        return True
+    return any(fnmatchcase(path, each) for each in (pattern, f"{pattern}/*", pattern.replace("**/", "")))
+
+
+def _included(words: Sequence[str], root: Path, folder: Path) -> Target:
     head = commit_of(root, "HEAD")
     if STAGED in words:
         target = Target(root, "the staged changes", head, head, "index")
@@ -68,12 +98,14 @@ def _current_branch(root: Path, head: str | None) -> Target:
     branch = (git_line(root, "symbolic-ref", "--quiet", "HEAD") or "HEAD").removeprefix("refs/heads/")
     if head and (found := _base_of(root, branch, head)):
         return Target(root, f"{branch} against {found[0]}", found[1], head, "files")
+    if head:
+        _refuse_if_base_unfetched(root, branch, "--staged or paths")
     return Target(root, f"the uncommitted work on {branch}", head, head, "files")
 
 
-def _base_of(root: Path, branch: str, tip: str) -> tuple[str, str] | None:
+def _base_of(root: Path, branch: str, tip: str, heed_default: bool = True) -> tuple[str, str] | None:
     """The branch that this one left most recently, and where. A trunk's own base is what was last pushed."""
-    default = git_line(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    default = git_line(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD") if heed_default else None
     trunks = [default.partition("/")[2], *_TRUNKS] if default else list(_TRUNKS)
     branches = _branches(root)
     if branch in (trunks[:1] if default else ()) or branch in _TRUNKS[:3]:
@@ -91,12 +123,29 @@ def _one(root: Path, revision: str) -> Target:
     """A branch against its base; anything else is one commit against its first parent."""
     tip, name = _commit(root, revision), revision.removeprefix("refs/").removeprefix("heads/")
     found = _base_of(root, name.removeprefix("origin/"), tip) if name in _branches(root) else None
+    if found and found[1] == tip and name.removeprefix("origin/") not in _TRUNKS:
+        # A clone takes whatever its source had checked out for the default branch.
+        own = found[0] == f"origin/{name.removeprefix('origin/')}"
+        found = (own and _base_of(root, name.removeprefix("origin/"), tip, heed_default=False)) or found
     if found and found[1] != tip:
         return Target(root, f"{revision} against {found[0]}", found[1], tip)
+    if name in _branches(root) and (not found or found[0] == f"origin/{name.removeprefix('origin/')}"):
+        _refuse_if_base_unfetched(root, name.removeprefix("origin/"), f"a range, or {tip[:8]} for its last commit")
     parent = commit_of(root, f"{tip}^")
     if not parent and b"\nparent " in git(root, "cat-file", "commit", tip).partition(b"\n\n")[0]:
         raise BadInput(f"The commit before {revision} is missing. {_SHALLOW}")
     return Target(root, f"commit {tip[:8]}", parent, tip)
+
+
+def _refuse_if_base_unfetched(root: Path, branch: str, instead: str) -> None:
+    """A clone of one branch cannot tell which commits are that branch's own."""
+    fetched, shallow = git_line(root, "config", "--get-all", "remote.origin.fetch") or "*", _is_shallow(root)
+    if branch not in _TRUNKS and (shallow or "*" not in fetched):
+        fetch = f"git remote set-branches origin '*' && git fetch{' --unshallow' * shallow}"
+        raise BadInput(
+            f"This clone {'is shallow' if shallow else 'has only some branches'}, so where {branch} began cannot be "
+            f"told and its commits would go unreviewed. Run: {fetch}. Or name {instead}."
+        )
 
 
 def _range(root: Path, typed: str) -> Target:

@@ -2,15 +2,16 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from plenum.core.errors import BadInput
-from plenum.core.repository.git import git, git_line
-from plenum.core.repository.secrets import holds_private_key, is_secret
+from plenum.core.repository.git import GitFailed, git, git_line
+from plenum.core.repository.secrets import holds_private_key, is_private_key, is_secret
 from plenum.core.text.files import MEGABYTE, NotText, decode, read_bytes
+from plenum.core.workflows.review.change import lfs
 
 FILE_LIMIT = MEGABYTE
 TOTAL_LIMIT = 20 * MEGABYTE
@@ -30,6 +31,12 @@ class Unread:
     why: str
     reviewable: bool = False
 
+
+KEY_INSIDE = Unread(f"{SECRET}; take the private key out of it", reviewable=True)
+_NESTED = Unread("a repository of its own; review it from inside, and --exclude it here", reviewable=True)
+_UNFETCHED = Unread("missing from this clone; run git fetch --refetch --no-filter", reviewable=True)
+_POINTER = Unread("only a Git LFS pointer was found; run git lfs pull, or --exclude it", reviewable=True)
+_LARGE = Unread("larger than 1 MB", reviewable=True)
 
 Tree = Mapping[str, Entry]
 
@@ -53,7 +60,7 @@ def index_tree(root: Path) -> Tree:
 def checkout_tree(root: Path) -> Tree:
     """The tracked files as they are on disk, and the untracked ones that are not ignored."""
     tree = {path: Entry(mode, blob) for (mode, blob, _), path in _records(git(root, "ls-files", "--stage", "-z"))}
-    status = git(root, "status", "--porcelain=v1", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
+    status = git(root, "status", "--porcelain=v1", "-z", "--no-renames", "-uall", "--ignore-submodules=none")
     trusts_modes = git_line(root, "config", "--bool", "core.fileMode") != "false"
     for record in os.fsdecode(status).split("\0")[:-1]:
         if record[1] != " ":
@@ -66,8 +73,9 @@ def checkout_tree(root: Path) -> Tree:
     return tree
 
 
-def read_all(root: Path, entries: Mapping[str, Entry], limit: int = TOTAL_LIMIT) -> dict[str, str | Unread]:
-    """Each file's text, or why it has none. A secret file is never opened."""
+def read_all(root: Path, entries: Mapping[str, Entry], large: Collection[str] = ()) -> dict[str, str | Unread]:
+    """Each file's text, or why it has none. A secret file is never opened. Those in `large` may pass `FILE_LIMIT`."""
+    limit = TOTAL_LIMIT
     found: dict[str, str | Unread] = {}
     sizes = _sizes(root, {entry.blob for entry in entries.values() if entry.blob and entry.mode != SUBMODULE})
     wanted: dict[str, str] = {}
@@ -76,10 +84,10 @@ def read_all(root: Path, entries: Mapping[str, Entry], limit: int = TOTAL_LIMIT)
         if is_secret(path):
             found[path] = Unread(SECRET)
         elif entry.mode in (LINK, SUBMODULE):
-            found[path] = Unread("a symbolic link" if entry.mode == LINK else "a repository of its own")
+            found[path] = Unread("a symbolic link") if entry.mode == LINK else _NESTED
         elif size is None:
-            found[path] = Unread("could not be read", reviewable=True)
-        elif size > FILE_LIMIT:
+            found[path] = _UNFETCHED if entry.blob else Unread("could not be read", reviewable=True)
+        elif size > FILE_LIMIT and path not in large:
             found[path] = _too_large(root, path, entry, size)
         elif size > limit:
             found[path] = Unread("past the 20 MB that one review reads", reviewable=True)
@@ -88,9 +96,9 @@ def read_all(root: Path, entries: Mapping[str, Entry], limit: int = TOTAL_LIMIT)
             if entry.blob:
                 wanted[path] = entry.blob
             else:
-                found[path] = _from_disk(root / path)
+                found[path] = _from_disk(root, path)
     blobs = _blobs(root, wanted.values())
-    return found | {path: _text(blobs[blob]) for path, blob in wanted.items()}
+    return found | {path: _content(root, path, blobs[blob]) for path, blob in wanted.items()}
 
 
 def shown(path: str) -> str:
@@ -125,7 +133,13 @@ def _size_on_disk(path: Path) -> int | None:
 
 
 def _sizes(root: Path, blobs: set[str]) -> dict[str, int]:
-    listed = git(root, "cat-file", "--batch-check", stdin=_asking(blobs)).decode("ascii") if blobs else ""
+    try:
+        listed = git(root, "cat-file", "--batch-check", stdin=_asking(blobs)).decode("ascii") if blobs else ""
+    except GitFailed as error:
+        if "promisor" not in error.said:
+            raise
+        # A partial clone could not reach its remote. Listing what is here fetches nothing.
+        listed = git(root, "cat-file", "--batch-check", "--batch-all-objects", "--unordered").decode("ascii")
     return {fields[0]: int(fields[2]) for line in listed.splitlines() if len(fields := line.split()) == 3}
 
 
@@ -152,14 +166,24 @@ def _too_large(root: Path, path: str, entry: Entry, size: int) -> Unread:
     elif not entry.blob and os.access(root / path, os.R_OK):
         with (root / path).open("rb") as file:
             start = file.read(8192)
-    return Unread("binary") if b"\0" in start else Unread("larger than 1 MB", reviewable=True)
+    return Unread("binary") if b"\0" in start else _LARGE
 
 
-def _from_disk(path: Path) -> str | Unread:
+def _from_disk(root: Path, path: str) -> str | Unread:
     try:
-        return _text(read_bytes(path, FILE_LIMIT))
+        return _content(root, path, read_bytes(root / path, TOTAL_LIMIT))
     except BadInput:
         return Unread("could not be read", reviewable=True)
+
+
+def _content(root: Path, path: str, data: bytes) -> str | Unread:
+    if not (digest := lfs.pointed_at(data)):
+        return _text(data)
+    if (content := lfs.content_of(root, path, digest, TOTAL_LIMIT)) is None:
+        return _POINTER
+    if len(content) > FILE_LIMIT:
+        return Unread("binary") if b"\0" in content[:8192] else _LARGE
+    return _text(content)
 
 
 def _text(data: bytes) -> str | Unread:
@@ -176,4 +200,6 @@ def _text(data: bytes) -> str | Unread:
         if b"\0" not in data and text.count("\n") != data.count(b"\n") > 0:
             # Only a line feed ends a line for git, and a finding's line must be the one that git shows.
             text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return Unread(SECRET) if holds_private_key(text) else text
+    if is_private_key(text):
+        return Unread(SECRET)
+    return KEY_INSIDE if holds_private_key(text) else text
