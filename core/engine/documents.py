@@ -10,7 +10,7 @@ from pathlib import Path
 from plenum.core.engine.workflow import Document
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import CannotRun
-from plenum.core.journal.events import Filed, Unfiled
+from plenum.core.journal.events import Filed, Progress, Started, Unfiled
 
 
 def file_documents(journal: JournalWriter) -> None:
@@ -45,6 +45,14 @@ def _file(journal: JournalWriter, document: Document) -> None:
         return
     ours = {filed.digest for filed in earlier}
     first = Path(earlier[-1].path) if earlier else journal.run.workflow.place(document.name)
+    if gone := _gone(Path(journal.run.started.directory), first):
+        last = next(it.event for it in reversed(journal.run.standing) if _bears_on(it.event, document.name))
+        if isinstance(last, Filed) and last.written:
+            return None
+        raise CannotRun(
+            f"The {document.name} was not written, since {gone} is no longer there. The run is kept. "
+            "Resume it from where that folder is now."
+        )
     first.parent.mkdir(parents=True, exist_ok=True)
     for path in _names(first):
         # Another run's record, or ours after someone edited it, keeps its place.
@@ -57,6 +65,15 @@ def _file(journal: JournalWriter, document: Document) -> None:
         with contextlib.suppress(FileExistsError):
             _write_whole(path, data, journal.run.id, replace=exists)
             return journal.record(intent.model_copy(update={"written": True}))
+
+
+def _gone(directory: Path, file: Path) -> Path | None:
+    """The run's own folder, or one above it, if writing the file would make it again."""
+    return next((each for each in (directory, *directory.parents) if each in file.parents and not each.exists()), None)
+
+
+def _bears_on(event: object, document: str) -> bool:
+    return isinstance(event, Started | Progress) or (isinstance(event, Filed) and event.name == document)
 
 
 def _names(path: Path) -> Iterator[Path]:

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import assert_never
+from typing import Any, assert_never
 
 from plenum.core.engine.spend import Caps, Spend
 from plenum.core.journal import events as e
 
 EVERY_SEAT = "*"
+_PATH_FIELDS = {"directory", "path", "root", "git_dir", "folder", "out", "file", "record", "repository"}
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,9 @@ class RunLog:
             case e.Undone():
                 self._undo(event)
                 return
+            case e.Moved():
+                self._move(event)
+                return
             case e.StepBegan():
                 self.halt = None
                 if not event.unasked and self.timeline[-1].step != event.step:
@@ -137,6 +141,17 @@ class RunLog:
         self.standing.append(entry)
         self._seat_models(event)
 
+    def _move(self, moved: e.Moved) -> None:
+        def filed(event: e.Filed) -> e.Filed:
+            return e.Filed(**_moved(event.model_dump(), moved))
+
+        self.started = e.Started(**_moved(self.started.model_dump(), moved) | {"inode": moved.inode})
+        first, *rest = self.standing
+        rest = [replace(it, event=filed(it.event)) if isinstance(it.event, e.Filed) else it for it in rest]
+        self.standing = [replace(first, event=self.started), *rest]
+        for events in self.documents.values():
+            events[:] = map(filed, events)
+
     def _undo(self, undone: e.Undone) -> None:
         self.waiting.pop(undone.typed or 0, None)
         later = (entry.event for entry in self.standing if entry.seq > undone.since)
@@ -166,3 +181,11 @@ class RunLog:
             return
         self.models = dict(models) if EVERY_SEAT in models else self.models | models
         self.chosen = dict(chosen) if EVERY_SEAT in chosen else self.chosen | chosen
+
+
+def _moved(value: Any, moved: e.Moved, field: str = "") -> Any:
+    if isinstance(value, dict):
+        return {key: _moved(inner, moved, key) for key, inner in value.items()}
+    if field in _PATH_FIELDS and isinstance(value, str) and Path(value).is_relative_to(moved.was):
+        return str(moved.now / Path(value).relative_to(moved.was))
+    return value

@@ -6,7 +6,7 @@ from typing import Any
 from plenum.core.engine.log import RunLog
 from plenum.core.engine.workflow import Viewer, Workflow
 from plenum.core.errors import CannotRun
-from plenum.core.journal.events import Entry, Filed, Progress, Undone
+from plenum.core.journal.events import Entry, Filed, Moved, Progress, Undone
 from plenum.core.values import Json
 
 
@@ -63,7 +63,7 @@ class Run(RunLog):
         super().apply(entry)
         self._check_version()
         event = entry.event
-        if isinstance(event, Undone):
+        if isinstance(event, Undone | Moved):
             self._workflow = None
         elif isinstance(event, Progress) and self._workflow:
             self._workflow.apply(entry)

@@ -18,7 +18,9 @@ class Started(Frozen):
     setup: Json
     """All that the workflow starts from, files included: a run never reads its inputs twice."""
     directory: str
-    """Where it was started. Its documents go there, wherever it is resumed."""
+    """Where it was started. Its documents go there, wherever it is resumed, until it has `Moved`."""
+    inode: str | None = None
+    """The directory's device and inode, by which it is known under another name."""
     version: int = 1
     """Of its workflow."""
     labels: Json = Field(default_factory=dict)
@@ -177,6 +179,15 @@ class Unfiled(Frozen):
     name: str
 
 
+class Moved(Frozen):
+    """The project's folder was renamed or moved. The paths in earlier entries are read as if it had always been."""
+
+    type: Literal["moved"] = "moved"
+    was: str
+    now: str
+    inode: str | None = None
+
+
 class Halted(Frozen):
     """Why the run cannot go on by itself. The next step clears it."""
 
@@ -189,7 +200,19 @@ Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted | Upgraded
 """What workflows see, and what undo takes back."""
 
 Event = (
-    Progress | Started | Configured | Typed | Returned | Undone | Spent | Held | Discarded | Filed | Unfiled | Halted
+    Progress
+    | Started
+    | Configured
+    | Typed
+    | Returned
+    | Undone
+    | Spent
+    | Held
+    | Discarded
+    | Filed
+    | Unfiled
+    | Halted
+    | Moved
 )
 
 

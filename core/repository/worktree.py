@@ -51,7 +51,11 @@ class Worktree:
 
     @property
     def ready(self) -> bool:
-        return (self._private / "ready").exists() and self.path.is_dir() and (self._admin / "HEAD").exists()
+        if not ((self._private / "ready").exists() and self.path.is_dir() and (self._admin / "HEAD").exists()):
+            return False
+        # Once the repository has moved, git would not work inside the worktree.
+        pointer = (self._private / "pointer").read_text(encoding="utf-8", errors="surrogateescape")
+        return (self.path / pointer.removeprefix("gitdir: ").rstrip("\n")).is_dir()
 
     def create(self, commit: str) -> None:
         """What an earlier try left is cleared away first."""

@@ -22,6 +22,7 @@ from plenum.core.journal.lock import Locked, RunLock
 from plenum.core.journal.store import Store
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Models
+from plenum.core.session.moving import check_folder, find_move, inode_of
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
 from plenum.core.settings.places import data_folder
@@ -100,6 +101,8 @@ class Session:
         journal = JournalWriter(self.store, self.store.find(prefix), read_run)
         run = journal.run
         try:
+            if moved := find_move(run):
+                journal.record(moved)
             if (configured := self._configured(run, flags)) != Configured():
                 would_be = run.at(len(run.timeline))
                 would_be.apply(Entry(run.last_seq + 1, run.started_at, configured))
@@ -109,6 +112,8 @@ class Session:
             engine = self._engine(journal, flags)
             if flags.models and (action := run.workflow.board().next_action) and action.command == "retry":
                 engine.notices = list(filter(None, [engine.retry()]))
+            if moved:
+                engine.notices.append(one_line(f"This run began in {moved.was}. It goes on in {moved.now}."))
         except BaseException:
             journal.close()
             raise
@@ -156,6 +161,7 @@ class Session:
         follows = f"{run.id}:{last}:{command}"
         if begun := self.store.next_run_of(follows):
             return self.resume(begun, Flags(meeting=engine.meeting))
+        check_folder(run)
         with contextlib.chdir(run.started.directory):
             start, left = run.workflow.next_run(command, self.settings), _caps_left(run)
             seats = {EVERY_SEAT, *_unstarted(start).workflow.seats()}
@@ -230,6 +236,7 @@ def _unstarted(start: Start) -> Run:
     started = Started(
         kind=start.kind, version=kind.version, title=start.title, setup=start.setup, labels=start.labels, directory=here
     )
+    started = started.model_copy(update={"inode": inode_of(Path(here))})
     return Run("", kind, [Entry(1, datetime.now().astimezone(), started)])
 
 

@@ -106,7 +106,7 @@ class Build(TeamWorkflow[State]):
 
     async def perform(self, chore: Chore) -> Json:
         if not Path((origin := self.state.setup.origin).git_dir).is_dir():
-            raise CannotRun(f"The repository is no longer at {origin.root}. Move it back, then resume.")
+            raise CannotRun(f"The repository is no longer at {origin.root}. Resume from where it is now.")
         try:
             if chore.name not in reading.CHORES:
                 return await _CHORES[chore.name](self._worktrees, chore)

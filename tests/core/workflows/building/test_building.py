@@ -234,7 +234,8 @@ def test_a_repository_that_has_moved_is_named_and_can_be_cleaned(claude, plenum,
     project(task(1, None), owners={}, files=b.FILES | {".gitmodules": ""})
     paused = build(plenum, "--steps", "0")
     assert paused.json["route"] == "single" and "Submodules are empty" in paused.err
-    monkeypatch.chdir((tmp_path / "before").rename(tmp_path / "after"))
+    (tmp_path / "before").rename(tmp_path / "after")
+    monkeypatch.chdir(tmp_path)
     halted = plenum("resume")
     assert halted.code == 1 and f"no longer at {tmp_path / 'before'}" in halted.err
     assert plenum("clean", "--yes").code == 0 and not b.worktrees()
