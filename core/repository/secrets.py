@@ -15,6 +15,7 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-----")
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{40,}")
 # How DER's and OpenSSH's first bytes read in base64, for a key that is wrapped narrowly or cut short.
 _KEY_START = re.compile(_PRIVATE_KEY.pattern + r"(?:\\+[nr]|\W){0,80}(?:M[A-I][A-Za-z0-9+/]{10}|b3BlbnNz)")
+_BLOCK = re.compile(rf"^{_PRIVATE_KEY.pattern}\r?\n[A-Za-z0-9+/=]+\r?$", re.MULTILINE)
 
 
 def is_secret(path: str | PurePath) -> bool:
@@ -31,7 +32,9 @@ def holds_private_key(text: str) -> bool:
     """A header with nothing like a key in the same text is only a mention, as in code that parses keys."""
     if not _PRIVATE_KEY.search(text):
         return False
-    return is_private_key(text) or bool(_KEY_START.search(text)) or any(map(_looks_random, _ENCODED.findall(text)))
+    if is_private_key(text) or _BLOCK.search(text) or _KEY_START.search(text):
+        return True
+    return any(map(_looks_random, _ENCODED.findall(text)))
 
 
 def is_private_key(text: str) -> bool:

@@ -238,6 +238,7 @@ def test_a_repository_that_has_moved_is_named_and_can_be_cleaned(claude, plenum,
     monkeypatch.chdir(tmp_path)
     halted = plenum("resume")
     assert halted.code == 1 and f"no longer at {tmp_path / 'before'}" in halted.err
+    monkeypatch.chdir(tmp_path / "after")
     assert plenum("clean", "--yes").code == 0 and not b.worktrees()
 
 
