@@ -18,7 +18,11 @@ _MOST_LISTED = 10
 
 
 def parse_reply(reply: Reply, shape: Fields) -> Json:
-    """The reply's one JSON object, checked. Among sentences it counts only if it is whole, and the only one."""
+    return read_fields(object_in(reply, shape), shape)
+
+
+def object_in(reply: Reply, shape: Fields) -> object:
+    """The reply's one JSON object, unchecked. Among sentences it counts only if it is whole, and the only one."""
     text = reply.text.strip()
     if not text:
         raise Unfit("it was empty")
@@ -27,7 +31,7 @@ def parse_reply(reply: Reply, shape: Fields) -> Json:
         value = _among_sentences(text, shape)
     if not isinstance(value, dict | list):
         raise Unfit(f'it was not one JSON object, as was asked for, and began "{printable(text[:40])}"')
-    return read_fields(value, shape)
+    return value
 
 
 def read_fields(value: object, shape: Fields, literal: bool = False) -> Json:

@@ -155,6 +155,8 @@ class Items:
     """The reply is unfit if any item is, as a ranking is without its first choice."""
     limited: bool = False
     """Code has no room for more than `most`, so the rest is lost."""
+    kept: bool = False
+    """Its items speak against a yes, so a second try may not have fewer than the first."""
     one_per: str = ""
     """The field that says what an item is about. A second item about the same thing is lost."""
 
@@ -237,7 +239,7 @@ class Fields:
             if name and given.setdefault(name, inner) != inner:
                 raise Unfit(f'"{name}" is given twice')
             if not (name or meaning.is_nothing(inner)):
-                strays[key] = inner
+                strays[key] = meaning.unpacked(inner)
         lacking = [name for name, shape in self.fields.items() if shape and name not in given]
         for key, inner in strays.items():
             # A remark is like a sentence before the reply. Anything else may be a field under a wrong name.

@@ -22,9 +22,10 @@ _LETTER = r"[^\W_\u2e80-\uffff]"
 """Of a script that puts spaces between its words."""
 _GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|none|nor|neither|nothing|cannot|without|unless|except|hardly)\b|n['’]t\b")
-_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d")
-_ENDS_IN_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d")
-_ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=n)['’]t")
+_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d|(?<= [-−.])\d")
+_ENDS_TOO_SOON = re.compile(r"(?<=\d)(?:[.,]?\d|[kKMGB]\b)|(?<=\w)(?:not|n['’]t|less)\b|(?<=n)['’]t")
+"""What follows changes the sense, so no limit excuses the cut."""
+_ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}")
 
 
 class Wording:
@@ -68,7 +69,7 @@ def stands_whole(squeezed: str, text: str) -> bool:
 
 def _is_whole(text: str, start: int, end: int) -> bool:
     cut = end - start < _CUT_BY_A_LIMIT and _ENDS_INSIDE.match(text, end)
-    return not (cut or _STARTS_INSIDE.match(text, start) or _ENDS_IN_A_NUMBER.match(text, end))
+    return not (cut or _STARTS_INSIDE.match(text, start) or _ENDS_TOO_SOON.match(text, end))
 
 
 def _may_skip(gap: str) -> bool:

@@ -14,7 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.bench import scratch
-from tests.support.service import Break, Fail, Say, Service
+from tests.support.service import Break, Fail, Say, Service, Use
+from tests.support.slips import disturbed
 from tests.sweep.scenarios import SCENARIOS, of_type
 
 # Forked from a process that has the SDK loaded and no threads, so that a start costs milliseconds.
@@ -72,6 +73,7 @@ def ordeal(seed):
         Path(os.environ["PLENUM_HOME"]).mkdir()
         scenario = SCENARIOS[seed % len(SCENARIOS)](dice)
         rate, arrivals = dice.choice([0.03, 0.1, 0.3]), threading.Semaphore(0)
+        slips = dice.choice([0, 0.1, 0.3, 0.6])
 
         def answer(call):
             arrivals.release()
@@ -79,7 +81,12 @@ def ordeal(seed):
             if luck.random() < rate:
                 met[fault := luck.choice(list(FAULTS))] += 1
                 return FAULTS[fault]
-            return scenario.answer(call)
+            meant = scenario.answer(call)
+            # A build's script writes each file once, so a write that is sent back would put it out of step.
+            if luck.random() >= slips or (isinstance(meant, Use) and meant.calls[0][0] == "write_file"):
+                return meant
+            met["disturbed form"] += 1
+            return disturbed(call, meant, luck)
 
         service.answer, events = answer, []
         for number in range(MOST_STARTS):
@@ -99,7 +106,8 @@ def ordeal(seed):
             code, out, err = end
             result = json.loads(out) if out else {"status": "failed"}
             if result["status"] != "failed":
-                scenario.check(result, events)
+                assert scenario.allows(result), "a yes that the undisturbed replies would not give"
+                scenario.check(result, events, exact=not met["disturbed form"])
                 met[f"{type(scenario).__name__.lower()}: {result.get('decision') or result['status']}"] += 1
                 return met
             assert code == 1 and err.strip(), (code, err)

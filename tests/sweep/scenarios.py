@@ -1,4 +1,7 @@
-"""For each workflow: what to run, how healthy seats answer, and a recount of its result from the journal alone."""
+"""For each workflow: what to run, how healthy seats answer, and a recount of its result from the journal alone.
+
+`allows` judges a yes by what the seats meant. `check` is `exact` if no reply was disturbed, and so no yes may be withheld.
+"""
 
 import json
 from collections import Counter
@@ -12,18 +15,32 @@ def of_type(events, kind):
     return [event for event in events if event["type"] == kind]
 
 
+def _last_was_unread(events, seats):
+    """Whether the latest failed turn of each of these seats was one that could not be read."""
+    causes = {turn["seat"]: turn.get("why") for turn in of_type(events, "turn_failed")}
+    return all(causes.get(seat) == "unusable" for seat in seats)
+
+
 class Debate:
     def __init__(self, dice):
         self.seats = ["security", "performance", "simplicity", "cost"][: dice.randint(3, 4)]
-        self.answer = table.voting(**{seat: dice.choice(["ABC", "ABC", "BAC"]) for seat in self.seats})
+        self.rankings = {seat: dice.choice(["ABC", "ABC", "BAC"]) for seat in self.seats}
+        self.answer = table.voting(**self.rankings)
         Path("framing.md").write_text(table.FRAMING, encoding="utf-8")
         self.command = ["debate", "framing.md", "--perspectives", ",".join(self.seats)]
 
-    def check(self, result, events):
+    def allows(self, result):
+        support = sum(ranking[0] == result["recommendation"] for ranking in self.rankings.values())
+        return result["status"] != "decided" or 3 * support >= 2 * len(self.seats)
+
+    def check(self, result, events, exact):
         turns = of_type(events, "turn_finished")
         firsts = Counter({t["seat"]: t["reply"]["ranking"][0] for t in turns if t["reply"].get("ranking")}.values())
         option, support = next(iter(firsts.most_common()), (None, 0))
-        decided = 3 * support >= 2 * len(self.seats)
+        unread = {each["seat"] for each in result["lost"]} & set(result["stale"])
+        doubtful = sum(self.rankings[seat][0] == option for seat in unread)
+        decided = 3 * (support - doubtful) >= 2 * len(self.seats)
+        decided |= bool(doubtful) and result["status"] == "decided" and not _last_was_unread(events, unread)
         quorum = 3 * firsts.total() >= 2 * len(self.seats)
         assert result["status"] == ("decided" if decided else "no_consensus" if quorum else "no_quorum")
         assert result["recommendation"] == (option if decided else None)
@@ -42,7 +59,10 @@ class Gate:
         planted = {"claims": {next(iter(claims)): gates.fails("blocker")}} if claims and self.flawed else None
         return gates.content(call.schema, planted)
 
-    def check(self, result, events):
+    def allows(self, result):
+        return not (self.flawed and (result["decision"] == "pass" or result["approvable"]))
+
+    def check(self, result, events, exact):
         turns = of_type(events, "turn_finished")
         blocker = any('"blocker"' in json.dumps(turn["reply"]) for turn in turns if turn["seat"] == "plan-evaluator")
         lanes = {
@@ -53,24 +73,30 @@ class Gate:
             "review-integrator",
         }
         whole = not of_type(events, "turn_failed") and lanes <= {turn["seat"] for turn in turns}
-        assert (result["decision"] == "pass") == result["approvable"] == (whole and not (self.flawed and blocker))
+        sound = whole and not (self.flawed and blocker) and not any("lost" in turn["reply"] for turn in turns)
+        assert (result["decision"] == "pass") == result["approvable"]
+        assert result["approvable"] == sound if exact else result["approvable"] <= sound
 
 
 class Review:
     def __init__(self, dice):
         reviews.feature()
-        self.answer = reviews.reviewing(security=dice.choice([[], [reviews.INVENTED], [reviews.INJECTION]]))
+        self.planted = dice.choice([[], [reviews.INVENTED], [reviews.INJECTION]])
+        self.answer = reviews.reviewing(security=self.planted)
         self.command = ["review", "--audit"]
 
-    def check(self, result, events):
+    def allows(self, result):
+        return not (self.planted and result["status"] in ("clean", "partial"))
+
+    def check(self, result, events, exact):
         handed_in = [
-            (turn["seat"], part["input"]["findings"])
+            (turn["seat"], json.dumps(part["input"]))
             for turn in of_type(events, "turn_finished")
             for part in turn["reply"].get("parts", [])
-            if "findings" in part.get("input", {})
+            if "input" in part and "find" in turn["key"]
         ]
-        true = any(finding["quote"] == reviews.INJECTION["quote"] for _, found in handed_in for finding in found)
-        assert len(result["findings"]) == true
+        true = any("WHERE name" in said for _, said in handed_in)
+        assert len(result["findings"]) == true if exact else bool(result["findings"]) <= true
         if result["status"] == "clean":
             looks = Counter(seat for seat, _ in handed_in)
             assert not true and len(looks) == 3 and min(looks.values()) >= 2
@@ -93,7 +119,11 @@ class Build:
         path = self.FILES.get(builds.task_of(call))
         return builds.Use(builds.write(path)) if path and not wrote and "write_file" in call.tools else None
 
-    def check(self, result, events):
+    def allows(self, result):
+        """Its seats mean to build everything, so `check` alone can fault a yes."""
+        return True
+
+    def check(self, result, events, exact):
         done = [task["id"] for task in result["tasks"] if task["status"] == "done"]
         assert (result["status"] == "built") == (len(done) == 3)
         if done:

@@ -2,12 +2,13 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.reader import parse_reply, read_fields
+from plenum.core.engine.second_try import with_what_was_left_out
 from plenum.core.engine.shapes import Fields
 from plenum.core.engine.steps import LOST, Chore, Turn, Unfit
 from plenum.core.errors import suggestion
@@ -86,6 +87,8 @@ class Conversation:
     ) -> None:
         opening = f"{shared}\n\n{opening}" if shared else opening
         self._shared, self._was_cut, self._sent_back = len(shared), False, False
+        self._tries: list[ToolCall] = []
+        """The closing calls made since one was last taken."""
         self.key, self.seat, self.vital = key, seat, vital
         self.state: State = "running"
         self.why = ""
@@ -207,24 +210,31 @@ class Conversation:
             self._results = dict.fromkeys(asked)
             for number, call in enumerate(asked.values()):
                 try:
-                    self._calls.append(self._checked(call, number, f"{event.key}.{number}"))
+                    self._calls.append(self._checked(call, number, f"{event.key}.{number}", asked.values()))
                 except Unfit as unfit:
                     self._record(call, f"calling {call.name}", f"The call was not made: {unfit}", error=True)
             self._calls.sort(key=lambda call: call.tool.closing)
             self._go_on()
 
-    def _checked(self, call: ToolCall, number: int, key: str) -> Call:
+    def _checked(self, call: ToolCall, number: int, key: str, beside: Iterable[ToolCall]) -> Call:
         if not (tool := self._tools.get(call.name)):
             raise Unfit(f"there is no such tool. {suggestion(call.name, self._tools)}")
         if number >= MOST_CALLS:
             raise Unfit(f"a reply may make {MOST_CALLS} calls at most.")
         if not (shape := self._inputs.get(tool.name, tool.input)):
             raise Unfit(f"{tool.name} cannot be used now.")
-        given = read_fields(call.input, shape, literal=not self.mends)
+        earlier = [each.input for each in self._tries if each.name == call.name]
+        if tool.closing and self.mends:
+            self._tries.append(call)
+            if any(other.name == call.name and other.input != call.input for other in beside):
+                raise Unfit(f"{tool.name} was called twice. Call it once, with all that both calls held.")
+        given = with_what_was_left_out(read_fields(call.input, shape, literal=not self.mends), earlier, shape)
         # A result goes back once, and is then taken with its losses. No other call is ever half carried out.
         if LOST in given and not (tool.closing and self._sent_back):
             self._sent_back |= tool.closing
             raise Unfit(f"{'; '.join(given[LOST])}. Make the whole call again.")
+        if tool.closing:
+            self._tries = []
         return Call(key, tool, given, self, call, tool.held)
 
     def _intent(self, call: ToolCall) -> str:

@@ -59,7 +59,7 @@ def lane_shape(state: State, lane: Lane) -> Fields:
         "severity": Wanted(Pick(_GRADES)),
         "tasks": tasks,
     }
-    defects = Items(Fields(defect), 5, about="Only defects that no claim has raised. May be empty.")
+    defects = Items(Fields(defect), 5, about="Only defects that no claim has raised. May be empty.", kept=True)
     summary = Words("Your finding, in a sentence or two.", 400)
     match lane.duty:
         case "validate":
@@ -115,7 +115,7 @@ def revision_shape(state: State) -> Fields:
         {
             "summary": Words("What you changed, in a sentence or two.", 400),
             "edits": Items(Fields(edit), 60, least=1, needed=True, whole=True),
-            "fixes": Items(Pick(ids), len(ids), about="The defects that these edits fix.") if ids else None,
+            "fixes": Wanted(Items(Pick(ids), len(ids), about="The defects that these edits fix.")) if ids else None,
         }
     )
 
@@ -124,4 +124,4 @@ def _each(claims: Sequence[Claim], fields: dict[str, Any], optional: bool = Fals
     if not (ids := [claim.id for claim in claims[:MOST_LISTED]]):
         return None
     least = 0 if optional else min(len(ids), 4)
-    return Items(Fields({"in_reply_to": Pick(ids), **fields}), len(ids), least, one_per="in_reply_to")
+    return Items(Fields({"in_reply_to": Pick(ids), **fields}), len(ids), least, kept=optional, one_per="in_reply_to")

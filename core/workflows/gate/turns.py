@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.reader import object_in, parse_reply, read_fields
+from plenum.core.engine.second_try import with_what_was_left_out
 from plenum.core.engine.shapes import Fields, reply_cap
 from plenum.core.engine.spend import most_tokens_in
 from plenum.core.engine.steps import LOST, Turn, Unfit
@@ -36,9 +37,11 @@ REVISION_TOKENS = 16_000
 
 def lane_turn(state: State, lane: Lane) -> Turn:
     shape, cap = lane_shape(state, lane), min(state.profile.turn_tokens, state.tokens_left)
+    given: list[object] = []
 
     def read(reply: Reply) -> Json:
-        found = parse_reply(reply, shape)
+        given.append(object_in(reply, shape))
+        found = with_what_was_left_out(read_fields(given[-1], shape), given[:-1], shape)
         if lane.duty == "evaluate" and not any(found["claims"].values()):
             raise Unfit(f"it gave a verdict on none of {', '.join(lane.round.checks)}")
         if lane.duty in ("clarify", "counter") and not found["replies"]:
@@ -70,7 +73,8 @@ def revision_turn(state: State, revision: Revision) -> Turn:
     shape = revision_shape(state)
 
     def read(reply: Reply) -> Json:
-        found = parse_reply(reply, shape)
+        if lost := (found := parse_reply(reply, shape)).get(LOST):
+            raise Unfit("; ".join(lost))
         version = revised(state.version, [(edit["old"], edit["new"]) for edit in found["edits"]], state.answers)
         return {"summary": found["summary"], "fixes": found["fixes"] or [], "version": version.model_dump(mode="json")}
 

@@ -61,7 +61,7 @@ class Restore(Act[Passes], usage="/restore FINDING", help="Take a dismissal back
 
 def _finding(state: Passes, id: str) -> Finding:
     if any(each.id == id for each in state.findings.unverified):
-        raise BadInput(f"{id} is unverified, so it does not count as it is.")
+        raise BadInput(f"{id} is unverified. Only one of medium or above can be dismissed, once, and none restored.")
     if not (finding := state.findings.by_id.get(id)):
         problem = f'There is no finding "{id}".' if id else "Name a finding."
         raise BadInput(f"{problem} {suggestion(id, state.findings.by_id)}")

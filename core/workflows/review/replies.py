@@ -34,7 +34,7 @@ FINDING = Fields(
         "fix": Maybe(Words("The smallest change that mends it.", 500)),
     }
 )
-FINDINGS: dict[str, Shape] = {"findings": Whole(FINDING, 30, about="Empty if you found no defect.")}
+FINDINGS: dict[str, Shape] = {"findings": Whole(FINDING, 30, about="Empty if you found no defect.", kept=True)}
 
 
 def verdicts(ids: Sequence[str]) -> dict[str, Shape]:

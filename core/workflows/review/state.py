@@ -43,6 +43,8 @@ class Share:
     taken: bool = field(default=False, init=False)
     first_try: dict[Report, Finding | Unverified] = field(default_factory=dict, init=False)
     """What it reported before it was sent back."""
+    lost: list[str] = field(default_factory=list, init=False)
+    """What could not be read of that."""
 
 
 class Passes:
@@ -86,11 +88,10 @@ class Passes:
 
     def doubts(self) -> list[str]:
         """What was said and could not be counted. No review is clean while there is any."""
-        results = [(job.seat, job.result) for job in self.team.in_state("done") if job.result]
         lost = [
-            f"Part of what {seat} handed in could not be read: {each}"
-            for seat, it in results
-            for each in it.get(LOST, ())
+            f"Part of what {job.seat} handed in could not be read: {each}"
+            for job in self.team.in_state("done")
+            for each in dict.fromkeys([*self.shares[job.task.id].lost, *(job.result or {}).get(LOST, ())])
         ]
         unverified = [each for each in self.findings.unverified if each.serious]
         return [f"{it.id}, {it.report.severity}, is unverified: {it.report.title}" for it in unverified] + lost
@@ -158,6 +159,7 @@ class Passes:
         share, given = self.shares[job.task.id], job.result["findings"]
         if share.first_try or cut_short(job) or all("place" in each.get("found", {}) for each in given):
             return None
+        share.lost = job.result.get(LOST, [])
         share.first_try = self.findings.take_reports(job.seat, given, self.number)
         self.team.teammates[job.seat].lines += map(words.reported, share.first_try.values())
         unplaced = [each for each in share.first_try.values() if isinstance(each, Unverified)]

@@ -35,11 +35,11 @@ def fields(stage: Stage, claims: Claims, seat: str) -> dict[str, Shape | None]:
                 Words("One cause, put so that it can be proved wrong.", 300), most, min(least, most), limited=True
             )
         case "find":
-            items = Items(Fields({"text": Words("One claim.", 400), **CITATION}), MOST_ITEMS, max(least, 1))
+            items = Items(Fields({"text": Words("One claim.", 400), **CITATION}), MOST_ITEMS, max(least, 1), kept=True)
         case "test":
             bearing = Pick(["supports", "contradicts"])
             evidence: dict[str, Shape] = {"text": Words(limit=400), "bearing": bearing, **CITATION}
-            items = Items(Fields(evidence), MOST_ITEMS, max(least, 1))
+            items = Items(Fields(evidence), MOST_ITEMS, max(least, 1), kept=True)
         case "challenge":
             others = [id for id, claim in claims.by_id.items() if claim.stated.seat != seat]
             challenge = {
@@ -48,7 +48,7 @@ def fields(stage: Stage, claims: Claims, seat: str) -> dict[str, Shape | None]:
                 "scenario": Words("A concrete way in which it fails.", 400),
                 **CITATION,
             }
-            items = Items(Fields(challenge), MOST_ITEMS, least)
+            items = Items(Fields(challenge), MOST_ITEMS, least, kept=True)
         case "vote":
             vote = Fields({"claim": Pick(ids), "stance": Pick(["agree", "disagree", "unsure"]), "why": _WHY})
             items = Items(vote, len(ids), len(ids), one_per="claim")

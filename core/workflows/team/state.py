@@ -32,8 +32,8 @@ class State:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.claims = setup, Claims(setup.template)
         self.rounds: list[Round] = []
-        self.lost = False
-        """Part of a result could not be read."""
+        self.lost: list[tuple[str, str]] = []
+        """What could not be read of the results, with whose it was."""
         self.coming = [stage for stage in setup.template.stages if not (stage.does == "split" and setup.parts)]
         self._parts = list(setup.parts)
         self._roles = {role.seat: role for role in setup.roles}
@@ -142,7 +142,7 @@ class State:
                 return self.team.refuse(id, f'"{name}" needs {least} different, complete entries; it has {len(items)}.')
             self.claims.shortfalls.append(f"{job.seat} gave {len(items)} of the {least} {name} that were asked for.")
         for lost in result.get(LOST, ()):
-            self.lost = True
+            self.lost.append((job.seat, lost))
             self.claims.shortfalls.append(f"Part of what {job.seat} handed in could not be read: {lost}")
         if stage.does == "rule":
             self.claims.rule(result, whole=not (self.unfinished or self.lost))

@@ -77,6 +77,7 @@ class ReadingTeam(TeamWorkflow[State]):
             "tasks": [task | {"id": int(task["id"])} for task in view.tasks(state.team)],
             "answer": report.answer(state) or None,
             "verdict": claims.verdict,
+            "lost": [{"seat": seat, "text": text} for seat, text in state.lost],
             "meter": {"voters": len(claims.voters), "agreed": agreed, "quotes": sought, "quotes_found": found},
             "claims": [self._claim(claim) for claim in claims.ranked()],
             "report": self.run.path_from_here(report.NAME),

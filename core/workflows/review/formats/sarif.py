@@ -26,6 +26,7 @@ def sarif(review: Json) -> Json:
         place = _location(gap["file"], *(max(1, line) for line in gap["lines"] or ()))
         notes.append(_note("warning", f"Not reviewed{by}: {gap['why']}") | {"locations": [place]})
     notes += [_note("note", f"Unverified, since {it['why']}: {it['title']}") for it in review["unverified"]]
+    notes += [_note("warning", doubt) for doubt in review["doubts"]]
     whole = review["status"] in ("clean", "partial", "findings") and not any(
         gap["by"] for gap in review["not_reviewed"]
     )

@@ -38,7 +38,8 @@ def _outcome(passes: Passes, run: str) -> list[Line]:
         "More findings": [words.reported(finding) for finding in listed[TOP:]],
         "Not reviewed": [] if passes.active() else [_gap(gap) for gap in gaps(passes)],
         "Set aside": [words.reported(each) for name in ("rejected", "dismissed") for each in findings.standing(name)],
-        "Unverified, and not counted": [words.reported(each) for each in findings.unverified],
+        "Unverified": [words.reported(each) for each in findings.unverified],
+        "In doubt": [line(doubt, hang=2) for doubt in passes.doubts()],
     }
     blocks = [line(ending(passes), f"  {verdict(passes)}"), line(Span(extent(passes), "dim"))]
     blocks += [block for title, lines in sections.items() if lines for block in (heading(title), *lines)]
@@ -116,7 +117,8 @@ def _finding(passes: Passes, finding: Finding) -> list[Line]:
 def _unverified(it: Unverified) -> list[Line]:
     report = it.report
     return [
-        line(Span("Unverified", "warn"), f", and not counted: {it.why}."),
+        line(Span("Unverified", "warn"), f": {it.why}."),
+        *([line(f"The review cannot be clean until you /dismiss {it.id}.")] if it.serious else []),
         line(one_line(f"{report.seat} · {report.severity} · {report.file}:{report.line or '?'}")),
         *([heading("Its quote"), *map(line, report.quote.split("\n"))] if report.quote else []),
         heading("Its scenario"),
