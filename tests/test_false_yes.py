@@ -101,8 +101,8 @@ def test_a_finding_that_was_lost_is_shown_in_every_format_and_the_review_is_inco
     done = plenum("review", "--json")
     assert (done.code, done.json["status"]) == (3, "incomplete")
     assert INJECTION["title"] in shown(done)
-    assert INJECTION["title"] in plenum("export", done.json["run"], "--format", "md").out
-    [run] = json.loads(plenum("export", done.json["run"], "--format", "sarif").out)["runs"]
+    assert INJECTION["title"] in plenum("review", "--run", done.json["run"], "--format", "md").out
+    [run] = json.loads(plenum("review", "--run", done.json["run"], "--format", "sarif").out)["runs"]
     assert not run["invocations"][0]["executionSuccessful"] and INJECTION["title"] in str(run["invocations"])
 
 

@@ -35,7 +35,7 @@ def _reports(value: Any, shape: Fields) -> list[Any]:
 
 
 def _within(value: Any, shape: Fields) -> Iterator[tuple[Any, Any]]:
-    """The items of `kept` lists, wherever they were put, and the checks that fail. Each comes after what it is about."""
+    """The items of `kept` lists, wherever they were put, and the checks that fail. Each follows its subject."""
     known = {as_key(name): field for name, field in shape.fields.items()}
     kept = [field for field in known.values() if isinstance(field, Items) and field.kept]
     item_keys = {name for field in kept if isinstance(field.shape, Fields) for name in field.shape.fields}

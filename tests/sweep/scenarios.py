@@ -1,6 +1,6 @@
 """For each workflow: what to run, how healthy seats answer, and a recount of its result from the journal alone.
 
-`allows` judges a yes by what the seats meant. `check` is `exact` if no reply was disturbed, and so no yes may be withheld.
+`allows` judges a yes by what the seats meant. `check` is `exact` if no reply was disturbed: no yes is then withheld.
 """
 
 import json
@@ -13,12 +13,6 @@ from tests.support.repository import git
 
 def of_type(events, kind):
     return [event for event in events if event["type"] == kind]
-
-
-def _last_was_unread(events, seats):
-    """Whether the latest failed turn of each of these seats was one that could not be read."""
-    causes = {turn["seat"]: turn.get("why") for turn in of_type(events, "turn_failed")}
-    return all(causes.get(seat) == "unusable" for seat in seats)
 
 
 class Debate:
@@ -37,10 +31,9 @@ class Debate:
         turns = of_type(events, "turn_finished")
         firsts = Counter({t["seat"]: t["reply"]["ranking"][0] for t in turns if t["reply"].get("ranking")}.values())
         option, support = next(iter(firsts.most_common()), (None, 0))
-        unread = {each["seat"] for each in result["lost"]} & set(result["stale"])
+        unread = [seat for seat in result["stale"] if "could not be used" in result["absent"][seat]]
         doubtful = sum(self.rankings[seat][0] == option for seat in unread)
         decided = 3 * (support - doubtful) >= 2 * len(self.seats)
-        decided |= bool(doubtful) and result["status"] == "decided" and not _last_was_unread(events, unread)
         quorum = 3 * firsts.total() >= 2 * len(self.seats)
         assert result["status"] == ("decided" if decided else "no_consensus" if quorum else "no_quorum")
         assert result["recommendation"] == (option if decided else None)
