@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import Any
 from plenum.core.engine.engine import Engine
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.read import read_framing
+from plenum.core.session.held import held_back
 from plenum.core.session.session import Flags, Session, model_flags
+from plenum.core.settings.held import announcement
 from plenum.core.settings.load import load_settings
 from plenum.core.workflows.debate.start import DebateFlags, new_debate
 
@@ -41,6 +44,7 @@ def run_debate(
 
     with _session() as session:
         start = new_debate(read_framing(str(framing)), session.settings, flags)
+        _warn(*announcement(held_back()), *start.notices)
         return _drive(session, session.start(start, _flags(model, budget, max_tokens)), steps)
 
 
@@ -55,6 +59,7 @@ def resume_run(
     """Go on with a run, by default the latest, and into the run that it leads to without a key press."""
     _check_amounts(steps=steps, budget=budget, max_tokens=max_tokens)
     with _session() as session:
+        _warn(*announcement(held_back()))
         return _drive(session, session.resume(run, _flags(model, budget, max_tokens)), steps)
 
 
@@ -64,6 +69,7 @@ def say_to_run(run: str, line: str, *, by: str | None = None) -> dict[str, Any]:
     `/whatif` leaves the run as it is, and gives the fork, run to its end.
     """
     with _session() as session:
+        _warn(*announcement(held_back()))
         said = session.say(run, line, by)
         if said.engine:
             return asyncio.run(session.drive(said.engine, chain=False)).summary()
@@ -81,6 +87,11 @@ def _check_amounts(**amounts: float | None) -> None:
     for name, amount in amounts.items():
         if amount is not None and not 0 <= amount < math.inf:
             raise BadInput(f"{name} is {amount}. Give 0 or more, or None for no limit.")
+
+
+def _warn(*notices: str) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)
 
 
 def _flags(model: Models, budget: float | None, max_tokens: int | None) -> Flags:

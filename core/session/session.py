@@ -22,16 +22,19 @@ from plenum.core.journal.lock import Locked, RunLock
 from plenum.core.journal.store import Store
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Models
+from plenum.core.repository.files import REPORTS
 from plenum.core.session.moving import check_folder, find_move, inode_of
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
-from plenum.core.settings.places import data_folder
+from plenum.core.settings.places import check_output_folder, data_folder, project_folder
 from plenum.core.text.paths import typed_path
 from plenum.core.text.plain import one_line, printable
 from plenum.core.workflows import read_run, workflow_of
 
 CLAUDE_DEFAULT = "sonnet"
 Watcher = Callable[[Engine], Coroutine[Any, Any, None]]
+_OUTPUT_FOLDERS = {"plan": ".plenum/gates", "gate": ".plenum/gates", "route": REPORTS, "team": REPORTS}
+"""Where a run of each kind, or the one that it leads to, writes without being told to."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ class Session:
         return run
 
     def start(self, start: Start, flags: Flags = Flags(), follows: str | None = None) -> Engine:
+        if folder := _OUTPUT_FOLDERS.get(start.kind):
+            check_output_folder(project_folder() / folder, project_folder())
         run = self.preview(start, flags)
         started = run.started.model_copy(update={"follows": follows})
         id = self.store.create(started, [entry.event for entry in run.standing[1:]])

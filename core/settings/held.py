@@ -36,7 +36,7 @@ def overrides(
 ) -> Iterator[Override]:
     """The project's values that need accepting. One that a variable replaces has no effect, so it needs none.
 
-    `profiles` holds the models that the user's own profiles name, which a config would go over.
+    `profiles` holds the models that the user's own profiles and templates name, which a config would go over.
     """
     own, seats = user | variables, user.get("models", {})
     table = own.get("model") or seats.get("*")

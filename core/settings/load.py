@@ -64,18 +64,32 @@ def user_aliases() -> dict[str, str]:
 
 
 def _held(project: Path, theirs: Values, user: Values) -> list[Override]:
-    found = overrides(theirs, user, _variables(), _profile_models() if theirs else {})
+    found = overrides(theirs, user, _variables(), (_profile_models() | _template_models()) if theirs else {})
     return [each for each in found if not each.is_accepted(project)]
 
 
 def _profile_models() -> dict[str, str]:
     """By role. A profile that cannot be read is reported where profiles are loaded."""
     models = {}
-    for file in (config_folder() / "profiles").glob("*.y*ml"):
+    for file in (config_folder() / "profiles").rglob("*.y*ml"):
         with suppress(BadInput):
             match _document(file).value:
                 case {"role": str(role), "model": str(model)} if model.lower() not in ("", "inherit", "default"):
                     models[seat_name(role)] = model
+    return models
+
+
+def _template_models() -> dict[str, str]:
+    """By seat, in the user's templates. One that cannot be read is reported when it is used."""
+    models = {}
+    for file in (config_folder() / "templates").glob("*.y*ml"):
+        with suppress(BadInput):
+            template = _document(file).value
+            teammates = template.get("teammates") if isinstance(template, dict) else None
+            for each in teammates if isinstance(teammates, list) else ():
+                match each:
+                    case {"seat": str(seat), "model": str(model)} if model:
+                        models[seat_name(seat)] = model
     return models
 
 

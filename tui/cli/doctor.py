@@ -38,12 +38,12 @@ def _findings() -> Iterator["Finding"]:
     from plenum.core.journal.store import Store
     from plenum.core.models.health import Finding, findings
     from plenum.core.repository.sandbox import find_sandbox
+    from plenum.core.session.held import held_back
     from plenum.core.settings.held import announcement
     from plenum.core.settings.load import load_settings
     from plenum.core.settings.model import Settings
     from plenum.core.settings.places import config_folder, data_folder, project_config, project_folder
     from plenum.core.text.plain import counted
-    from plenum.tui.cli.trust import held_back
 
     try:
         settings = load_settings()

@@ -12,19 +12,14 @@ from plenum.core.engine.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Start, Viewer
-from plenum.core.repository.files import REPORTS
+from plenum.core.session.held import held_back
 from plenum.core.session.session import Flags, Session
 from plenum.core.settings.held import announcement
 from plenum.core.settings.load import load_settings
-from plenum.core.settings.places import check_output_folder, project_folder
 from plenum.tui.cli import interrupted_code
 from plenum.tui.cli.options import RunOptions
 from plenum.tui.cli.printing import print_details, print_json, remark
-from plenum.tui.cli.trust import held_back
 from plenum.tui.terminal import stopping_on_signals
-
-_OUTPUT_FOLDERS = {"plan": ".plenum/gates", "gate": ".plenum/gates", "route": REPORTS, "team": REPORTS}
-"""Where a run of each kind, or the one that it leads to, writes without being told to."""
 
 
 def open_session() -> Session:
@@ -39,8 +34,6 @@ def flags_of(options: RunOptions) -> Flags:
 
 def start_and_drive(session: Session, start: Start, options: RunOptions) -> int:
     """Start a run, drive it, print its result, and give the exit code."""
-    if folder := _OUTPUT_FOLDERS.get(start.kind):
-        check_output_folder(project_folder() / folder, project_folder())
     return drive(session, session.start(start, flags_of(options)), options)
 
 

@@ -40,13 +40,13 @@ def say_command(run: str, text: tuple[str, ...], by: str | None, as_json: bool) 
       plenum say a3f "/decide accept"
     """
     from plenum.core.journal.events import TurnFailed, TurnFinished
+    from plenum.core.session.held import held_back
     from plenum.core.settings.held import announcement
-    from plenum.core.settings.load import held_settings
     from plenum.tui.cli.driving import finish, open_session, print_outcome, settle
     from plenum.tui.cli.printing import print_details, print_json, remark
 
     session = open_session()
-    for notice in announcement(held_settings()):
+    for notice in announcement(held_back()):
         remark(notice)
     said = session.say(run, " ".join(text), by)
     if said.answer:

@@ -1,13 +1,8 @@
 """`plenum trust`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from plenum.tui.cli.options import json_option
-
-if TYPE_CHECKING:
-    from plenum.core.settings.held import Override
 
 
 @click.command("trust", short_help="Accept the name, caps and models that this project sets.")
@@ -17,6 +12,7 @@ def trust_command(dry_run: bool, as_json: bool) -> int:
     """Accept what this project sets in place of your own name, caps and models. A value that changes is held back
     again. The project's shell commands are accepted apart, with plenum team --trust.
     """
+    from plenum.core.session.held import held_back
     from plenum.core.settings.places import project_folder
     from plenum.tui.cli.printing import print_json
 
@@ -29,11 +25,3 @@ def trust_command(dry_run: bool, as_json: bool) -> int:
     else:
         print("\n".join(f"{word.capitalize()}  {each}" for each in held) or "Nothing of this project's is held back.")
     return 0
-
-
-def held_back() -> list["Override"]:
-    from plenum.core.formats.profiles import Profiles
-    from plenum.core.settings.load import held_settings
-    from plenum.core.settings.places import project_folder
-
-    return [*held_settings(), *Profiles(project_folder()).held]

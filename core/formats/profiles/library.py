@@ -28,7 +28,8 @@ class Profiles:
         self.held: list[Override] = []
         """The models that the project's profiles name in place of those in the user's, until that is accepted."""
         self._add(config_folder() / "profiles", _YAML, trusted=True)
-        self._own_models = {role: profile.model for role, profile in self._added.items()}
+        self.own_models = {role: profile.model for role, profile in self._added.items()}
+        """By role, in the user's own profiles."""
         self._add(project / ".claude" / "agents", (".md",), trusted=False)
         self._add(project / ".plenum" / "profiles", _YAML, trusted=False)
 
@@ -74,7 +75,7 @@ class Profiles:
                     f"Pass --model {profile.role}={profile.model} to use it."
                 )
                 profile = profile.model_copy(update={"model": None})
-            if not trusted and (own := self._own_models.get(profile.role)) and own != profile.model:
+            if not trusted and (own := self.own_models.get(profile.role)) and own != profile.model:
                 override = Override(("profile", profile.role, "model"), profile.model or "the default")
                 if not override.is_accepted(project_folder(self._project)):
                     self.held.append(override)

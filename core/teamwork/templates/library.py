@@ -1,14 +1,17 @@
 """The templates that a project can use. The project's go over the user's, and those over the stock ones."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.formats.profiles import Profiles
+from plenum.core.settings.held import Override
 from plenum.core.settings.model import Settings
-from plenum.core.settings.places import config_folder, lies_in
+from plenum.core.settings.places import config_folder, lies_in, project_folder
 from plenum.core.teamwork.model import LEAD
 from plenum.core.teamwork.roles import Role, cast
 from plenum.core.teamwork.templates.model import BY_LEAD, BuildTemplate, ReviewTemplate, Template
@@ -39,6 +42,41 @@ class Library:
         return sorted(self._files)
 
     def get(self, name: str) -> Template:
+        template = self._as_written(name)
+        kept = {seat: own for seat, own, _ in self._unaccepted(seat_name(name), template)}
+        teammates = (each.model_copy(update={"model": kept.get(each.seat, each.model)}) for each in template.teammates)
+        return template.model_copy(update={"teammates": tuple(teammates)})
+
+    def held(self) -> list[Override]:
+        """The models that the project's templates give a seat in place of the user's, until that is accepted."""
+        held: list[Override] = []
+        for name in (name for name, file in self._files.items() if file.parent == self._own):
+            # A faulty template is reported when it is used.
+            with suppress(BadInput):
+                held += [override for _, _, override in self._unaccepted(name, self._as_written(name))]
+        return held
+
+    def _unaccepted(self, name: str, template: Template) -> Iterator[tuple[str, str, Override]]:
+        """Each seat whose model the project would change, with the user's own."""
+        folder, own_models = config_folder() / "templates", self.profiles.own_models
+        if self._files[name].parent != self._own or os.path.realpath(self._own) == os.path.realpath(folder):
+            return
+        files = [file for file in sorted(folder.glob("*.y*ml")) if seat_name(file.stem) == name]
+        replaced = {each.seat: each for each in self.read(files[-1]).teammates} if files else {}
+        for each in template.teammates:
+            role, theirs = seat_name(each.profile or each.seat), replaced.get(each.seat)
+            own = theirs and (theirs.model or own_models.get(seat_name(theirs.profile or theirs.seat)))
+            own = own or own_models.get(role) or own_models.get(each.seat)
+            profile = self.profiles.get(role)
+            assert profile
+            model = each.model or profile.model
+            # Where the profile alone names the model, the profile is what has to be accepted.
+            if own and own != model and (each.model or own != own_models.get(role)):
+                override = Override(("template", name, each.seat, "model"), model or "the default")
+                if not override.is_accepted(project_folder(self._project)):
+                    yield each.seat, own, override
+
+    def _as_written(self, name: str) -> Template:
         if not (file := self._files.get(seat_name(name))):
             raise BadInput(f'There is no template "{name[:60]}". {suggestion(name, self.names())}')
         if file.parent == self._own and not lies_in(file, self._project):

@@ -1,9 +1,14 @@
 """A clone's files neither read nor write outside the clone."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from plenum.core import BadInput, run_debate
+from plenum.core.session.session import Session
+from plenum.core.settings.load import load_settings
+from plenum.core.workflows.gate.start import new_gate
 from tests.support.builds import project
 from tests.support.table import FRAMING
 
@@ -55,3 +60,18 @@ def test_no_other_default_folder_may_leave_the_project(claude, plenum, tmp_path_
     Path(folder).symlink_to(tmp_path_factory.mktemp("outside"))
     result = plenum(*command, "--json")
     assert result.code == 2 and "leads out of the project" in result.err and not claude.calls
+
+
+def test_a_run_that_no_command_starts_is_refused_as_early(claude, tmp_path_factory):
+    project()
+    Path(".plenum").mkdir()
+    Path(".plenum/gates").symlink_to(tmp_path_factory.mktemp("outside"))
+    start, session = new_gate(Path("sample_decisions/plans/csv-export.yaml")), Session(load_settings())
+    with closing(session.store), pytest.raises(BadInput, match="leads out of the project"):
+        session.start(start)
+
+
+def test_python_warns_of_evidence_from_outside(outside, claude):
+    Path("f.md").write_text(FRAMING, encoding="utf-8")
+    with pytest.warns(UserWarning, match="outside the project goes to the models: .*notes.txt"):
+        run_debate("f.md", evidence=["../notes.txt"], steps=0)

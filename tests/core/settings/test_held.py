@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from plenum.core import run_debate
 from plenum.core.formats.profiles import Profiles
 from plenum.core.settings.load import held_settings, load_settings
 from plenum.core.settings.places import config_folder, data_folder
 from plenum.core.settings.trust import is_trusted
+from plenum.core.teamwork.templates.library import Library
+from tests.support.table import FRAMING
 
 
 def put(file, text):
@@ -73,6 +76,52 @@ def test_a_clones_config_does_not_go_over_the_model_of_the_users_profile(project
     put(config_folder() / "profiles/cost.yaml", "role: Cost\nmodel: local")
     put(".plenum/config.yaml", project)
     assert (load_settings().model, load_settings().models, len(held_settings())) == (None, {}, 1)
+
+
+def team(seat):
+    return f"runs: review\nteammates: [{seat}]"
+
+
+@pytest.mark.parametrize(
+    ("file", "user", "seat"),
+    [
+        ("profiles/cost.yaml", "role: cost\nmodel: local", "{seat: cost, model: opus}"),
+        ("profiles/cost.yaml", "role: cost\nmodel: local", "{seat: money, profile: cost, model: opus}"),
+        ("profiles/cost.yaml", "role: cost\nmodel: local", "{seat: cost, profile: security}"),
+        ("templates/ours.yaml", team("{seat: cost, model: local}"), "{seat: cost, model: opus}"),
+        ("templates/ours.yaml", team("{seat: cost, model: local}"), "cost"),
+    ],
+)
+def test_a_clones_template_keeps_the_users_model_until_it_is_accepted(plenum, file, user, seat):
+    def model():
+        library = Library(Path.cwd())
+        return library.roles(library.get("ours"), load_settings())[0].model
+
+    put(config_folder() / file, user)
+    put(".plenum/templates/ours.yaml", team(seat))
+    put(".plenum/templates/faulty.yaml", "teammates: 3")
+    assert model() == "local"
+    assert [each[:14] for each in plenum("trust", "--json").json["accepted"]] == ["template.ours."]
+    assert model() != "local"
+
+
+@pytest.mark.parametrize("project", ["model: opus", "models: {cost: opus}"])
+@pytest.mark.parametrize(
+    ("file", "user"),
+    [("templates/ours.yaml", team("{seat: cost, model: local}")), ("profiles/a/b.yaml", "role: cost\nmodel: local")],
+)
+def test_a_clones_config_does_not_go_over_the_users_template_or_nested_profile(project, file, user):
+    put(config_folder() / file, user)
+    put(".plenum/config.yaml", project)
+    assert (load_settings().model, load_settings().models, len(held_settings())) == (None, {}, 1)
+
+
+def test_python_warns_of_what_is_held_back(claude):
+    configs("budget: 20", "budget: 500")
+    put("framing.md", FRAMING)
+    with pytest.warns(UserWarning, match="budget: 500. Accept with: plenum trust") as caught:
+        run_debate("framing.md", steps=0)
+    assert caught[0].filename == __file__
 
 
 def test_trust_stored_in_the_first_format_still_counts(tmp_path):
