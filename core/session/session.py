@@ -208,8 +208,10 @@ class Session:
         # The driver may be in another folder.
         word, rest = commands.first_word(line)
         takes_a_path = any("PATH" in each.usage and word[1:] == each.name for each in self.read(id).workflow.commands())
-        if takes_a_path and os.path.lexists(path := typed_path(rest)):
-            line = f"{word} {path.absolute()}"
+        for before, typed in (("", rest), (rest[: rest.find("=") + 1], rest.partition("=")[2])) if takes_a_path else ():
+            if typed and os.path.lexists(path := typed_path(typed)):
+                line = f"{word} {before}{path.absolute()}"
+                break
         return Inbox(self.store.folder, id).send(line, by, driven)
 
     def _engine(self, journal: JournalWriter, flags: Flags) -> Engine:

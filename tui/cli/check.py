@@ -24,28 +24,34 @@ def check_command(file: str, as_json: bool) -> int:
 
 def check_framing(file: str, as_json: bool) -> int:
     from plenum.core.formats.framing.read import describe
+    from plenum.core.formats.framing.slant import leading
     from plenum.core.text.plain import printable
     from plenum.tui.cli.debate import framing_from
     from plenum.tui.cli.printing import print_json
 
     framing = framing_from((file,))
+    slant = leading(framing.question)
+    warnings = [f"The question is leading: {slant}. Ask it so that any option could win."] if slant else []
     if as_json:
-        print_json(describe(framing))
+        print_json(describe(framing) | {"warnings": warnings})
     else:
-        print(printable(_as_text(framing)))
+        print(printable(_as_text(framing, warnings)))
     return 0
 
 
-def _as_text(framing: "Framing") -> str:
+def _as_text(framing: "Framing", warnings: list[str]) -> str:
     drawn = [] if len(framing.options) > 1 else ["The facilitator will draw options from the question."]
     sections = {
         "Question": [framing.question],
         "Context": framing.context.splitlines(),
         "Constraints": [f"- {constraint}" for constraint in framing.constraints],
+        "Stakeholders": [f"- {stakeholder}" for stakeholder in framing.stakeholders],
         "Criteria": [f"{criterion.weight:4.0%} {criterion.name}" for criterion in framing.criteria],
         "Perspectives": [", ".join(framing.perspectives)] if framing.perspectives else [],
         "Options": [*(f"{option.id} {option.name}" for option in framing.options), *drawn],
         "Evidence": list(framing.evidence),
+        "Dossiers": [f"{seat}: {path}" for seat, paths in framing.dossiers.items() for path in paths],
+        "Warning": warnings,
     }
     blocks = ("\n  ".join([title, *lines]) for title, lines in sections.items() if lines)
     return "\n\n".join([f"Framing: {framing.title}", *blocks])

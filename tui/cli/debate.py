@@ -15,10 +15,16 @@ if TYPE_CHECKING:
 
 @click.command("debate", short_help="Debate a question and write a decision record.")
 @click.argument("framing", metavar="FILE|QUESTION|-", nargs=-1, required=True, type=click.Path(readable=False))
-@click.option("--perspectives", metavar="3|5|7|a,b,c", help="A preset, or 2 to 9 names.  [default: 3]")
+@click.option("--perspectives", metavar="3|5|7|auto|a,b,c", help="A preset, or 2 to 9 names.  [default: 3]")
 @click.option("--rounds", type=int, metavar="2-5", help="[default: 3]")
 @click.option("--rule", metavar="RULE", help="unanimous, two-thirds, synthesis or evidence.  [default: two-thirds]")
-@click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")
+@click.option(
+    "--evidence",
+    multiple=True,
+    type=click.Path(),
+    metavar="[SEAT=]PATH",
+    help="A file or folder to quote, for all seats or for one. Repeatable.",
+)
 @click.option("--repo", type=click.Path(), help="A repository for each seat to read before it takes its position.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the record goes.")
 @run_options

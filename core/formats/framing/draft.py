@@ -3,23 +3,25 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from textwrap import shorten
 from unicodedata import normalize
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.criteria import read_criteria
+from plenum.core.formats.framing.dossiers import seat_and_files
 from plenum.core.formats.framing.headings import LISTS
 from plenum.core.formats.framing.items import NOTHING, Item, comma_list, mask_brackets
 from plenum.core.formats.framing.markup import link_labels, placeholder, plain
 from plenum.core.formats.framing.model import Criterion, Framing, Option
 from plenum.core.formats.framing.options import option_described, read_options
 from plenum.core.formats.framing.outline import BULLET, Line, Section, joined
-from plenum.core.formats.framing.perspectives import seats_named
+from plenum.core.formats.framing.perspectives import STOCK, seats_named
 from plenum.core.repository.secrets import is_secret
 from plenum.core.settings.places import lies_in, project_of_file
 from plenum.core.text.files import missing_file_hint
+from plenum.core.text.names import seat_name
 
 _MOST_ENTRIES = 500
 _FILL_IN = {
@@ -93,7 +95,7 @@ class Draft:
         for role, items in self.lists.items():
             if len(items) == 1 and NOTHING.fullmatch(items[0].text) and not items[0].detail:
                 items.clear()
-            if len(items) > _MOST_ENTRIES and role in ("criteria", "perspectives", "evidence"):
+            if len(items) > _MOST_ENTRIES and role in ("criteria", "perspectives", "evidence", "dossiers"):
                 if not self.record:
                     problem = (
                         f'"{role}" has {len(items)} entries; the limit is {_MOST_ENTRIES}. Keep those that matter.'
@@ -104,17 +106,20 @@ class Draft:
             for item in items:
                 self._note_placeholder(item.text, item.line, role)
         self._refuse_unfilled()
-        criteria, perspectives, options, evidence = self._criteria(), self._seats(), self._options(), self._evidence()
+        criteria, perspectives, options = self._criteria(), self._seats(), self._options()
+        evidence, dossiers = self._sources(perspectives)
         constraints = (f"{item.text}\n{item.detail}".strip() for item in self.lists["constraints"])
         return Framing(
             title=plain(self.title.text if self.title else "", self.links) or _title_from(self.question.text),
             question=self.question.text,
             context="\n\n".join(part.text for part in sorted(self.context, key=lambda part: part.number)).strip(),
             constraints=tuple(dict.fromkeys(constraints)),
+            stakeholders=tuple(dict.fromkeys(map(_with_concern, self.lists["stakeholders"]))),
             criteria=criteria,
             perspectives=perspectives,
             options=options,
             evidence=evidence,
+            dossiers=dossiers,
             file=self.file,
             text=self.text,
             record=self.record,
@@ -185,9 +190,45 @@ class Draft:
             option.model_copy(update={"detail": "\n".join(filter(None, details[option.id]))}) for option in options
         )
 
-    def _evidence(self) -> tuple[str, ...]:
+    def _sources(self, seats: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, tuple[str, ...]]]:
+        """The evidence for all, and the dossiers."""
+        shared = [item for item in self.lists["evidence"] if not self._is_dossier(item, seats)]
+        evidence = self._evidence(shared)
+        dossiers: dict[str, tuple[str, ...]] = {}
+        for item in [item for item in self.lists["evidence"] if item not in shared] + self.lists["dossiers"]:
+            name, files = seat_and_files(item, self._located)
+            if not files and self.record:
+                self.as_context([item], "Dossiers:")
+            elif not files:
+                raise BadInput(
+                    'A dossier is a seat and its files. Write it as "cost=contracts/".', self.file, item.line
+                )
+            elif item.detail and files[0].line == item.line and files[0].text in item.text:
+                self.as_context([item], "Dossiers:")
+            for file in files:
+                typed, remark = (file.text, False) if self._located(file.text) else _path_and_remark(file)
+                self.as_context([file] if remark else [], "Dossiers:")
+                for path in self._evidence([replace(file, text=typed, exact=True)]):
+                    if any(Path(path).resolve().is_relative_to(Path(other).resolve()) for other in evidence):
+                        problem = f'"{typed}" is a dossier, but also within the evidence for all. Take it out of one.'
+                        raise BadInput(problem, self.file, file.line)
+                    seat = seat_name(name)
+                    dossiers[seat] = tuple(dict.fromkeys([*dossiers.get(seat, ()), path]))
+        return evidence, dossiers
+
+    def _is_dossier(self, item: Item, seats: tuple[str, ...]) -> bool:
+        name, files = seat_and_files(item, self._located)
+        assigned = item.text[len(name) :].lstrip("*` ").startswith("=")
+        if not name or self._located(item.text) or (self._located(name) and not assigned):
+            return False
+        paths = [_path_and_remark(file)[0] for file in files]
+        # A mistyped path after a seat's name is to be refused, and not passed on as a remark.
+        meant = assigned or seat_name(name) in (*STOCK, *seats)
+        return any(self._located(path) or (meant and _looks_like_a_path(path) and "://" not in path) for path in paths)
+
+    def _evidence(self, items: list[Item]) -> tuple[str, ...]:
         paths, remarks = [], []
-        for item in self.lists["evidence"]:
+        for item in items:
             typed, remark = _path_and_remark(item)
             path = self._located(typed)
             if path is None and not self.record and (item.exact or _looks_like_a_path(typed)) and "://" not in typed:
@@ -211,6 +252,13 @@ class Draft:
                 if spelling and (path := self.folder / Path(spelling).expanduser()).exists():
                     return str(path)
         return None
+
+
+def _with_concern(item: Item) -> str:
+    said = [BULLET.sub("", row, count=1) if BULLET.match(row) else row.strip() for row in item.detail.split("\n")]
+    concerns = "; ".join(re.sub(r"(?i)^\W*(?:\w+ )?concerns?\W*: ", "", row) for row in said if row)
+    between = "; " if ": " in item.text else ": "
+    return item.text.rstrip(":") + between + concerns if concerns else item.text
 
 
 def _title_from(question: str) -> str:

@@ -176,7 +176,9 @@ def _list(draft: Draft, section: Section, children: list[Section], role: str) ->
             draft.add_prose(child.body, child.heading)
         elif role == "options" and items:
             draft.about_options.append(child)
-        elif role == "options" or (role in ("criteria", "perspectives") and not items and not grouped):
+        elif role in ("options", "dossiers", "stakeholders") or (
+            role in ("criteria", "perspectives") and not items and not grouped
+        ):
             draft.lists[role].append(Item(re.sub(r"^\d+(\.\d+)*[.)] ", "", child.heading), child.line, child.body))
         elif role == "constraints" or not items:
             entries, rest = read_items(child.body, role)

@@ -15,7 +15,7 @@ _FILING = re.compile(
     r"authors?|date|created|updated|tags|categor(y|ies)|status|layout|parent|nav .*|sidebar .*|draft|slug|id|permalink"
     r"|aliases|version|lang|toc|owner|type|kind|schema"
 )
-_NAME_KEYS = ("name", "title", "option", "criterion", "perspective", "label", "path", "file")
+_NAME_KEYS = ("name", "title", "option", "criterion", "perspective", "stakeholder", "label", "path", "file")
 
 
 def fill_from_yaml(draft: Draft, document: Document, front_matter: bool = False) -> None:
@@ -106,6 +106,9 @@ def _item(entry: Any, role: str, line: int, file: str) -> Item:
     if role == "constraints":
         return Item(_prose(entry), line)
     rest = dict(entry)
+    if role in ("evidence", "dossiers") and (seat := rest.pop("seat", None)):
+        files = "\n".join(_prose(rest[key]) for key in rest if key in ("path", "paths", "file", "files", "evidence"))
+        return Item(f"{_prose(seat)}=", line, [Line(line, row) for row in files.split("\n")])
     name_key = next((key for wanted in _NAME_KEYS for key in rest if key.casefold() == wanted), None)
     if name_key:
         name = _one_text(name_key, rest.pop(name_key) or "", file, line)
@@ -128,6 +131,6 @@ def _item(entry: Any, role: str, line: int, file: str) -> Item:
         elif role == "criteria" and sorted(key.casefold()) in (sorted("weight"), sorted("weights"), sorted("wight")):
             raise BadInput(f'"{key}" is not a known key. Did you mean weight?', file, line)
         elif value is not None and key.casefold() != "id":
-            said = _prose(value if key.casefold() in ("detail", "details", "description") else {key: value})
+            said = _prose(value if key.casefold() in ("detail", "details", "description", "concern") else {key: value})
             below += [Line(line, row) for row in said.split("\n")]
     return Item(name.strip(), line, below, weight, exact=role != "criteria" or weight is not None)

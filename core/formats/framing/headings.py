@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
 
-FIELDS = ("question", "context", "constraints", "criteria", "perspectives", "options", "evidence")
-LISTS = ("constraints", "criteria", "perspectives", "options", "evidence")
+LISTS = ("constraints", "criteria", "perspectives", "options", "evidence", "stakeholders", "dossiers")
+FIELDS = ("question", "context", *LISTS)
 _NUMBERING = re.compile(r"^(?:\d+ )+|^(?:[ivx]{1,4}|[a-h]) (?=\w{4})|^(?:the|our|key|main) ")
 
 

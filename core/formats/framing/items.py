@@ -7,6 +7,7 @@ from textwrap import dedent
 from plenum.core.formats.framing.outline import BULLET, RULE, Line, joined
 
 NOTHING = re.compile(r"[_*(]*(none|n/?a|tbd|todo|none (yet|known|so far)|not yet known|unknown|[-–—])[.)_*]*", re.I)
+SEAT_MARK = re.compile(r"[*`]{0,2}(?P<seat>[^\W\d_][\w -]{0,47})[*`]{0,2} ?(?P<sign>=|[:：](?![/\\]))\*{0,2}")
 _LETTERED = re.compile(r"(?P<indent> *)(?P<mark>)(?=\(?[A-Ia-i][.)] |[*_]{0,2}(?i:option|alternative) ?[A-I\d]\b)")
 _BOLD_LEAD = re.compile(r"(?P<indent>)(?P<mark>)(?=\*\*[^*]{1,120}\*\*)")
 _TABLE_RULE = re.compile(r"[ |:-]*$")
@@ -16,6 +17,7 @@ _CONTINUES = re.compile(
     r"|ideally|preferably|especially|while|though)\b"
 )
 _SENTENCE = re.compile(r"(?i)(we|i|you|there|please|let|the facilitator|none|no idea|not sure|see|any|whatever)\b")
+_ONE_A_LINE = ("evidence", "dossiers", "stakeholders")
 
 
 @dataclass
@@ -164,7 +166,7 @@ def _unmarked(body: list[Line], role: str) -> tuple[list[Item], list[Line]]:
         if line.code or lead_in or ended or not text:
             prose.append(line)
             text = ""
-        elif before.endswith(",") or (len(before) >= 50 and text[0].islower() and role != "evidence"):
+        elif before.endswith(",") or (len(before) >= 50 and text[0].islower() and role not in _ONE_A_LINE):
             rows[-1][1].append(text)
         else:
             rows.append((line.number, [text]))
@@ -187,6 +189,8 @@ def comma_list(text: str, role: str) -> list[str]:
     masked = mask_brackets(text)
     if role == "constraints" and ";" not in masked and re.search(r"[.。]( |$)", masked):
         return [text]
+    if role == "stakeholders" and ";" not in masked and re.search("[:：]| [-–—] ", masked):
+        return [text]
     separator = "[;；]" if re.search("[;；]", masked) else r"(?<!\d),|,(?!\d)|[，、]| [|·•] "
     cuts = [cut.span() for cut in re.finditer(separator, masked)]
     cuts = [cut for cut in cuts if not _CONTINUES.match(masked[cut[1] : cut[1] + 20].lstrip()) or masked[cut[0]] == ";"]
@@ -200,6 +204,11 @@ def comma_list(text: str, role: str) -> list[str]:
                 cuts.append(word.span())
                 if word.start() == start:
                     break
+    if role in ("evidence", "dossiers"):
+        # In "cost=a.md, b.md" both files are the seat's.
+        marked = [at for at in (0, *(end for _, end in cuts)) if SEAT_MARK.match(text[at : at + 80].lstrip())]
+        starts = set(marked)
+        cuts = [cut for cut in cuts if not marked or cut[1] < marked[0] or cut[1] in starts]
     if not cuts:
         return [text]
     edges = [0, *(edge for cut in cuts for edge in cut), len(text.removesuffix("."))]

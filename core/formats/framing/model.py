@@ -1,5 +1,7 @@
 """A framing: the question before the table, and what is known about it."""
 
+from pydantic import Field
+
 from plenum.core.values import Frozen
 
 MAX_OPTIONS = 9
@@ -24,13 +26,17 @@ class Framing(Frozen):
     question: str
     context: str = ""
     constraints: tuple[str, ...] = ()
+    stakeholders: tuple[str, ...] = ()
+    """Each with its concern, as in `Payments: the ledger must never lag`."""
     criteria: tuple[Criterion, ...] = ()
     perspectives: tuple[str, ...] = ()
-    """Seat names, such as `user-experience`."""
+    """Seat names, such as `user-experience`, or `auto` alone."""
     options: tuple[Option, ...] = ()
     """With fewer than two, the facilitator draws the rest from the question."""
     evidence: tuple[str, ...] = ()
     """Paths, as they can be opened from the working directory."""
+    dossiers: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """By seat name, the paths that only that seat is shown."""
     file: str = "framing"
     """The name that quotes and messages cite."""
     text: str = ""

@@ -59,7 +59,7 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
             ]
             # Nine options and their hybrids are more than a new debate takes.
             draft.as_context(listed[MAX_OPTIONS:], "Also considered:")
-        elif section.role in ("constraints", "criteria", "options"):
+        elif section.role in ("constraints", "stakeholders", "criteria", "options"):
             items, prose = read_items(section.body, section.role)
             draft.lists[section.role] += [_entry(item, section.role) for item in items]
             draft.add_prose(prose)
@@ -82,7 +82,7 @@ def _unescaped(text: str, escape: re.Pattern[str] = _INLINE_ESCAPE) -> str:
 
 def _entry(item: Item, role: str) -> Item:
     """Names keep their escapes, which are undone along with the rest of their Markdown."""
-    if role == "constraints":
+    if role in ("constraints", "stakeholders"):
         return replace(item, text=_unescaped(item.text))
     if role == "options":
         return replace(item, text=re.sub(r"^(?:[A-I]|H\d): ", "", item.text))

@@ -9,6 +9,8 @@ from plenum.core.text.names import seat_name
 STOCK = ("security", "performance", "simplicity", "maintainability", "user-experience", "scalability", "cost")
 FACILITATOR, ADVOCATE = "facilitator", "advocate"
 """The two seats that do not vote."""
+AUTO = "auto"
+"""In place of names: the facilitator picks the seats."""
 MIN_SEATS, MAX_SEATS = 2, 9
 _LONGEST_NAME = 48
 _PRESET = re.compile(r"([-+]?\d+(?:\.\d+)?)(?: (?:perspectives?|seats?|- \w+|\([^()]*\)))?\.?", re.IGNORECASE)
@@ -25,6 +27,8 @@ def perspective_names(text: str) -> tuple[str, ...]:
 def seats_named(typed: Iterable[str]) -> tuple[str, ...]:
     """Two spellings of one perspective are one seat."""
     given = [" ".join(name.split()) for name in typed if name.strip()]
+    if len(given) == 1 and seat_name(given[0][:200]) == AUTO:
+        return (AUTO,)
     if len(given) == 1 and (preset := _PRESET.fullmatch(given[0])):
         if preset[1] not in ("3", "5", "7"):
             raise BadInput(
@@ -47,4 +51,8 @@ def _checked(typed: str) -> str:
         raise BadInput(f'"{typed[:60]}" cannot name a perspective. Use a word or two, such as "data privacy".')
     if name == "facilitator":
         raise BadInput("The facilitator is always there and does not vote. Take it out of the perspectives.")
+    if name == AUTO:
+        raise BadInput(
+            '"auto" has the facilitator pick every seat. Give it alone, or name the perspectives without it.'
+        )
     return name

@@ -1,11 +1,16 @@
 """Claims, and what has been said against them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 
 Status = Literal["standing", "challenged", "withstood", "conceded", "struck"]
+Kind = Literal["argument", "concern", "finding", "fact", "constraint"]
+"""For an option, against one or all, about none, or given by a person."""
+POINT_LENGTH = 90
 Mark = Literal["quoted", "misquoted", "reasoned"]
 
 
@@ -46,32 +51,46 @@ class Challenge:
     evidence: str
     quote: Quote
     would_change: str
+    point: str = ""
     answer: Answer | None = None
+
+    def __post_init__(self) -> None:
+        self.point = point_of(self.point or self.text)
 
 
 @dataclass
 class Claim:
     id: str
     author: str
-    kind: Literal["argument", "concern", "fact", "constraint"]
+    kind: Kind
     text: str
     option: str | None = None
     quote: Quote = field(default_factory=Quote)
     breaks: str | None = None
     """The id of the constraint that the option is said to break."""
+    point: str = ""
+    """It stands on its own, in 90 characters at most."""
     challenges: list[Challenge] = field(default_factory=list)
     withdrawn: bool = False
     struck: tuple[str, str] | None = None
     """By whom, and why."""
     same_as: str | None = None
 
+    def __post_init__(self) -> None:
+        self.point = point_of(self.point or self.text)
+
     @property
-    def human(self) -> bool:
+    def given(self) -> bool:
         return self.kind in ("fact", "constraint")
 
     @property
     def stance(self) -> Literal["for", "against"] | None:
-        return None if self.human else "for" if self.kind == "argument" else "against"
+        return "for" if self.kind == "argument" else "against" if self.kind == "concern" else None
+
+    @property
+    def about(self) -> str:
+        """Such as `against A`."""
+        return f"{self.stance} {self.option or 'every option'}" if self.stance else self.kind
 
     @property
     def status(self) -> Status:
@@ -91,3 +110,18 @@ class Claim:
     @property
     def blocking(self) -> bool:
         return self.breaks is not None and self.survives
+
+
+def point_of(text: str) -> str:
+    """The text if it is short; else as many of its sentences, or failing that words, as fit."""
+    if len(text := one_line(text)) <= POINT_LENGTH:
+        return text
+    if whole := re.match(r".{30,}[.!?](?= )", text[: POINT_LENGTH + 1]):
+        return whole[0]
+    return (text[:POINT_LENGTH].rpartition(" ")[0] or text[: POINT_LENGTH - 1]).rstrip(" ,;:") + "…"
+
+
+def worded(said: Claim | Challenge) -> str:
+    """Its point and its text, or the text alone if that begins with the point."""
+    text = one_line(said.text)
+    return text if text.startswith(said.point.rstrip("….")) else f"{said.point.rstrip('.')}. {text}"

@@ -48,11 +48,12 @@ def estimate(run: Run, models: Models) -> Estimate:
         seats = state.roster(stage)
         for seat in seats:
             model = run.model_of(seat)
-            read, sent[seat] = shared * (model in warm) + sent.get(seat, 0), minutes
+            own = round(sum(len(source.text.encode()) for source in state.dossier(seat)) / LETTERS_PER_TOKEN)
+            read, sent[seat] = shared * (model in warm) + sent.get(seat, 0), minutes + own
             usage = Usage(
                 input_tokens=TASK_TOKENS,
                 cache_read_tokens=read,
-                cache_write_tokens=shared + minutes - read,
+                cache_write_tokens=shared + minutes + own - read,
                 output_tokens=REPLY_TOKENS,
             )
             costs.append(price.of(usage) if (price := models.price(model)) else None)

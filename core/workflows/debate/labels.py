@@ -5,10 +5,12 @@ from pathlib import PurePath
 
 from plenum.core.engine.board import Line, Span, Tone, line
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS
-from plenum.core.text.plain import counted
+from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.debate.agenda import VOTING
 from plenum.core.workflows.debate.claims import Claim, Quote, Status
+from plenum.core.workflows.debate.questions import Question
 from plenum.core.workflows.debate.state import State, is_hybrid
+from plenum.core.workflows.debate.turning import Turning
 
 STATUS_TONES: dict[Status, Tone] = {
     "standing": "dim",
@@ -40,10 +42,12 @@ def quote_spans(quote: Quote) -> list[Span]:
 
 
 def claim_line(state: State, claim: Claim) -> Line:
-    about = [Span(f" {claim.stance} ", "dim"), letter(claim.option)] if claim.option else []
+    about = (
+        [Span(f" {claim.stance} ", "dim"), letter(claim.option)] if claim.option else [Span(f" {claim.about}", "dim")]
+    )
     blocking = [Span(f" ! breaks {claim.breaks}", "bad")] if claim in state.blocking(claim.option) else []
     status = [] if claim.status == "standing" else [Span(f" · {claim.status}", STATUS_TONES[claim.status])]
-    text = Span(f" {claim.text}", "plain" if claim.survives else "dim")
+    text = Span(f" {claim.point}", "plain" if claim.survives else "dim")
     return line(
         Span(claim.id, "strong"), *about, text, *quote_spans(claim.quote), *blocking, *status, ref=claim.id, hang=2
     )
@@ -51,6 +55,17 @@ def claim_line(state: State, claim: Claim) -> Line:
 
 def labelled(label: str, text: str, ref: str | None = None) -> Line:
     return line(Span(f"{label} ", "dim"), text, ref=ref, hang=2)
+
+
+def turning_line(turning: Turning) -> Line:
+    ref = turning.cause.id if turning.cause else None
+    return line(turning.point.rstrip("."), Span(f" → {turning.moved}", "dim"), ref=ref, hang=2)
+
+
+def question_line(question: Question) -> Line:
+    count = len(question.hanging)
+    hang = Span(f" {counted(count, 'ballot')} {'hangs' if count == 1 else 'hang'} on it", "dim")
+    return line(Span(f"{question.id} ", "strong"), question.text, hang, ref=question.id, hang=3)
 
 
 def table_makeup(state: State) -> str:
@@ -90,3 +105,15 @@ def ballot_rounds(state: State) -> Rounds:
             first = ballot.first
         rows[seat if seat in state.voters else f"{seat} (dropped)"] = cells
     return Rounds(labels, rows)
+
+
+def framing_warnings(state: State) -> list[str]:
+    """What the facilitator found wrong with the framing, beside round 1."""
+    vet = state.said("positions") or {}
+    found = {
+        "The question is slanted. Neutral:": [vet.get("neutral_question")],
+        "Missing option:": vet.get("missing_options"),
+        "Missing stakeholder:": vet.get("missing_stakeholders"),
+        "Too small to debate:": [vet.get("too_small")],
+    }
+    return [f"{what} {one_line(text)}" for what, texts in found.items() for text in texts or () if text]

@@ -4,11 +4,14 @@ from typing import Literal
 
 from plenum.core.engine.steps import LOST
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Criterion, Option
-from plenum.core.formats.framing.perspectives import FACILITATOR
+from plenum.core.formats.framing.perspectives import FACILITATOR, MAX_SEATS
+from plenum.core.text.names import seat_name
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import VOTING, Stage
-from plenum.core.workflows.debate.claims import Answer, Challenge, Claim, Quote
+from plenum.core.workflows.debate.claims import Answer, Challenge, Claim, Kind, Quote
+from plenum.core.workflows.debate.questions import Question, Switch
+from plenum.core.workflows.debate.seats import LONGEST_NAME, brief_for, can_vote
 from plenum.core.workflows.debate.state import Note, State, is_hybrid
 from plenum.core.workflows.debate.tally import Ballot
 
@@ -18,7 +21,7 @@ def take_failure(state: State, stage: Stage, seat: str, cause: str, unread: bool
     if unread and state.version > 1:
         stage.lost[seat] = [cause]
     state.last_turn[seat] = stage
-    if stage.task in VOTING:
+    if stage.task in VOTING and seat != FACILITATOR:
         state.missed[seat] = stage
 
 
@@ -29,19 +32,22 @@ def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
     state.last_turn[seat] = stage
     if reply.get("ranking"):
         _take_ballot(state, stage, seat, reply)
+        _take_question(state, stage, seat, reply)
     match stage.task:
         case "frame":
             _take_frame(state, reply)
-        case "positions":
+        case "positions" if seat != FACILITATOR:
             for item in reply["arguments"]:
-                _claim(state, stage, Claim("", seat, "argument", item["text"], reply["ranking"][0], Quote.of(item)))
+                _claim(state, stage, seat, "argument", reply["ranking"][0], item)
             _take_concerns(state, stage, seat, reply)
         case "attack" | "premortem":
             _take_concerns(state, stage, seat, reply)
         case "challenge" if seat == FACILITATOR:
             for pair in reply["duplicates"] or ():
                 _take_duplicate(state, state.claims[pair["claim"]], state.claims[pair["same_as"]])
-        case "challenge":
+            for pair in reply.get("same_questions") or ():
+                _join_questions(state, state.questions[pair["question"]], state.questions[pair["same_as"]])
+        case "challenge" | "ballot":
             _take_challenges(state, stage, seat, reply)
         case "respond":
             _take_answers(state, stage, reply)
@@ -50,8 +56,18 @@ def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
                 id = f"H{sum(map(is_hybrid, state.options)) + 1}"
                 name = one_line(hybrid["name"])
                 name += f" ({id})" if state.option_named(name) else ""
-                detail = one_line(f"{hybrid['combines']} Trade-offs: {hybrid['trade_offs']}")
-                state.options[id] = Option(id=id, name=name, detail=detail)
+                costs = f" Trade-offs: {hybrid['trade_offs']}" if "trade_offs" in hybrid else ""
+                state.options[id] = Option(id=id, name=name, detail=one_line(hybrid["combines"] + costs))
+                for item in hybrid.get("gains", ()):
+                    _claim(state, stage, seat, "argument", id, item)
+                for item in hybrid.get("costs", ()):
+                    _claim(state, stage, seat, "concern", id, item)
+    for item in reply.get("findings") or ():
+        _claim(state, stage, seat, "finding", None, item)
+    for item in reply.get("claims") or ():
+        _claim(state, stage, seat, "argument" if item["stance"] == "for" else "concern", item["option"], item)
+    if item := reply.get("none_works"):
+        _claim(state, stage, seat, "concern", None, item)
 
 
 def close_finished(state: State) -> None:
@@ -81,11 +97,15 @@ def add_claim(state: State, claim: Claim) -> Claim:
     return claim
 
 
-def add_given(state: State, by: str, kind: Literal["fact", "constraint"], text: str) -> None:
-    state.minutes.append(Note("claim", add_claim(state, Claim("", by, kind, text))))
+def add_given(state: State, by: str, kind: Literal["fact", "constraint"], text: str, point: str = "") -> Claim:
+    state.minutes.append(Note("claim", claim := add_claim(state, Claim("", by, kind, text, point=point))))
+    state.learnt += 1
+    return claim
 
 
-def _claim(state: State, stage: Stage, claim: Claim) -> None:
+def _claim(state: State, stage: Stage, seat: str, kind: Kind, option: str | None, item: Json) -> None:
+    breaks = item.get("breaks") if kind == "concern" else None
+    claim = Claim("", seat, kind, item["text"], option, Quote.of(item), breaks, item.get("point", ""))
     stage.claims.append(add_claim(state, claim))
 
 
@@ -96,11 +116,25 @@ def _take_frame(state: State, reply: Json) -> None:
             add_option(state, name, one_line(option["detail"]))
     if names := {name.casefold(): name for name in map(one_line, reply["criteria"] or ())}.values():
         state.criteria = tuple(Criterion(name=name, weight=1 / len(names)) for name in names)
+    if picked := picked_seats(state, reply):
+        state.voters, state.convened = picked, list(picked)
+        state.ballots, state.scores = {seat: [] for seat in picked}, {seat: {} for seat in picked}
+
+
+def picked_seats(state: State, reply: Json) -> dict[str, str]:
+    """Those that the facilitator picked, each with its brief, after any that hold a dossier or that a person added."""
+    if not reply.get("seats"):
+        return {}
+    known = {seat.name: seat.brief for seat in (*state.setup.candidates, *state.setup.seats)} | state.voters
+    kept = [seat for seat in state.voters if state.dossier(seat) or seat not in (it.name for it in state.setup.seats)]
+    names = dict.fromkeys([*kept, *(seat_name(each["name"][:LONGEST_NAME]) for each in reply["seats"])])
+    return {name: known.get(name) or brief_for(name) for name in list(filter(can_vote, names))[:MAX_SEATS]}
 
 
 def _take_ballot(state: State, stage: Stage, seat: str, reply: Json) -> None:
-    mover = state.claims.get(reply.get("moved_by") or "")
-    own = bool(state.version > 1 and mover and mover.author == seat and not mover.human)
+    mover = state.cited(reply.get("moved_by") or "")
+    author = mover.seat if isinstance(mover, Challenge) else mover and not mover.given and mover.author
+    own = state.version > 1 and author == seat
     ballot = Ballot(tuple(reply["ranking"]), reply.get("moved_by"), reply["reason"], state.shown_to(seat)[0].id, own)
     stage.ballots[seat] = ballot
     state.ballots[seat].append(ballot)
@@ -108,22 +142,40 @@ def _take_ballot(state: State, stage: Stage, seat: str, reply: Json) -> None:
     for option, scores in (reply["scores"] or {}).items():
         if any(scores.values()):
             state.scores[seat][option] = [scores[f"crit{number}"] for number in range(1, len(state.criteria) + 1)]
+            # Version 1 asked only for the scores of new options.
+            if state.version > 1 or seat not in state.scored_at:
+                state.scored_at[seat] = state.learnt
     for id in reply.get("withdraws") or ():
         state.claims[id].withdrawn = True
 
 
 def _take_concerns(state: State, stage: Stage, seat: str, reply: Json) -> None:
     for item in reply["concerns"]:
-        option = item["option"] or stage.subject
-        _claim(state, stage, Claim("", seat, "concern", item["text"], option, Quote.of(item), item["breaks"]))
+        _claim(state, stage, seat, "concern", item["option"] or stage.subject, item)
+
+
+def _take_question(state: State, stage: Stage, seat: str, reply: Json) -> None:
+    for question in state.open_questions() if reply.get("question_settled") else ():
+        question.hanging.pop(seat, None)
+    if asked := reply.get("question"):
+        text, id = one_line(asked["text"]), f"q{len(state.questions) + 1}"
+        same = (q for q in state.open_questions() if q.id == asked["same_as"] or q.text.casefold() == text.casefold())
+        question = next(same, None) or state.questions.setdefault(id, Question(id, text, stage.number))
+        question.hanging[seat] = Switch(one_line(asked["if"]), asked["then"])
+
+
+def _join_questions(state: State, one: Question, other: Question) -> None:
+    earlier, later = sorted((one, other), key=lambda question: int(question.id[1:]))
+    earlier = state.questions[earlier.same_as or earlier.id]
+    if earlier is not later and earlier.status == later.status == "open":
+        earlier.hanging, later.hanging, later.same_as = earlier.hanging | later.hanging, {}, earlier.id
 
 
 def _take_challenges(state: State, stage: Stage, seat: str, reply: Json) -> None:
-    for item in reply["challenges"] or ():
+    for item in reply.get("challenges") or ():
         id = f"x{len(state.challenges) + 1}"
-        challenge = Challenge(
-            id, item["claim"], seat, item["challenge"], item["evidence"], Quote.of(item), item["would_change_my_mind"]
-        )
+        said = (item["challenge"], item["evidence"], Quote.of(item), item["would_change_my_mind"])
+        challenge = Challenge(id, item["claim"], seat, *said, item.get("point", ""))
         state.challenges[id] = challenge
         state.claims[challenge.claim].challenges.append(challenge)
         stage.challenges.append(challenge)

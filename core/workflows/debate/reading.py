@@ -44,8 +44,6 @@ class Readings:
     def __init__(self, state: State) -> None:
         self._state = state
         self._by_seat: dict[str, _Reading] = {}
-        self.version = 0
-        """Goes up whenever more becomes quotable."""
 
     def apply(self, event: Event) -> None:
         for seat, reading in self._by_seat.items():
@@ -56,7 +54,6 @@ class Readings:
                 self._state.models[seat, event.model] = None
             for file, number, text in lines_shown(event.result) if isinstance(event, ChoreDone) else ():
                 reading.seen.setdefault(file, {})[number] = text
-                self.version += 1
             if call := reading.conversation.held():
                 reading.notes = call.input["summary"]
                 call.answer("Kept.", rest=True)
@@ -68,7 +65,7 @@ class Readings:
         state, stage = self._state, self._state.due()
         if not (state.setup.repository and stage and stage.task == "positions"):
             return
-        for seat in state.roster(stage):
+        for seat in filter(state.voters.__contains__, state.roster(stage)):
             if seat not in self._by_seat or not self._by_seat[seat].begun:
                 shown: list[Line] = []
                 system = [_PROMPTS.render("reading/table", state=state), state.voters[seat]]
@@ -97,12 +94,9 @@ class Readings:
                     passages.setdefault(file, []).append(f"{number}\t{text}")
         return _PROMPTS.render("reading/carried", notes=reading.notes, passages=passages)
 
-    def sources(self) -> list[Source]:
-        """Each line keeps its number. One that nobody read holds a NUL, so that no quote can run across it."""
-        files: dict[str, dict[int, str]] = {}
-        for reading in self._by_seat.values():
-            for file, lines in reading.seen.items():
-                files.setdefault(file, {}).update(lines)
+    def sources(self, seat: str) -> list[Source]:
+        """Each line keeps its number. One that it did not read holds a NUL, so that no quote can run across it."""
+        files = self._by_seat[seat].seen if seat in self._by_seat else {}
         return [
             Source(name=file, text="\n".join(lines.get(number, "\0") for number in range(1, max(lines) + 1)))
             for file, lines in sorted(files.items())

@@ -11,10 +11,12 @@ from plenum.core.formats.records import RECORD
 from plenum.core.text import markdown
 from plenum.core.text.plain import one_line
 from plenum.core.text.templates import Templates
-from plenum.core.workflows.debate.labels import ballot_rounds, table_makeup
+from plenum.core.workflows.debate.claims import worded
+from plenum.core.workflows.debate.labels import ballot_rounds, framing_warnings, table_makeup
 from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.revisit import link_between
 from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.turning import turnings
 from plenum.core.workflows.debate.verdict import Verdict, dissenters, evidence_points, evidence_sums
 
 TEMPLATE = "record.md"
@@ -27,7 +29,9 @@ def _yaml(value: str | list[str]) -> str:
     return json.dumps(one_line(value) if isinstance(value, str) else [one_line(v) for v in value], ensure_ascii=False)
 
 
-TEMPLATES = Templates(Path(__file__).parent, {"md": markdown.inline, "block": markdown.block, "yaml": _yaml})
+TEMPLATES = Templates(
+    Path(__file__).parent, {"md": markdown.inline, "block": markdown.block, "yaml": _yaml, "worded": worded}
+)
 
 
 def render(state: State, run: RunLog, verdict: Verdict) -> str:
@@ -49,6 +53,9 @@ def render(state: State, run: RunLog, verdict: Verdict) -> str:
         triggers=fired_triggers(state),
         review=day + REVIEW_AFTER,
         tally=tally,
+        turnings=turnings(state, verdict.option),
+        warnings=framing_warnings(state),
+        unused=[f"{file}, of {seat}" for seat, file, used in state.dossier_use() if not used],
         dissent=dissenters(state, chosen),
         synthesis=state.said("synthesis") if verdict.status != "no_quorum" else None,
         bridge=state.said("bridge"),

@@ -33,6 +33,14 @@ class Setup(Frozen):
     rounds: int = Field(default=3, ge=2, le=5)
     rule: Rule = "two-thirds"
     evidence: tuple[Source, ...] = ()
+    dossiers: dict[str, tuple[Source, ...]] = Field(default_factory=dict)
+    """By seat: sources that it alone is shown."""
+    leading: bool = False
+    """The question presupposes its answer, so the facilitator offers a neutral one first."""
+    vetted: bool = False
+    """The facilitator checks the framing beside round 1, unless it has framed the question itself."""
+    candidates: tuple[Seat, ...] = ()
+    """With `--perspectives auto`, the profiles that the facilitator picks from. `seats` holds their places."""
     out: str | None = None
     revisits: Revisit | None = None
     repository: str | None = None

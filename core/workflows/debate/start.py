@@ -7,16 +7,20 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from plenum.core.engine.commands import known_seat
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, suggestion
-from plenum.core.formats.evidence import load_evidence
+from plenum.core.formats.evidence import Evidence, load_evidence
 from plenum.core.formats.framing.model import Framing
-from plenum.core.formats.framing.perspectives import perspective_names
+from plenum.core.formats.framing.perspectives import AUTO, STOCK, perspective_names
+from plenum.core.formats.framing.slant import leading
 from plenum.core.formats.records import place_record
 from plenum.core.repository.files import readable_root
 from plenum.core.settings.model import Settings
+from plenum.core.text.names import seat_name
 from plenum.core.text.paths import nearest_existing, typed_path
-from plenum.core.workflows.debate.seats import seat_for
+from plenum.core.text.quotes import Source
+from plenum.core.workflows.debate.seats import seat_and_path, seat_for
 from plenum.core.workflows.debate.setup import Revisit, Rule, Setup
 
 RULES: dict[str, Rule] = {
@@ -40,6 +44,7 @@ class DebateFlags:
     rounds: int | None = None
     rule: str | None = None
     evidence: Sequence[str] = ()
+    """Each is `PATH`, or `SEAT=PATH` for a dossier."""
     out: Path | str | None = None
     revisits: Revisit | None = None
     repository: str | None = None
@@ -57,21 +62,52 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
     if out is None:
         _folder(place_record(Path.cwd(), framing.title, date.today()).parent)
     title = _RECORD_NUMBER.sub("", framing.title) if framing.record else framing.title
+    named = [seat_and_path(typed) for typed in flags.evidence]
+    if auto := names == (AUTO,):
+        holders = [*framing.dossiers, *(seat_name(seat) for seat, _ in named if seat)]
+        names = tuple(dict.fromkeys([*holders, *STOCK]))[: max(len(set(holders)), 3)]
     seatings = [seat_for(name, Path.cwd()) for name in names]
-    evidence = load_evidence([*framing.evidence, *flags.evidence])
+    candidates = [seat_for(name, Path.cwd()) for name in STOCK] if auto else []
+    evidence = load_evidence([*framing.evidence, *(path for seat, path in named if not seat)])
+    dossiers, evidence = _with_dossiers(framing, named, names, evidence)
     setup = Setup(
         framing=framing.model_copy(update={"title": title, "evidence": tuple(each.name for each in evidence.sources)}),
         seats=tuple(seating.seat for seating in seatings),
         rounds=rounds,
         rule=rule,
         evidence=tuple(evidence.sources),
+        dossiers=dossiers,
+        leading=bool(leading(framing.question)),
+        vetted=True,
+        candidates=tuple(seating.seat for seating in candidates),
         out=out,
         revisits=flags.revisits,
         repository=None if flags.repository is None else readable_root(flags.repository),
     )
-    roles = {seating.seat.name: seating.model for seating in seatings if seating.model}
+    roles = {seating.seat.name: seating.model for seating in (*candidates, *seatings) if seating.model}
     notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]
     return Start("debate", title, setup.model_dump(mode="json"), roles, list(dict.fromkeys(notices)))
+
+
+def _with_dossiers(
+    framing: Framing, named: Sequence[tuple[str | None, str]], seats: Sequence[str], shared: Evidence
+) -> tuple[dict[str, tuple[Source, ...]], Evidence]:
+    """Each seat's own sources, and what is left to share. A dossier inside a shared folder is taken out of it."""
+    paths = {seat: list(own) for seat, own in framing.dossiers.items() if seat in seats}
+    notices = [
+        f"{seat} has no seat at this table, so nobody is shown its dossier."
+        for seat in framing.dossiers
+        if seat not in seats
+    ]
+    for seat, path in named:
+        if seat:
+            paths.setdefault(known_seat(seat, seats), []).append(path)
+    loaded = {seat: load_evidence(own) for seat, own in paths.items()}
+    notices += [notice for each in loaded.values() for notice in each.notices]
+    private = {source.text for each in loaded.values() for source in each.sources if source.text}
+    notices += [f"{it.name} is in a dossier, so it is not shared." for it in shared.sources if it.text in private]
+    left = Evidence(sources=[it for it in shared.sources if it.text not in private], notices=shared.notices + notices)
+    return {seat: tuple(each.sources) for seat, each in loaded.items()}, left
 
 
 def _rule(typed: str) -> Rule:

@@ -12,6 +12,7 @@ from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import Agenda, Stage
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.criteria import CriteriaTable
+from plenum.core.workflows.debate.questions import Question
 from plenum.core.workflows.debate.setup import Setup
 from plenum.core.workflows.debate.tally import Ballot, Tally
 
@@ -26,6 +27,13 @@ class Note:
     claim: Claim | None = None
     sources: tuple[Source, ...] = ()
     text: str = ""
+    seat: str | None = None
+    """The one whose dossier the sources join."""
+    challenges: tuple[Challenge, ...] = ()
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [self.claim] if self.claim and self.kind == "claim" else []
 
 
 @dataclass
@@ -65,7 +73,8 @@ class State:
         self.voters = {seat.name: seat.brief for seat in setup.seats}
         self.convened = list(self.voters)
         """Everyone who ever had a vote, in order of arrival. A seat's place here sets its rotation."""
-        framed, earlier = len(self.options) > 1 and not setup.framing.incomplete, setup.revisits
+        framed = len(self.options) > 1 and not (setup.framing.incomplete or setup.leading or setup.candidates)
+        self.vetted, earlier = setup.vetted and framed, setup.revisits
         triggers = bool(earlier and earlier.triggers and earlier.facts)
         self.agenda = Agenda(framed, setup.rounds, graded=setup.rule == "evidence", revisit=triggers)
         self.minutes: list[Stage | Note] = []
@@ -74,6 +83,11 @@ class State:
         self.challenges: dict[str, Challenge] = {}
         self.ballots: dict[str, list[Ballot]] = {seat: [] for seat in self.voters}
         self.scores: dict[str, dict[str, list[int | None]]] = {seat: {} for seat in self.voters}
+        self.learnt = 0
+        """How often people have added a fact, a constraint or evidence."""
+        self.scored_at: dict[str, int] = {}
+        """By seat: `learnt` when it last gave scores."""
+        self.questions: dict[str, Question] = {}
         self.missed: dict[str, Stage] = {}
         """The seats whose latest ballot turn failed, and where."""
         self.last_turn: dict[str, Stage] = {}
@@ -100,18 +114,53 @@ class State:
 
     @property
     def evidence(self) -> list[Source]:
-        added = (source for note in self.minutes if isinstance(note, Note) for source in note.sources)
-        return [*self.setup.evidence, *added]
+        """What every seat is shown."""
+        return [*self.setup.evidence, *self._added(None)]
+
+    @property
+    def title(self) -> str:
+        """A title that only repeats the question follows its rewording."""
+        repeats = self.framing.question.startswith(self.framing.title.rstrip("…"))
+        return self.question if repeats and self.question != self.framing.question else self.framing.title
+
+    def dossier(self, seat: str) -> list[Source]:
+        return [*self.setup.dossiers.get(seat, ()), *self._added(seat)]
+
+    def dossier_use(self) -> list[tuple[str, str, bool]]:
+        """Each seat's files, and whether a claim or a challenge quotes them."""
+        quoted = {(claim.author, claim.quote.file) for claim in self.claims.values()}
+        quoted |= {(challenge.seat, challenge.quote.file) for challenge in self.challenges.values()}
+        return [(seat, it.name, (seat, it.name) in quoted) for seat in self.convened for it in self.dossier(seat)]
+
+    def _added(self, seat: str | None) -> list[Source]:
+        return [it for note in self.minutes if isinstance(note, Note) and note.seat == seat for it in note.sources]
+
+    def is_blind(self, seat: str) -> bool:
+        return seat in self.voters and not self.ballots[seat]
+
+    def cited(self, id: str) -> Claim | Challenge | None:
+        return self.claims.get(id) or self.challenges.get(id)
+
+    def open_questions(self) -> list[Question]:
+        """Those on which most ballots hang come first."""
+        return sorted((q for q in self.questions.values() if q.status == "open"), key=lambda q: -len(q.hanging))
+
+    def against_all(self) -> list[Claim]:
+        """The standing claims that none of the options solves the problem."""
+        return [
+            claim for claim in self.claims.values() if claim.kind == "concern" and claim.survives and not claim.option
+        ]
+
+    def old_scores(self) -> list[str]:
+        """The seats whose scores are from before the latest fact."""
+        return [seat for seat in self.voters if self.scores[seat] and self.scored_at[seat] < self.learnt]
 
     def option_named(self, name: str) -> Option | None:
         return next((option for option in self.options.values() if option.name.casefold() == name.casefold()), None)
 
     def heard(self) -> list[Claim]:
         """The unstruck claims that are before the table: not those of a stage that is still running."""
-        made = (
-            each.claims if isinstance(each, Stage) else [each.claim] * (each.kind == "claim") for each in self.minutes
-        )
-        return [claim for claims in made for claim in claims if claim and not claim.struck]
+        return [claim for each in self.minutes for claim in each.claims if not claim.struck]
 
     def unanswered(self, seat: str) -> list[Challenge]:
         own = (claim for claim in self.claims.values() if claim.author == seat and claim.survives)
@@ -141,6 +190,7 @@ class State:
 
     def tally(self) -> Tally:
         claims = {claim.id for claim in self.claims.values() if not claim.struck}
+        claims |= {id for id, challenge in self.challenges.items() if challenge.claim in claims}
         return Tally(list(self.options), {seat: self.ballots[seat] for seat in self.voters}, claims)
 
     def criteria_table(self) -> CriteriaTable:
@@ -166,11 +216,11 @@ class State:
             seated = list(self.voters)
         match stage.task:
             case "positions" | "ask":
-                return list(self.voters)
+                return [*self.voters, *[FACILITATOR] * (self.vetted and stage.task == "positions")]
             case "challenge":
                 return [*seated, FACILITATOR]
             case "respond":
-                return [*seated, ADVOCATE] if self.unanswered(ADVOCATE) or ADVOCATE in stage.replies else seated
+                return [*seated, *(it for it in (ADVOCATE, FACILITATOR) if self.unanswered(it) or it in stage.replies)]
             case "ballot" | "premortem":
                 return seated
             case "attack":
@@ -193,7 +243,7 @@ class State:
     def shown_to(self, seat: str) -> list[Option]:
         """The options, rotated by seat and by ballot, so that a liking for first place cancels out."""
         options = list(self.options.values())
-        if seat in self.voters and not self.ballots[seat]:
+        if self.is_blind(seat):
             options = [option for option in options if not is_hybrid(option.id)]
         return rotated(options, self.place_of(seat) + len(self.ballots.get(seat, ())))
 

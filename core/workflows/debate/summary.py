@@ -4,10 +4,12 @@ from plenum.core.engine.log import RunLog
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.records import RECORD
 from plenum.core.values import Json
+from plenum.core.workflows.debate.labels import framing_warnings
 from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.turning import turnings
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 
-NEVER_HIDDEN = ("question", "options", "absent", "models", "record")
+NEVER_HIDDEN = ("question", "options", "absent", "models", "record", "framing_warnings")
 
 
 def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
@@ -54,6 +56,7 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
             {
                 "id": claim.id,
                 "seat": claim.author,
+                "point": claim.point,
                 "text": claim.text,
                 "evidence": claim.quote.mark,
                 "status": claim.status,
@@ -67,6 +70,20 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
             }
             for claim in state.claims.values()
         ],
+        "old_scores": state.old_scores(),
+        "questions": [
+            {"id": it.id, "text": it.text, "status": it.status, "answer": it.answer or None}
+            | {"ballots": [{"seat": seat, "if": on.when, "then": on.to} for seat, on in it.hanging.items()]}
+            for it in sorted(state.questions.values(), key=lambda it: (it.status != "open", -len(it.hanging)))
+            if not it.same_as
+        ],
+        "turned_by": [
+            {"id": it.cause and it.cause.id, "point": it.cause and it.cause.point}
+            | {"moves": [{"seat": move.seat, "from": move.before, "to": move.after} for move in it.moves]}
+            for it in turnings(state, verdict.option if verdict else leader)
+        ],
+        "dossiers": [{"seat": seat, "file": file, "used": used} for seat, file, used in state.dossier_use()],
+        "framing_warnings": framing_warnings(state),
         "people": [{option: poll.count(option) for option in state.options} for poll in state.polls],
         "decision": decision
         and {

@@ -39,7 +39,7 @@ class Tally:
     ballots: Mapping[str, Sequence[Ballot]]
     """Of every voting seat convened, oldest first. The first is its blind one; an absent seat has none."""
     claims: Collection[str] = ()
-    """The ids of the claims that are real and unstruck."""
+    """The ids of the claims and challenges that are real and unstruck."""
 
     @property
     def seats(self) -> int:
@@ -85,10 +85,13 @@ class Tally:
         moves = [after for before, after in pairwise(self.ballots[seat]) if before.first != after.first]
         return moves[-1] if moves else None
 
+    def explains(self, move: Ballot) -> bool:
+        return move.moved_by in self.claims and not move.self_moved
+
     def unexplained(self, option: str | None) -> list[str]:
         """The seats that came over to an option without naming a real, unstruck claim of someone else's."""
         moves = {seat: self.last_move(seat) for seat, ballot in self.latest.items() if ballot.first == option}
-        return [seat for seat, move in moves.items() if move and (move.self_moved or move.moved_by not in self.claims)]
+        return [seat for seat, move in moves.items() if move and not self.explains(move)]
 
     def earned(self, option: str | None) -> int:
         return self.support(option) - len(self.unexplained(option))

@@ -7,21 +7,26 @@ from pathlib import Path
 from plenum.core.engine.reader import parse_reply
 from plenum.core.engine.shapes import reply_cap
 from plenum.core.engine.steps import Turn, Unfit
-from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR, MIN_SEATS
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
 from plenum.core.text.plain import one_line
-from plenum.core.text.quotes import QuoteIndex, Source
 from plenum.core.text.templates import Templates
 from plenum.core.values import Json
 from plenum.core.workflows.debate import record
 from plenum.core.workflows.debate.agenda import Stage
+from plenum.core.workflows.debate.claims import worded
+from plenum.core.workflows.debate.progress import picked_seats
 from plenum.core.workflows.debate.reading import Readings
 from plenum.core.workflows.debate.replies import SPOKEN, shape_of
+from plenum.core.workflows.debate.sources import Quotes
 from plenum.core.workflows.debate.state import Note, State, rotated
+from plenum.core.workflows.debate.turning import turnings
 from plenum.core.workflows.debate.verdict import distinct_claims, verdict
 
-PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line)})
+PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": lru_cache(4096)(one_line), "worded": worded})
 REPLY_CAP = 6_000
+_FACILITATORS = {"challenge": "survey", "positions": "vet"}
+"""What the facilitator does while the seats do these."""
 LOOK_BACK = 20
 """A cached prefix is found only within this many parts of a mark, and a seat may have missed more than that."""
 GROWTH_PER_SEAT_AND_ROUND = {False: 700, True: 200}
@@ -32,12 +37,12 @@ class Turns:
     def __init__(self, state: State, readings: Readings) -> None:
         self._state, self._readings = state, readings
         self._passages: dict[tuple[int, str, bool, int], str] = {}
-        self._index: tuple[tuple[object, ...], QuoteIndex] | None = None
+        self._quotes = Quotes(state, readings)
 
     def turn(self, stage: Stage, seat: str) -> Turn:
         state = self._state
         first = stage.task in ("frame", "positions")
-        bulk = [(source.name, len(source.text)) for source in state.evidence]
+        bulk = [(source.name, len(source.text)) for source in (*state.evidence, *state.dossier(seat))]
         turns_to_come = len(state.voters) * state.agenda.rounds if first else 0
         return Turn(
             stage.key(seat),
@@ -57,19 +62,22 @@ class Turns:
             record.TEMPLATES.prepare(record.TEMPLATE)
         shared = PROMPTS.render("table", state=state, small=capacity.small)
         role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
-        read = filter(None, [self._readings.carried(seat, capacity)])
+        dossier = PROMPTS.render("dossier", sources=own) if (own := state.setup.dossiers.get(seat)) else ""
+        read = filter(None, [dossier, self._readings.carried(seat, capacity)])
         known = [PROMPTS.render(role, seat=seat, brief=state.voters.get(seat)), *read, *self._minutes(seat)]
         task = PROMPTS.render(
             "task",
             state=state,
             stage=stage,
-            step="survey" if (stage.task, seat) == ("challenge", FACILITATOR) else stage.task,
+            step=_FACILITATORS.get(stage.task, stage.task) if seat == FACILITATOR else stage.task,
+            seat=seat,
             small=capacity.small,
             options=state.shown_to(seat),
             ballot=next(reversed(state.ballots.get(seat, [])), None),
             unanswered=state.unanswered(seat),
             graded=distinct_claims(state) if stage.task == "grade" else [],
-            verdict=verdict(state) if stage.task == "synthesis" else None,
+            verdict=(result := verdict(state) if stage.task == "synthesis" else None),
+            turnings=turnings(state, result.option) if result else [],
         )
         marked = range(len(known) - 1, -1, -LOOK_BACK)[:3]
         parts = [*(Text(text=text, cache=at in marked) for at, text in enumerate(known)), Text(text=task)]
@@ -84,7 +92,7 @@ class Turns:
     def _minutes(self, seat: str) -> Iterator[str]:
         """A passage changes only when a claim is struck, so each is written once for each seat."""
         state = self._state
-        blind = seat in state.voters and not state.ballots[seat]
+        blind = state.is_blind(seat)
         struck = sum(bool(claim.struck) for claim in state.claims.values())
         for index, heard in enumerate(state.minutes):
             if (key := (index, seat, blind, struck)) not in self._passages:
@@ -96,7 +104,8 @@ class Turns:
         """No author and no ballot is ever named. A seat that has not voted yet hears only what people said."""
         state, place = self._state, self._state.place_of(seat)
         if isinstance(heard, Note):
-            return "" if blind and heard.claim and not heard.claim.human else PROMPTS.render("minutes/note", note=heard)
+            unseen = heard.seat not in (None, seat) or (blind and heard.claim and not heard.claim.given)
+            return "" if unseen else PROMPTS.render("minutes/note", note=heard, state=state, seat=seat)
         if blind and heard.task != "ask":
             return ""
         order = rotated(state.roster(heard), place)
@@ -108,6 +117,7 @@ class Turns:
             seat=seat,
             replies={each: heard.replies[each] for each in speakers},
             claims=[c for each in speakers for c in heard.claims if c.author == each and not c.struck],
+            questions=[question for question in state.questions.values() if question.stage == heard.number],
             challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
         )
 
@@ -122,26 +132,7 @@ class Turns:
                 raise Unfit("it gave fewer than two different options")
         if found.get("grades") and not all(found["grades"].values()):
             raise Unfit("it left claims without a grade from 1 to 3")
-        self._quotes().mark(found)
+        if stage.task == "frame" and found["seats"] is not None and len(picked_seats(self._state, found)) < MIN_SEATS:
+            raise Unfit(f"it named fewer than {MIN_SEATS} different perspectives")
+        self._quotes.mark(seat, found)
         return found
-
-    def _quotes(self) -> QuoteIndex:
-        sources = quotable(self._state)
-        names = (self._readings.version, *(source.name for source in sources))
-        if not self._index or self._index[0] != names:
-            self._index = names, QuoteIndex([*sources, *self._readings.sources()])
-        return self._index[1]
-
-
-def quotable(state: State) -> list[Source]:
-    """The framing's file first, so that a quote gets its line there. Its fields follow, as the seats were sent them."""
-    framing = state.framing
-    fields = [framing.question, framing.context, *framing.constraints]
-    fields += [text for option in framing.options for text in (option.name, option.detail)]
-    facts = [claim for claim in state.claims.values() if claim.human and not claim.struck]
-    return [
-        Source(name=framing.file, text=framing.text),
-        *state.evidence,
-        *(Source(name=f"{claim.kind} {claim.id}", text=claim.text) for claim in facts),
-        Source(name="the framing as read", text="\n".join(fields)),
-    ]

@@ -1,5 +1,6 @@
 """The four convergence rules, and the confidence that code allows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,9 +39,24 @@ def verdict(state: State) -> Verdict:
         leads = f"The seats' ballots put {tally.leader} first" if tally.leader else "The seats' ballots have no leader"
         why = f"{option} is not the leader. {leads}. {why}"
     confidence = tally.ceiling(option, len(state.blocking(option)), len(state.absent()) + len(state.lost()))
-    if (synthesis := state.said("synthesis")) and synthesis["confidence"]:
-        confidence = min(confidence, synthesis["confidence"], key=CONFIDENCE.index)
+    rated: Confidence = (state.said("synthesis") or {}).get("confidence") or "high"
+    confidence = min(confidence, rated, *(cap for cap, _ in caps(state, option)), key=CONFIDENCE.index)
     return Verdict("decided", why, option, confidence)
+
+
+def caps(state: State, option: str) -> Iterator[tuple[Confidence, str]]:
+    """What holds the confidence down beyond the ballots themselves, and to what."""
+    tally = state.tally()
+    backers = {seat for seat, ballot in tally.latest.items() if ballot.first == option}
+    for question in state.open_questions():
+        staying = backers - {seat for seat, switch in question.hanging.items() if switch.to != option}
+        overturns = staying != backers and len(staying) < (needed(state, tally) or tally.seats // 2 + 1)
+        yield "low" if overturns else "medium", f"{question.id} is open{', and could overturn the result' * overturns}"
+    if doubters := {claim.author for claim in state.against_all()}:
+        yield (
+            "low" if 2 * len(doubters) >= tally.seats else "medium",
+            "a claim stands that no option solves the problem",
+        )
 
 
 def final_verdict(state: State) -> Verdict | None:
@@ -52,7 +68,7 @@ def distinct_claims(state: State) -> list[Claim]:
     """The surviving claims about options. Of those that say the same, the best founded stands for all."""
     best: dict[tuple[str | None, str, str], Claim] = {}
     for claim in state.heard():
-        if claim.survives and not claim.human:
+        if claim.survives and claim.option:
             root = claim
             while root.same_as:
                 root = state.claims[root.same_as]

@@ -12,7 +12,7 @@ from plenum.core.engine.workflow import Document, Outcome, Start, Viewer, Workfl
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.records import RECORD, place_record
-from plenum.core.journal.events import ChoreDone, Entry, TurnFailed, TurnFinished
+from plenum.core.journal.events import Acted, ChoreDone, Entry, Started, TurnFailed, TurnFinished
 from plenum.core.settings.model import Settings
 from plenum.core.teamwork.tools import chores
 from plenum.core.values import Json
@@ -112,7 +112,7 @@ class Debate(Workflow[State]):
         return [Document(RECORD, record.render(state, self.run, verdict))]
 
     def shareable(self) -> list[Entry]:
-        entries = [entry for entry in self.run.standing if entry.seq not in self.state.sealed.entries]
+        entries = [_without_dossiers(it) for it in self.run.standing if it.seq not in self.state.sealed.entries]
         return list(takewhile(lambda entry: not (self._hidden and _is_position(entry)), entries))
 
     def check(self, command: str) -> None:
@@ -152,6 +152,21 @@ class Debate(Workflow[State]):
             return None
         chore = Chore(f"link:{later}", None, "linking the records", "link", {"earlier": earlier.record, "later": later})
         return Step("link", "Linking the records", [chore], unasked=True)
+
+
+def _without_dossiers(entry: Entry) -> Entry:
+    """Their files keep their names. A replay needs no more, since each checked quote is in the journal."""
+
+    def emptied(sources: list[Json]) -> list[Json]:
+        return [source | {"text": ""} for source in sources]
+
+    event = entry.event
+    if isinstance(event, Started) and event.setup.get("dossiers"):
+        dossiers = {seat: emptied(sources) for seat, sources in event.setup["dossiers"].items()}
+        event = event.model_copy(update={"setup": event.setup | {"dossiers": dossiers}})
+    elif isinstance(event, Acted) and event.act["act"] == "evidence" and event.act.get("seat"):
+        event = event.model_copy(update={"act": event.act | {"sources": emptied(event.act["sources"])}})
+    return replace(entry, event=event)
 
 
 def _is_position(entry: Entry) -> bool:

@@ -3,7 +3,7 @@
 from plenum.core.workflows.debate.acts import framing, people, table
 
 ACTS = (
-    *(framing.Fact, table.Ask, framing.Constraint, framing.AddEvidence),
+    *(framing.Fact, table.Ask, framing.AnswerQuestion, framing.Constraint, framing.AddEvidence),
     *(framing.AddOption, framing.RenameOption, framing.DropOption, framing.Reword),
     *(table.AddSeat, table.DropSeat, framing.Strike, framing.Weigh),
     *(table.Advocate, table.Premortem, table.AddRound, table.Revote, table.Retry),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from plenum.core.engine.acts import Act, Parsed
-from plenum.core.engine.commands import first_word
+from plenum.core.engine.commands import first_word, id_and_text, known_seat
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.evidence import load_evidence
 from plenum.core.formats.framing.model import MAX_OPTIONS, Option
@@ -14,9 +14,10 @@ from plenum.core.text.plain import one_line
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
 from plenum.core.workflows.debate.acts.parts import Reopening, known_option, need, pick
-from plenum.core.workflows.debate.claims import Quote
+from plenum.core.workflows.debate.claims import POINT_LENGTH, Quote
 from plenum.core.workflows.debate.criteria import reweighted
 from plenum.core.workflows.debate.progress import add_given, add_option
+from plenum.core.workflows.debate.seats import seat_and_path
 from plenum.core.workflows.debate.state import Note, State, is_hybrid
 
 
@@ -30,6 +31,35 @@ class Fact(Reopening, usage="/fact TEXT", help="Tell every seat something that i
 
     def change(self, state: State) -> None:
         add_given(state, self.by, "fact", self.text)
+
+
+class AnswerQuestion(Reopening, usage="/answer QUESTION TEXT", help="Answer a seat's question; that becomes a fact"):
+    question: str
+    text: str
+
+    @classmethod
+    def completions(cls, state: State) -> Sequence[str]:
+        return [question.id for question in state.open_questions()]
+
+    @classmethod
+    def parse(cls, state: State, text: str) -> Parsed:
+        if not (unanswered := [id for id, question in state.questions.items() if question.status != "answered"]):
+            raise BadInput("No question waits for an answer. Tell the seats something with /fact.")
+        typed, answer = id_and_text(text)
+        if (id := f"q{typed.removeprefix('q')}") not in unanswered:
+            problem = f"{id} is answered already." if id in state.questions else "Name the question first."
+            raise BadInput(f"{problem} {suggestion(id, unanswered)}")
+        answer = need(answer, f"/answer {id} Yes, with last November's traffic")
+        return cls(question=state.questions[id].same_as or id, text=answer), f"answered {id}: {answer}"
+
+    def change(self, state: State) -> None:
+        question = state.questions[self.question]
+        whole = f"{question.text} {self.text}"
+        point = (
+            whole if len(whole) <= POINT_LENGTH else self.text if " " in self.text else f"{self.text}: {question.text}"
+        )
+        question.answer, question.fact = self.text, add_given(state, self.by, "fact", whole, point)
+        state.agenda.add_ballot()
 
 
 class Constraint(Reopening, usage="/constraint TEXT", help="Add a requirement that an option must meet"):
@@ -74,26 +104,34 @@ class Reword(Reopening, usage="/question TEXT", help="Reword the question before
         state.question = self.text
 
 
-class AddEvidence(Reopening, usage="/evidence PATH", help="Give every seat a file or a folder to quote"):
+class AddEvidence(Reopening, usage="/evidence [SEAT=]PATH", help="Give all seats, or one, a file or a folder to quote"):
     sources: list[Json]
+    seat: str | None = None
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         need(text, "/evidence docs/load-test.md")
+        seat, text = seat_and_path(text)
+        seat = seat and known_seat(seat, list(state.voters))
+        had = state.dossier(seat) if seat else state.evidence
         try:
             paths = [text] if Path(text).exists() else shlex.split(text)
         except (ValueError, OSError):
             paths = [text]
-        found, known = load_evidence(paths), {source.name: source.text for source in state.evidence}
+        found, known = load_evidence(paths), {source.name: source.text for source in had}
         if not (new := [source for source in found.sources if known.get(source.name) != source.text]):
             raise BadInput("The seats already have that evidence, and it has not changed.")
         names = [f"{each.name} (version {len(known) + 1})" if each.name in known else each.name for each in new]
         sources = [{"name": name, "text": each.text} for name, each in zip(names, new, strict=True)]
         listed = ", ".join(names[:5]) + (f" and {len(new) - 5} more" if new[5:] else "")
-        return cls(sources=sources), " ".join([f"added evidence: {listed}.", *found.notices])
+        did = f"added to the dossier of {seat}" if seat else "added evidence"
+        return cls(sources=sources, seat=seat), " ".join([f"{did}: {listed}.", *found.notices])
 
     def change(self, state: State) -> None:
-        state.minutes.append(Note("evidence", sources=tuple(Source(**source) for source in self.sources)))
+        state.minutes.append(
+            Note("evidence", sources=tuple(Source(**source) for source in self.sources), seat=self.seat)
+        )
+        state.learnt += 1
 
 
 class AddOption(Reopening, usage="/option NAME", help="Add an option; before round 1, also drop ID or rename ID NAME"):

@@ -76,6 +76,8 @@ class DropSeat(Reopening, tag="seat_drop"):
 
     def change(self, state: State) -> None:
         del state.voters[self.name]
+        for question in state.open_questions():
+            question.hanging.pop(self.name, None)
 
 
 class Advocate(Reopening, usage="/advocate [OPTION]", help="A devil's advocate attacks the leader"):
@@ -160,7 +162,7 @@ class Retry(Reopening, usage="/retry SEAT", help="Try an absent seat, or all, ag
 def _vote_blind(state: State, seats: tuple[str, ...]) -> None:
     state.agenda.interpose("positions", "blind position", seats)
     if any(map(is_hybrid, state.options)):
-        state.agenda.add_ballot(seats)
+        state.agenda.add_ballot(tuple(seat for seat in seats if seat != FACILITATOR))
 
 
 def _need_quorum(state: State, command: str, text: str) -> None:

@@ -6,7 +6,7 @@ from plenum.core.engine.board import OUTCOME, Board, Choice, Line, NextAction, N
 from plenum.core.engine.log import RunLog
 from plenum.core.formats.records import RECORD
 from plenum.core.workflows.debate.agenda import Stage
-from plenum.core.workflows.debate.labels import colour_of, named
+from plenum.core.workflows.debate.labels import colour_of, framing_warnings, named
 from plenum.core.workflows.debate.state import Note, State
 from plenum.core.workflows.debate.verdict import Verdict, final_verdict
 from plenum.core.workflows.debate.view.details import FRAMING
@@ -53,6 +53,8 @@ def _notice(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) ->
         if state.said("frame"):
             return line("Check the framing: /question and /option edit it, the next step accepts it.", ref=FRAMING)
         return Line()
+    if (warnings := framing_warnings(state)) and state.agenda.done[-1:] == state.agenda.stages[:1] and not hidden:
+        return line(Span("! ", "warn"), warnings[0], ref=FRAMING, hang=2)
     if hidden:
         return line("Positions are sealed. Take the room's vote, then reveal it.")
     if verdict and state.decision:

@@ -8,9 +8,20 @@ from plenum.core.engine.spend import dollars
 from plenum.core.formats.records import RECORD
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.claims import Claim, Quote
-from plenum.core.workflows.debate.labels import claim_line, labelled, letter, named, table_makeup
+from plenum.core.workflows.debate.labels import (
+    claim_line,
+    framing_warnings,
+    labelled,
+    letter,
+    named,
+    question_line,
+    table_makeup,
+    turning_line,
+)
+from plenum.core.workflows.debate.questions import Question
+from plenum.core.workflows.debate.sources import shared_sources
 from plenum.core.workflows.debate.state import State
-from plenum.core.workflows.debate.turns import quotable
+from plenum.core.workflows.debate.turning import turnings
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 from plenum.core.workflows.debate.view.meter import HIDDEN, meter, opened_meter
 from plenum.core.workflows.debate.view.panes import turn_lines
@@ -28,7 +39,9 @@ def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None
         return opened_meter(state)
     if ref == OUTCOME:
         return Details(run.started.title, tuple(_outcome(state, run)))
-    if claim := state.claims.get(ref):
+    if question := state.questions.get(ref):
+        return Details(f"{question.id} · {question.status}", tuple(_question(state, question)))
+    if claim := state.claims.get(state.challenges[ref].claim if ref in state.challenges else ref):
         return Details(f"{claim.id} · {claim.author} · {claim.status}", tuple(_claim(state, claim)))
     if stage := state.agenda.of_key(ref):
         seat = ref.split(":", 2)[-1]
@@ -45,15 +58,30 @@ def _framing(state: State) -> Iterator[Line]:
     sections = {
         "Options": [line(named(state, o.id), f" {o.detail}", hang=2) for o in state.options.values()],
         "Constraints": [labelled(id, text) for id, text in state.constraints.items()],
+        "Stakeholders": [line(text, hang=2) for text in state.framing.stakeholders],
         "Facts from the room": facts,
         "Criteria": [labelled(f"{criterion.weight:4.0%}", criterion.name) for criterion in state.criteria],
         "Evidence": [line(source.name) for source in state.evidence],
+        "Dossiers, each seen by one seat": [labelled(seat, file) for seat, file, _ in state.dossier_use()],
+        "The facilitator's check": [line(warning, hang=2) for warning in framing_warnings(state)],
     }
     yield from (each for title, lines in sections.items() if lines for each in (heading(title), *lines))
 
 
+def _question(state: State, question: Question) -> Iterator[Line]:
+    yield line(Span(question.text, "strong"))
+    for seat, switch in question.hanging.items():
+        yield line(Span(f"{seat} ", "dim"), "would choose ", named(state, switch.to), f" if: {switch.when}", hang=2)
+    if question.fact:
+        yield labelled(f"{question.fact.author} answered:", question.answer, ref=question.fact.id)
+    else:
+        yield line(Span(f"/answer {question.id} TEXT makes the answer a fact.", "dim"))
+
+
 def _claim(state: State, claim: Claim) -> Iterator[Line]:
     yield line(*claim_line(state, claim).spans, hang=2)
+    if claim.text != claim.point:
+        yield line(claim.text)
     if claim.breaks:
         yield labelled(f"Said to break {claim.breaks}:", state.constraints.get(claim.breaks, "a struck constraint"))
     if claim.struck:
@@ -88,7 +116,7 @@ def _source(state: State, quote: Quote) -> Iterator[Line]:
     if quote.mark != "quoted":
         return
     yield line(Span(f"✓ Quotes {quote.place}: ", "good"), f'"{quote.text}"', hang=2)
-    source = next((source for source in quotable(state) if source.name == quote.file), None)
+    source = next((source for source in shared_sources(state) if source.name == quote.file), None)
     if source and quote.line and quote.end_line:
         first = max(1, quote.line - LINES_AROUND)
         for number, text in enumerate(source.text.split("\n")[first - 1 : quote.end_line + LINES_AROUND], first):
@@ -125,6 +153,11 @@ def _outcome(state: State, run: RunLog) -> Iterator[Line]:
         yield line(Span(f"{seat} is absent: ", "bad"), cause, hang=2)
     for seat, part in state.lost():
         yield from [line(Span(f"Not read, from {seat}: ", "bad"), part, hang=2)] * (part != state.absent().get(seat))
+    if turned := turnings(state, chosen):
+        yield from (heading("What turned it"), *map(turning_line, turned))
+    yield from (claim_line(state, claim) for claim in state.against_all())
+    if unanswered := state.open_questions():
+        yield from (heading("Still open"), *map(question_line, unanswered))
     if verdict and synthesis:
         yield heading("Why")
         yield line(synthesis["rationale"])

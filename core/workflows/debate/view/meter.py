@@ -8,7 +8,7 @@ from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.labels import ballot_rounds, claim_line, colour_of, labelled, letter, named
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.tally import Tally
-from plenum.core.workflows.debate.verdict import evidence_points, evidence_sums, final_verdict, needed
+from plenum.core.workflows.debate.verdict import caps, evidence_points, evidence_sums, final_verdict, needed
 
 TITLE = "Consensus"
 HIDDEN = "Hidden until the room has voted"
@@ -126,6 +126,7 @@ def _sums(state: State, tally: Tally) -> Iterator[Line]:
     ceiling = tally.ceiling(leader, len(state.blocking(leader)), len(state.absent()) + len(state.lost()))
     high = f"{seats if seats == 3 else tally.two_thirds} earned, nothing blocking or lost, nobody absent"
     yield _figure("confidence", f"At most {ceiling}. High needs {high}; {seats // 2} earned or fewer is low.")
+    yield from (_figure("", f"At most {cap}, since {why}.") for cap, why in caps(state, leader))
 
 
 def _figure(name: str, working: str) -> Line:
@@ -169,6 +170,10 @@ def _criteria(state: State) -> Iterator[Line | Table]:
         [Span("Weighted", "strong"), "", *(Span(f"{float(table.total(o)):.2f}", "strong") for o in table.means), ""]
     )
     yield heading("Criteria: mean scores from 1 to 5")
+    if old := state.old_scores():
+        yield line(
+            Span(f"The scores of {', '.join(old)} are from before the latest fact. /revote renews them.", "warn")
+        )
     yield _table(["Criterion", "Weight", *map(letter, table.means), "Tips at"], rows)
     if len(top := table.top_two()) == 2:
         margin = float(table.total(top[0]) - table.total(top[1]))

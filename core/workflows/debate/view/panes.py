@@ -6,13 +6,14 @@ from textwrap import shorten
 from plenum.core.engine.board import Line, Pane, Span, heading, line
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.values import Json
-from plenum.core.workflows.debate.agenda import Stage
+from plenum.core.workflows.debate.agenda import VOTING, Stage
 from plenum.core.workflows.debate.claims import Quote
-from plenum.core.workflows.debate.labels import claim_line, labelled, letter, named, quote_spans
+from plenum.core.workflows.debate.labels import claim_line, framing_warnings, labelled, letter, named, quote_spans
 from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.state import State, is_hybrid
 
 LONGEST_BRIEF = 400
+FRAMING_TASKS = ("triggers", "frame", "positions")
 LISTS = {
     "assumptions": "Assumes",
     "agreement": "Agreed",
@@ -46,6 +47,11 @@ def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
         yield line(reply["answer"], *quote_spans(Quote.of(reply)))
     yield from (claim_line(state, claim) for claim in stage.claims if claim.author == seat)
     yield from _exchanges(state, stage, seat)
+    if asked := reply.get("question") if stage.task in VOTING else None:
+        yield labelled("Asks the room:", asked["text"])
+    if (seat, stage.task) == (FACILITATOR, "positions"):
+        yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
+    yield from (labelled(f"Seats {each['name']}:", each["why"]) for each in reply.get("seats") or ())
     yield from _options(state, stage, reply)
     if reply.get("rationale"):
         yield line(reply["rationale"])
@@ -68,7 +74,7 @@ def _pane(state: State, seat: str, hidden: bool) -> Pane:
     absent = last.failures.get(seat) if last else None
     aside = seat not in state.voters
     # The framing is not a position, and the room needs it in order to vote.
-    shown = [stage for stage in stages if not hidden or stage.task in ("triggers", "frame")]
+    shown = [stage for stage in stages if not hidden or (seat == FACILITATOR and stage.task in FRAMING_TASKS)]
     lines = [each for stage in shown for each in (heading(stage.label.capitalize()), *turn_lines(state, stage, seat))]
     if not lines and (hidden or not state.opened or seat == FACILITATOR):
         lines = list(_before_any_word(state, seat))
@@ -109,7 +115,7 @@ def _moved(state: State, seat: str, stage: Stage) -> bool:
 def _exchanges(state: State, stage: Stage, seat: str) -> Iterator[Line]:
     for challenge in stage.challenges:
         id = challenge.claim
-        if stage.task == "challenge" and challenge.seat == seat:
+        if stage.task != "respond" and challenge.seat == seat:
             yield line(Span(f"to {id} ", "warn"), challenge.text, *quote_spans(challenge.quote), ref=id, hang=2)
         elif stage.task == "respond" and state.claims[id].author == seat and (answer := challenge.answer):
             verb = Span(f"gives up {id} ", "warn") if answer.gives_up else Span(f"defends {id} ", "good")

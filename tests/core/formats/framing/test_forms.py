@@ -57,6 +57,8 @@ READING = {
     "perspectives": ["security", "user-experience"],
     "options": [{"id": "A", "name": "PostgreSQL"}, {"id": "B", "name": "Amazon SQS"}],
     "evidence": [],
+    "stakeholders": [],
+    "dossiers": {},
     "record": False,
     "incomplete": False,
 }
