@@ -10,7 +10,7 @@ from plenum.tui.cli.options import RunOptions, run_options
 @click.command("revisit", short_help="List records that are due another look, or debate one again.")
 @click.argument("record", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("--fact", "facts", multiple=True, metavar="TEXT", help="Something that has changed. Repeatable.")
-@click.option("--perspectives", metavar="3|5|7|a,b,c", help="A preset, or 2 to 9 names.")
+@click.option("--perspectives", metavar="3|5|7|auto|a,b,c", help="A preset, or 2 to 9 names.")
 @click.option("--rounds", type=int, metavar="2-5", help="[default: 3]")
 @click.option("--rule", metavar="RULE", help="unanimous, two-thirds, synthesis or evidence.")
 @click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")

@@ -128,7 +128,9 @@ def picked_seats(state: State, reply: Json) -> dict[str, str]:
     known = {seat.name: seat.brief for seat in (*state.setup.candidates, *state.setup.seats)} | state.voters
     kept = [seat for seat in state.voters if state.dossier(seat) or seat not in (it.name for it in state.setup.seats)]
     names = dict.fromkeys([*kept, *(seat_name(each["name"][:LONGEST_NAME]) for each in reply["seats"])])
-    return {name: known.get(name) or brief_for(name) for name in list(filter(can_vote, names))[:MAX_SEATS]}
+    dropped = set(state.convened) - set(state.voters)
+    able = [name for name in names if can_vote(name) and name not in dropped]
+    return {name: known.get(name) or brief_for(name) for name in able[:MAX_SEATS]}
 
 
 def _take_ballot(state: State, stage: Stage, seat: str, reply: Json) -> None:
@@ -165,10 +167,13 @@ def _take_question(state: State, stage: Stage, seat: str, reply: Json) -> None:
 
 
 def _join_questions(state: State, one: Question, other: Question) -> None:
-    earlier, later = sorted((one, other), key=lambda question: int(question.id[1:]))
-    earlier = state.questions[earlier.same_as or earlier.id]
+    roots = (state.questions[question.same_as or question.id] for question in (one, other))
+    earlier, later = sorted(roots, key=lambda question: int(question.id[1:]))
     if earlier is not later and earlier.status == later.status == "open":
-        earlier.hanging, later.hanging, later.same_as = earlier.hanging | later.hanging, {}, earlier.id
+        earlier.hanging, later.hanging = earlier.hanging | later.hanging, {}
+        for question in state.questions.values():
+            if later.id in (question.id, question.same_as):
+                question.same_as = earlier.id
 
 
 def _take_challenges(state: State, stage: Stage, seat: str, reply: Json) -> None:

@@ -90,7 +90,7 @@ def _frame(state: State) -> dict[str, Shape | None]:
         "options": Items(option, room, max(0, 2 - len(state.options)), limited=True) if room else None,
         "criteria": None if state.criteria else Items(Words(limit=50), 5),
         "gaps": Items(SHORT, 5),
-        "seats": Items(Fields({"name": Words(limit=30), "why": SHORT}), 5, 3) if state.setup.candidates else None,
+        "seats": Items(Fields({"name": Words(limit=30), "why": SHORT}), 5, 3) if state.picking else None,
     }
 
 

@@ -2,14 +2,17 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.formats.evidence import Evidence
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.profiles import Profiles
 from plenum.core.text.names import seat_name
+from plenum.core.text.quotes import Source
 from plenum.core.text.templates import Templates
 from plenum.core.workflows.debate.setup import Seat
 
@@ -50,4 +53,12 @@ def seat_and_path(typed: str) -> tuple[str | None, str]:
     """From `SEAT=PATH`, or a path alone. A file's own name may hold an equals sign."""
     seat, equals, path = typed.partition("=")
     named = equals and re.fullmatch(r"[\w -]+", seat) and not os.path.lexists(typed)
+    if named and not path.strip():
+        raise BadInput(f'"{typed}" names no file. Write it as {seat}=PATH.')
     return (seat, path.strip()) if named else (None, typed)
+
+
+def without_dossiers(shared: Evidence, dossiers: Sequence[Source]) -> Evidence:
+    private = {source.text for source in dossiers if source.text}
+    notices = [f"{it.name} is in a dossier, so it is not shared." for it in shared.sources if it.text in private]
+    return Evidence(sources=[it for it in shared.sources if it.text not in private], notices=shared.notices + notices)

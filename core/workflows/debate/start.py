@@ -20,7 +20,7 @@ from plenum.core.settings.model import Settings
 from plenum.core.text.names import seat_name
 from plenum.core.text.paths import nearest_existing, typed_path
 from plenum.core.text.quotes import Source
-from plenum.core.workflows.debate.seats import seat_and_path, seat_for
+from plenum.core.workflows.debate.seats import seat_and_path, seat_for, without_dossiers
 from plenum.core.workflows.debate.setup import Revisit, Rule, Setup
 
 RULES: dict[str, Rule] = {
@@ -104,9 +104,8 @@ def _with_dossiers(
             paths.setdefault(known_seat(seat, seats), []).append(path)
     loaded = {seat: load_evidence(own) for seat, own in paths.items()}
     notices += [notice for each in loaded.values() for notice in each.notices]
-    private = {source.text for each in loaded.values() for source in each.sources if source.text}
-    notices += [f"{it.name} is in a dossier, so it is not shared." for it in shared.sources if it.text in private]
-    left = Evidence(sources=[it for it in shared.sources if it.text not in private], notices=shared.notices + notices)
+    shared = Evidence(sources=shared.sources, notices=shared.notices + notices)
+    left = without_dossiers(shared, [source for each in loaded.values() for source in each.sources])
     return {seat: tuple(each.sources) for seat, each in loaded.items()}, left
 
 

@@ -107,6 +107,11 @@ class State:
         return any(stage.task == "positions" and (stage.replies or stage.failures) for stage in self.agenda.stages)
 
     @property
+    def picking(self) -> bool:
+        """Whether the facilitator has yet to pick the seats."""
+        return bool(self.setup.candidates) and not self.opened and not self.said("frame")
+
+    @property
     def constraints(self) -> dict[str, str]:
         stated = {f"K{number}": text for number, text in enumerate(self.framing.constraints, 1)}
         added = (claim for claim in self.claims.values() if claim.kind == "constraint" and not claim.struck)

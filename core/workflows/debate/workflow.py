@@ -81,7 +81,9 @@ class Debate(Workflow[State]):
         return Outcome(verdict.status, bool(decision.option if decision else verdict.option)) if verdict else None
 
     def seats(self) -> list[str]:
-        return [*self.state.voters, FACILITATOR, ADVOCATE]
+        state = self.state
+        candidates = state.setup.candidates if state.picking else ()
+        return list(dict.fromkeys([*state.voters, FACILITATOR, ADVOCATE, *(seat.name for seat in candidates)]))
 
     def seen_by(self, viewer: Viewer) -> Self:
         """The room votes before it sees a position, so that the models do not sway it."""

@@ -17,7 +17,7 @@ from plenum.core.workflows.debate.acts.parts import Reopening, known_option, nee
 from plenum.core.workflows.debate.claims import POINT_LENGTH, Quote
 from plenum.core.workflows.debate.criteria import reweighted
 from plenum.core.workflows.debate.progress import add_given, add_option
-from plenum.core.workflows.debate.seats import seat_and_path
+from plenum.core.workflows.debate.seats import seat_and_path, without_dossiers
 from plenum.core.workflows.debate.state import Note, State, is_hybrid
 
 
@@ -43,7 +43,8 @@ class AnswerQuestion(Reopening, usage="/answer QUESTION TEXT", help="Answer a se
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
-        if not (unanswered := [id for id, question in state.questions.items() if question.status != "answered"]):
+        asked = state.questions
+        if not (unanswered := [id for id, it in asked.items() if asked[it.same_as or id].status != "answered"]):
             raise BadInput("No question waits for an answer. Tell the seats something with /fact.")
         typed, answer = id_and_text(text)
         if (id := f"q{typed.removeprefix('q')}") not in unanswered:
@@ -119,8 +120,10 @@ class AddEvidence(Reopening, usage="/evidence [SEAT=]PATH", help="Give all seats
         except (ValueError, OSError):
             paths = [text]
         found, known = load_evidence(paths), {source.name: source.text for source in had}
+        if not seat and not all(Path(path).is_file() for path in paths):
+            found = without_dossiers(found, [it for each in state.convened for it in state.dossier(each)])
         if not (new := [source for source in found.sources if known.get(source.name) != source.text]):
-            raise BadInput("The seats already have that evidence, and it has not changed.")
+            raise BadInput(" ".join(["The seats already have that evidence, and it has not changed.", *found.notices]))
         names = [f"{each.name} (version {len(known) + 1})" if each.name in known else each.name for each in new]
         sources = [{"name": name, "text": each.text} for name, each in zip(names, new, strict=True)]
         listed = ", ".join(names[:5]) + (f" and {len(new) - 5} more" if new[5:] else "")

@@ -12,6 +12,7 @@ from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
 from plenum.core.formats.export.journal import as_jsonl, read_jsonl
 from plenum.core.formats.export.pages import as_html, as_markdown
+from plenum.core.models.protocol import ModelError
 from plenum.core.workflows import run_of
 from tests.support.table import FRAMING, asked, seat_of, seated, step, step_of
 
@@ -225,3 +226,99 @@ def test_with_auto_the_facilitator_picks_the_seats_and_a_dossier_keeps_its_own(p
     claude.answer = script(frame={"seats": picked, "options": []})
     found = plenum.debate("--perspectives", "auto", "--evidence", "legal=law.md").json
     assert list(found["ballots"]) == ["legal", "cost", "data-privacy"] and all(found["ballots"].values())
+
+
+PICKING = {"seats": [{"name": name, "why": "It matters"} for name in ("cost", "legal", "security")], "options": []}
+
+
+def test_with_auto_a_seat_that_may_be_picked_can_be_given_a_model(plenum, claude):
+    claude.answer = script(frame=PICKING)
+    found = plenum.debate("--perspectives", "auto", "--model", "cost=haiku", "--steps", 2).json
+    assert found["models"]["cost"] == "claude-haiku-5-5" != found["models"]["legal"]
+
+
+async def test_picked_seats_are_undone_with_the_frame_and_a_persons_changes_hold():
+    _, engine = seated(script(frame=PICKING), perspectives="auto")
+    await step(engine)
+    engine.say("/undo")
+    assert list(engine.summary()["ballots"]) == list(SEATS)
+    for line in ("/seat add privacy", "/seat drop security", "@simplicity Why?"):
+        engine.say(line)
+        await engine.settle()
+    await step(engine, 6)
+    assert list(engine.summary()["ballots"]) == ["privacy", "cost", "legal"] and engine.summary()["record"]
+    assert engine.view().board().panes
+
+
+async def test_a_frame_that_is_retried_after_round_one_keeps_the_seats_and_their_ballots():
+    session, engine = seated(script(frame={"seats": [], "options": []}), perspectives="auto")
+    await step(engine, 2)
+    ballots = engine.summary()["ballots"]
+    session.models.answer = script(frame=PICKING)
+    engine.say("/retry facilitator")
+    await engine.settle()
+    assert engine.summary()["ballots"] == ballots and all(ballots.values())
+
+
+async def test_a_failed_check_of_the_framing_leaves_no_seat_absent_and_can_be_retried():
+    def refuse(seat):
+        raise ModelError("It is down.")
+
+    session, engine = seated(script(vet=refuse))
+    await step(engine)
+    assert (engine.summary()["meter"]["voted"], engine.summary()["framing_warnings"]) == (3, [])
+    session.models.answer = script(vet={"too_small": "It is undone in a day"})
+    engine.say("/retry facilitator")
+    await engine.settle()
+    engine.say("/seat add cost")
+    await step(engine, 5)
+    found = engine.summary()
+    assert "Too small to debate: It is undone in a day" in found["framing_warnings"] and not found["absent"]
+    assert [len(asked(session.models, each)) for each in ("vet", "positions")] == [2, 4] and found["record"]
+
+
+async def test_a_struck_answer_opens_its_question_again_and_explains_no_move():
+    session, engine = seated(script(positions=asking))
+    await step(engine, 2)
+    engine.say("/answer q1 It is not")
+    fact = engine.summary()["claims"][-1]["id"]
+    session.models.answer = script(respond=ranks("BAC", moved_by=fact))
+    await step(engine)
+    assert [each["id"] for each in engine.summary()["turned_by"]] == [fact]
+    engine.say(f"/strike {fact} That was another contract")
+    found = engine.summary()
+    assert [(each["status"], each["answer"]) for each in found["questions"]] == [("open", None)] * 2
+    assert [each["id"] for each in found["turned_by"]] == [None] and found["meter"]["earned"] == 0
+
+
+async def test_a_question_that_repeats_another_shares_its_one_answer():
+    same = [{"question": "q3", "same_as": "q2"}, {"question": "q2", "same_as": "q1"}]
+    own = script(
+        positions=lambda seat: ranks("ABC", question={"text": f"Is {seat} met?", "if": "No", "then": "B"}),
+        survey={"same_questions": same},
+    )
+    _, engine = seated(own)
+    await step(engine, 2)
+    engine.say("/answer q3 It is")
+    assert [(each["id"], each["answer"]) for each in engine.summary()["questions"]] == [("q1", "It is")]
+    with pytest.raises(BadInput, match="No question waits"):
+        engine.say("/answer q2 It is not")
+
+
+async def test_a_folder_that_is_shared_later_leaves_out_a_dossier_inside_it():
+    Path("docs").mkdir()
+    Path("docs/open.md").write_text("Everyone knows this.")
+    Path("docs/own.md").write_text("Only security knows this.")
+    session, engine = seated(evidence=["security=docs/own.md"])
+    engine.say("/evidence docs")
+    await step(engine)
+    assert all("Everyone knows" in call.text for call in session.models.calls)
+    assert {seat_of(call) for call in session.models.calls if "Only security" in call.text} == {"security"}
+    engine.say("/evidence docs/own.md")
+    await step(engine)
+    assert "Only security" in asked(session.models, "challenge", "simplicity")[0].text
+
+
+def test_a_dossier_with_no_path_is_refused(plenum, claude):
+    done = plenum.debate("--evidence", "security=")
+    assert done.code == 2 and "security=PATH" in done.err and not claude.calls
