@@ -27,9 +27,15 @@ def wordy(call):
             return [value(schema["items"], name) | {"to": id} for id in schema["items"]["properties"]["to"]["enum"]]
         if "items" in schema:
             return [value(schema["items"], name) for _ in range({"arguments": 4, "hybrids": 1}.get(name, 2))]
-        length = {"text": 80, "challenge": 80, "response": 80, "rationale": 150, "headline": 12, "name": 4}.get(
-            name, 25
-        )
+        length = {
+            "text": 80,
+            "challenge": 80,
+            "response": 80,
+            "rationale": 150,
+            "headline": 12,
+            "point": 14,
+            "name": 4,
+        }.get(name, 25)
         return " ".join(dice.choices(WORDS, k=length)) if schema["type"] == "string" else False
 
     return value(call.schema, "")

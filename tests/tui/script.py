@@ -31,12 +31,12 @@ def answer(call):
     if step == "ask":
         return {"headline": "A named owner would change my mind.", "answer": "One owner and a managed service."}
     if step == "premortem":
-        failure = {"text": "The one person who understood it left."}
+        failure = {"point": "", "text": "The one person who understood it left."}
         return {"headline": "It failed for want of an owner.", "concerns": [blank["concerns"][0] | failure]}
     said = part.get(step, {})
     reply = {name: value for name, value in said.items() if name in blank}
     for name in {"arguments", "concerns"} & reply.keys():
-        reply[name] = [blank[name][0] | item for item in reply[name]]
+        reply[name] = [blank[name][0] | {"point": ""} | item for item in reply[name]]
     if "ranking" in blank:
         known = blank["ranking"]
         reply["ranking"] = [*dict.fromkeys(option for option in [*said["ranking"], *known] if option in known)]
@@ -47,15 +47,16 @@ def answer(call):
         }
     if step == "positions":
         reply["assumptions"] = []
-    if "challenges" in blank:
+    if step == "challenge" and "challenges" in blank:
         first = blank["challenges"][0]
         words = {"challenge": said["challenge"], "evidence": "", "would_change_my_mind": "A load test on real events."}
-        reply["challenges"] = [first | words | {"claim": _claim(call, said["against"]) or first["claim"]}]
+        reply["challenges"] = [first | words | {"point": "", "claim": _claim(call, said["against"]) or first["claim"]}]
     if "answers" in blank:
         words = {"response": said["response"], "gives_up_claim": said.get("gives_up", False)}
         reply["answers"] = [each | words for each in blank["answers"]]
-    if "checks" in blank:
-        reply["checks"] = [each | {"text": said["check"]} for each in blank["checks"]]
+    if "check" in said and "H1" in blank["ranking"]:
+        stance = "for" if seat == "maintainability" else "against"
+        reply["claims"] = [{"stance": stance, "option": "H1", "point": said["check"], "text": said["check"]}]
     return {name: value for name, value in reply.items() if name in blank}
 
 

@@ -81,7 +81,11 @@ facilitator:
     headline: Speed is settled; who runs it is not.
     agreement: [PostgreSQL alone will not hold the two-year load.]
     disagreements: [Whether to learn a new system now or later.]
-    hybrids: [{name: "PostgreSQL now, ClickHouse later", combines: Launch on A and copy events to C from month six., trade_offs: Two stores for a year.}]
+    hybrids:
+      - name: PostgreSQL now, ClickHouse later
+        combines: Launch on A and copy events to C from month six.
+        gains: [{text: The launch waits for no new system.}]
+        costs: [{text: Two stores for a year.}]
   synthesis:
     headline: ClickHouse, as a managed service, with an owner named first.
     rationale: Only ClickHouse meets the 200 ms bound and the budget at the two-year load. The objection that stands is that nobody has run it, so buy it as a managed service and name an owner before launch.

@@ -72,7 +72,12 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
         ],
         "old_scores": state.old_scores(),
         "questions": [
-            {"id": it.id, "text": it.text, "status": it.status, "answer": it.answer if it.status == "answered" else None}
+            {
+                "id": it.id,
+                "text": it.text,
+                "status": it.status,
+                "answer": it.answer if it.status == "answered" else None,
+            }
             | {"ballots": [{"seat": seat, "if": on.when, "then": on.to} for seat, on in it.hanging.items()]}
             for it in sorted(state.questions.values(), key=lambda it: (it.status != "open", -len(it.hanging)))
             if not it.same_as

@@ -113,12 +113,12 @@ async def test_a_claim_that_quoted_a_fact_loses_its_mark_when_the_fact_is_struck
 
 async def test_a_weight_moves_the_table_with_no_call():
     scores = {"A": {"crit1": 2, "crit2": 4, "crit3": 5}, "B": {"crit1": 5, "crit2": 2, "crit3": 4}}
-    session, engine = seated(lambda call: {"scores": scores})
+    session, engine = seated(lambda call: {"scores": scores} if step_of(call) != "vet" else None)
     await step(engine)
     assert engine.run.summary()["criteria"][0]["tips_at"] == pytest.approx(0.34375)
     await say(engine, "/weight speed 65")
     assert [each["weight"] for each in engine.run.summary()["criteria"]] == pytest.approx([0.65, 0.2, 0.15])
-    assert len(session.models.calls) == 3
+    assert len(session.models.calls) == 4
     await step(engine)
     assert "Speed 65%" in session.models.calls[-1].text
 
@@ -217,7 +217,7 @@ async def test_a_what_if_goes_on_from_an_earlier_moment_and_leaves_the_original(
         ("hello there", "Start the line with a command"),
         ("@secrity why?", "Did you mean security?"),
         ("@security", "Something is missing"),
-        ("/strike c120 wrong", "Did you mean c12?"),
+        ("/strike c90 wrong", "Did you mean c9?"),
         ("/strike c1", "keeps the reason"),
         ("/weight sped 40", "Did you mean Speed?"),
         ("/weight speed 140", "from 0 to 100"),
@@ -253,7 +253,7 @@ async def test_a_retry_that_was_asked_for_twice_is_taken_once():
     for line in ("/retry all", "/retry security", "/seat add cost", "/seat drop cost", "/seat add cost"):
         engine.say(line)
     await engine.settle()
-    assert [seat_of(call) for call in session.models.calls[3:]] == ["security", "cost"]
+    assert [seat_of(call) for call in session.models.calls[4:]] == ["security", "cost"]
 
 
 @pytest.mark.parametrize("line", ["/round", "/revote"])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.bulk import wordy
 from tests.support.service import Break, Fail, Hang, Say
 from tests.support.table import asked, seat_of, step_of
 
@@ -13,7 +14,7 @@ def test_seats_that_answer_in_prose_cast_no_vote(plenum, claude):
     result = plenum.debate()
     assert (result.code, result.json["status"], result.json["recommendation"]) == (3, "no_quorum", None)
     assert set(result.json["ballots"].values()) == {None}
-    assert len(claude.calls) == 6 and "could not be used" in claude.calls[-1].text
+    assert len(claude.calls) == 8 and "could not be used" in claude.calls[-1].text
     assert "**No quorum.**" in result.record
 
 
@@ -43,7 +44,7 @@ def test_no_credit_a_wrong_model_and_a_time_out_each_get_their_own_message(plenu
         "performance": Fail(404, "model: no such model"),
         "simplicity": Hang(),
     }
-    claude.answer = lambda call: faults[seat_of(call)]
+    claude.answer = lambda call: faults.get(seat_of(call))
     absent = plenum.debate().json["absent"]
     assert (
         "credit" in absent["security"]
@@ -87,20 +88,20 @@ def test_a_reply_that_is_cut_refused_or_names_no_option_is_no_ballot(plenum, cla
 
 def test_an_item_that_stays_unreadable_is_shown_as_lost_and_the_rest_counts(plenum, claude):
     concerns = [{"option": "Z", "text": "lost"}, {"option": "b", "text": "kept", "breaks": "K9"}, 7]
-    claude.answer = lambda call: {"ranking": ["c", "C", "A"], "concerns": concerns}
+    claude.answer = lambda call: {"ranking": ["c", "C", "A"], "concerns": concerns} if step_of(call) != "vet" else None
     found = plenum.debate("--steps", 1).json
     assert found["ballots"]["security"] == ["C", "A"]
     assert {
         (claim["text"], claim["option"], claim["blocking"]) for claim in found["claims"] if claim["kind"] == "concern"
     } == {("kept", "B", False)}
-    assert len(claude.calls) == 6 and '"text": "lost"' in found["lost"][0]["text"] and "K9" in found["lost"][1]["text"]
+    assert len(claude.calls) == 7 and '"text": "lost"' in found["lost"][0]["text"] and "K9" in found["lost"][1]["text"]
 
 
 @pytest.mark.parametrize("fault", [Fail(529, "Overloaded"), Break(error_event=True), Break(error_event=False)])
 def test_a_passing_fault_is_retried(plenum, claude, fault):
     claude.answer = lambda call: fault if call.attempt == 1 else None
     found = plenum.debate("--steps", 1).json
-    assert (found["absent"], found["meter"]["voted"], len(claude.calls)) == ({}, 3, 6)
+    assert (found["absent"], found["meter"]["voted"], len(claude.calls)) == ({}, 3, 8)
 
 
 def test_retry_after_is_honoured(plenum, claude):
@@ -118,11 +119,12 @@ def test_a_rejected_key_stops_the_run_at_once(plenum, claude):
 
 
 def test_a_budget_pauses_before_a_step_that_could_pass_it_and_a_higher_one_goes_on(plenum, claude):
-    paused = plenum.debate("--budget", "0.38")
-    assert (paused.code, paused.json["status"], len(claude.calls)) == (3, "paused", 3)
-    assert "higher --budget" in paused.err and paused.json["usage"]["cost_usd"] <= 0.38
-    assert (plenum("resume", "--json").code, len(claude.calls)) == (3, 3)
-    assert (plenum("resume", "--json", "--budget", 5).json["status"], len(claude.calls)) == ("decided", 15)
+    claude.answer = wordy
+    paused = plenum.debate("--budget", "0.49")
+    assert (paused.code, paused.json["status"], len(claude.calls)) == (3, "paused", 4)
+    assert "higher --budget" in paused.err and paused.json["usage"]["cost_usd"] <= 0.49
+    assert (plenum("resume", "--json").code, len(claude.calls)) == (3, 4)
+    assert (plenum("resume", "--json", "--budget", 5).json["status"], len(claude.calls)) == ("decided", 16)
 
 
 def test_a_token_cap_can_refuse_the_first_step(plenum, claude):

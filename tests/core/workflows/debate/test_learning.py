@@ -12,7 +12,7 @@ from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
 from plenum.core.formats.export.journal import as_jsonl, read_jsonl
 from plenum.core.formats.export.pages import as_html, as_markdown
-from plenum.core.models.protocol import ModelError
+from plenum.core.models.protocol import Capacity, ModelError
 from plenum.core.workflows import run_of
 from tests.support.table import FRAMING, asked, seat_of, seated, step, step_of
 
@@ -250,14 +250,13 @@ async def test_picked_seats_are_undone_with_the_frame_and_a_persons_changes_hold
     assert engine.view().board().panes
 
 
-async def test_a_frame_that_is_retried_after_round_one_keeps_the_seats_and_their_ballots():
-    session, engine = seated(script(frame={"seats": [], "options": []}), perspectives="auto")
-    await step(engine, 2)
-    ballots = engine.summary()["ballots"]
+async def test_a_frame_that_picks_too_few_seats_halts_until_it_is_taken_again():
+    session, engine = seated(script(frame={"seats": PICKING["seats"][:1], "options": []}), perspectives="auto")
+    await step(engine)
+    assert "fewer than 2 different perspectives" in engine.summary()["halted"]
     session.models.answer = script(frame=PICKING)
-    engine.say("/retry facilitator")
-    await engine.settle()
-    assert engine.summary()["ballots"] == ballots and all(ballots.values())
+    await step(engine, 2)
+    assert engine.summary()["ballots"] == {seat: list("ABC") for seat in ("cost", "legal", "security")}
 
 
 async def test_a_failed_check_of_the_framing_leaves_no_seat_absent_and_can_be_retried():
@@ -322,3 +321,17 @@ async def test_a_folder_that_is_shared_later_leaves_out_a_dossier_inside_it():
 def test_a_dossier_with_no_path_is_refused(plenum, claude):
     done = plenum.debate("--evidence", "security=")
     assert done.code == 2 and "security=PATH" in done.err and not claude.calls
+
+
+@pytest.mark.parametrize("small", [False, True])
+async def test_the_fullest_ballot_keeps_within_claudes_sixteen_unions_on_any_model(small):
+    Path("own.md").write_text("Only security knows this.")
+    blocking = [claim("Too slow", option="B", breaks="K1")]
+    session, engine = seated(
+        script(positions=lambda seat: ranks("ABC", concerns=blocking) if seat == "security" else asking(seat)),
+        evidence=["security=own.md"],
+    )
+    session.models.capacity = Capacity(32_000, small=small)
+    await step(engine, 5)
+    assert engine.summary()["record"] and not engine.summary()["lost"]
+    assert 10 < max(json.dumps(call.schema).count('"anyOf"') for call in session.models.calls) <= 16

@@ -28,7 +28,7 @@ def test_a_debate_is_decided_and_gives_the_documented_json(plenum, claude):
     assert found["options"][0] == {"id": "A", "name": "Postgres"}
     assert found["claims"][0].keys() >= {"id", "seat", "text", "evidence", "status"}
     usage = [call.usage for call in claude.calls]
-    assert found["usage"]["calls"] == len(usage) == 15
+    assert found["usage"]["calls"] == len(usage) == 16
     assert found["usage"]["cache_read_tokens"] == sum(each["cache_read_input_tokens"] for each in usage) > 0
     prices = {
         "input_tokens": 2,
@@ -67,7 +67,8 @@ def test_round_one_is_blind_and_later_turns_see_neither_authors_nor_ballots(plen
     claude.answer = answer
     plenum.debate()
     assert not any("argument-" in call.text for call in asked(claude, "positions"))
-    for call in claude.calls[3:]:
+    assert "argument-" not in asked(claude, "vet")[0].text and step_of(claude.calls[-1]) == "synthesis"
+    for call in claude.calls[4:-1]:
         heard = call.text[call.text.index("Claims before the table") :]
         assert all(f"argument-{number}" in heard for number in range(3))
         assert not re.search("|".join([*SEATS, "ballot-", "of 3"]), heard)
@@ -166,7 +167,7 @@ def test_a_claim_is_withstood_conceded_or_left_challenged_as_it_is_answered(plen
         return {"answers": answers} if (step, seat) == ("respond", "security") else None
 
     claude.answer = answer
-    statuses = {claim["text"]: claim["status"] for claim in plenum.debate().json["claims"]}
+    statuses = {claim["text"]: claim["status"] for claim in plenum.debate("--rounds", 2).json["claims"]}
     assert statuses == {"held": "withstood", "lost": "conceded", "open": "challenged", "idle": "standing"}
 
 

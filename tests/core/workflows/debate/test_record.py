@@ -14,28 +14,24 @@ def record(engine):
     return Path(engine.run.summary()["record"]).read_text(encoding="utf-8")
 
 
-async def test_the_facilitator_hears_each_check_of_a_hybrid_before_it_sums_up():
-    session, engine = seated(
-        lambda call: (
-            {"checks": [{"option": "H1", "text": "Two stores to patch"}]} if step_of(call) == "ballot" else None
-        ),
-        rule="synthesis",
-    )
+async def test_the_facilitator_hears_each_claim_about_a_hybrid_before_it_sums_up():
+    late = {"claims": [{"stance": "against", "option": "H1", "text": "Two stores to patch"}]}
+    session, engine = seated(lambda call: late if step_of(call) == "ballot" else None, rule="synthesis")
     await step(engine, 5)
     (synthesis,) = asked(session.models, "synthesis")
-    assert synthesis.text.count("A seat's check of H1: Two stores to patch") == 3
+    assert synthesis.text.count("against H1: Two stores to patch") == 3
 
 
-async def test_an_argument_is_listed_only_on_the_side_that_it_is_on():
+async def test_an_argument_is_listed_on_one_side_only():
     def answer(call):
         blind = {"arguments": [{"text": "Known"}], "concerns": [{"option": "A", "text": "Slow"}]}
-        return blind if step_of(call) == "positions" else {"winning": ["c2", "c1"], "against": ["c1", "c2"]}
+        return {"positions": blind, "synthesis": {"winning": ["c1"], "against": ["c1", "c2"]}}.get(step_of(call))
 
     _, engine = seated(answer)
     await step(engine, 5)
     won, against = record(engine).split("### Arguments that won")[1].split("###")[:2]
-    assert ("For A: Known (c1" in won, "c2" in won) == (True, False)
-    assert ("Against A: Slow (c2" in against, "c1" in against) == (True, False)
+    assert ("for a: known (c1" in won.lower(), "c2" in won) == (True, False)
+    assert ("against a: slow (c2" in against.lower(), "c1" in against) == (True, False)
 
 
 async def test_a_short_graded_debate_records_each_grade_the_challenges_whole_and_what_is_agreed():
