@@ -20,7 +20,7 @@ def test_models_are_chosen_by_seat_and_bad_input_raises_before_any_call(claude):
         run_debate("sample_decisions/data-storage.md", model={"cots": "opus"})
     assert claude.calls == []
     run_debate("sample_decisions/data-storage.md", perspectives=["cost", "UX"], model={"*": "a", "cost": "b"}, steps=1)
-    assert sorted(call.model for call in claude.calls) == ["a", "b"]
+    assert sorted(call.model for call in claude.calls) == ["a", "a", "b"]
 
 
 def test_a_what_if_gives_a_fork_and_leaves_the_run(claude):

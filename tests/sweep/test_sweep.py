@@ -32,7 +32,7 @@ def test_ten_processes_on_one_new_store_each_finish_with_a_record_of_their_own(c
     results = [json.loads(out) for _, out, _ in together([["debate", "framing.md", "--rounds", "2"]] * 10)]
     assert [result["status"] for result in results] == ["decided"] * 10
     assert all(result["run"] in Path(result["record"]).read_text(encoding="utf-8") for result in results)
-    assert sum(event["type"] == "turn_finished" for event in journal()) == len(claude.calls) == 110
+    assert sum(event["type"] == "turn_finished" for event in journal()) == len(claude.calls) == 120
 
 
 def test_of_two_processes_on_one_run_one_drives_it_and_no_turn_is_taken_twice(plenum, claude):
@@ -40,4 +40,4 @@ def test_of_two_processes_on_one_run_one_drives_it_and_no_turn_is_taken_twice(pl
     claude.latency = 0.2
     for code, _, err in together([["resume"]] * 2):
         assert code == 0 or (code == 1 and "open in another Plenum" in err)
-    assert (plenum("show", "--json").json["status"], len(claude.calls)) == ("decided", 15)
+    assert (plenum("show", "--json").json["status"], len(claude.calls)) == ("decided", 16)

@@ -138,7 +138,7 @@ async def test_escape_stops_the_turns_in_flight_and_the_bell_rings_only_when_a_s
         assert "Only a column store" in chair.text and "we already" not in chair.text and not rung
         session.models.release()
         await chair.step()
-        assert [seat_of(call.text) for call in scripted.calls[4:]] == ["cost"]
+        assert [seat_of(call.text) for call in scripted.calls[5:]] == ["cost"]
         assert len(rung) == 1
 
 

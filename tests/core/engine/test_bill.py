@@ -63,7 +63,7 @@ def test_when_the_first_call_fails_another_warms_the_cache(plenum, claude, notes
     claude.latency = 0.05
     claude.answer = lambda call: Fail(400, "Not this one") if call is claude.calls[0] else None
     plenum.debate("--evidence", notes, "--steps", 1)
-    assert (len(claude.calls), writers(claude.calls)) == (3, [claude.calls[1]])
+    assert (len(claude.calls), writers(claude.calls)) == (4, [claude.calls[1]])
 
 
 @pytest.mark.parametrize("large", [False, True])
@@ -74,9 +74,9 @@ async def test_no_seat_waits_for_a_small_prefix_nor_long_for_a_silent_call(claud
     engine = session.start(opening(session, *[notes] * large), Flags())
     async with serving(engine):
         engine.advance()
-        await until(lambda: len(claude.calls) == 3)
+        await until(lambda: len(claude.calls) == 4)
     session.store.close()
-    assert len({seat_of(call) for call in claude.calls}) == 3
+    assert len({seat_of(call) for call in claude.calls}) == 4
 
 
 async def test_in_a_meeting_the_evidence_outlasts_a_long_talk(claude, notes):
@@ -86,7 +86,7 @@ async def test_in_a_meeting_the_evidence_outlasts_a_long_talk(claude, notes):
         await until(lambda: engine.ahead == "ready")
         claude.skipped = 1_200
         engine.advance()
-        await until(lambda: len(claude.calls) == 7 and engine.ahead == "ready")
+        await until(lambda: len(claude.calls) == 8 and engine.ahead == "ready")
     session.store.close()
     assert writers(claude.calls) == claude.calls[:1]
     assert engine.run.spend.usage.hour_write_tokens == claude.calls[0].for_an_hour >= EVIDENCE
@@ -111,7 +111,7 @@ def test_a_gate_pays_for_its_plan_once(plenum, claude):
 def test_a_cut_reply_is_asked_for_again_with_a_higher_cap(plenum, claude):
     claude.answer = lambda call: Say("", stop="max_tokens") if call.body["max_tokens"] < 20_000 else None
     plenum.debate("--steps", 1)
-    assert sorted(call.body["max_tokens"] for call in claude.calls) == [10_000] * 3 + [20_000] * 3
+    assert sorted(call.body["max_tokens"] for call in claude.calls) == [10_000] * 4 + [20_000] * 4
 
 
 def test_only_the_try_after_prose_is_held_to_a_format_and_its_history_is_unchanged(plenum, claude):
@@ -140,9 +140,9 @@ def test_evidence_that_fits_is_not_refused_for_its_worst_case(plenum, claude, no
 @pytest.mark.parametrize(
     ("said", "calls"),
     [
-        ("Here is my position: WHOLE Thank you.", 3),
-        ('I abstain, and will not say {"ranking": ["A"]}.', 6),
-        ("Say WHOLE or WHOLE", 6),
+        ("Here is my position: WHOLE Thank you.", 4),
+        ('I abstain, and will not say {"ranking": ["A"]}.', 8),
+        ("Say WHOLE or WHOLE", 8),
     ],
 )
 def test_one_whole_reply_among_sentences_needs_no_second_call(plenum, claude, said, calls):

@@ -41,21 +41,21 @@ async def test_stopping_keeps_the_finished_turns_and_the_next_step_takes_only_th
     session, engine = seated(held_back(gate, seat="security"))
     async with serving(engine):
         engine.run_on()
-        await until(lambda: voted(engine) == 2)
+        await until(lambda: voted(engine) == 2 and engine.run.spend.calls == 3)
         engine.stop()
         await until(lambda: not engine.step)
-        assert (engine.activities, engine.auto, len(session.models.calls)) == ([], False, 3)
+        assert (engine.activities, engine.auto, len(session.models.calls)) == ([], False, 4)
         gate.set()
         engine.advance()
         await until(lambda: voted(engine) == 3 and not engine.step)
-    assert [seat_of(call) for call in session.models.calls[3:]] == ["security"]
+    assert [seat_of(call) for call in session.models.calls[4:]] == ["security"]
 
 
 async def test_a_line_typed_during_a_step_waits_for_its_end_and_survives_quitting():
     session, engine = seated(held_back(asyncio.Event()))
     async with serving(engine):
         engine.advance()
-        await until(lambda: len(session.models.calls) == 3)
+        await until(lambda: len(session.models.calls) == 4)
         assert "waits" in engine.say("/fact We have a contract")
         engine.say("/option Redis")
         engine.say("/option redis")
@@ -77,7 +77,7 @@ async def test_undo_takes_back_a_step_or_an_act_with_its_answer_but_not_their_co
         await engine.settle()
     assert asked(session.models, "ask")[0].model == "other"
     assert engine.run.workflow.board() == after_one
-    assert (engine.run.model_of("security"), engine.run.spend.calls) == ("function", 8)
+    assert (engine.run.model_of("security"), engine.run.spend.calls) == ("function", 9)
 
 
 async def test_the_timeline_shows_the_room_as_it_stood():
@@ -92,19 +92,20 @@ async def test_the_timeline_shows_the_room_as_it_stood():
 async def test_a_prepared_step_is_held_back_and_then_shown_with_no_new_call():
     session, engine = seated(meeting=True)
     async with serving(engine):
-        for prepared in (3, 7, 10, 14, 15):
+        for prepared in (4, 8, 11, 15, 16):
             steps = len(engine.run.timeline)
             await until(lambda: engine.ahead == "ready")
             assert len(session.models.calls) == prepared and len(engine.run.timeline) == steps
             assert engine.activities == []
             engine.advance()
             await until(lambda steps=steps: len(engine.run.timeline) > steps and not engine.step)
-    assert (engine.run.status, len(session.models.calls), engine.run.discarded.calls) == ("decided", 15, 0)
+    assert (engine.run.status, len(session.models.calls), engine.run.discarded.calls) == ("decided", 16, 0)
 
 
 async def test_a_fact_discards_the_prepared_step_and_its_text_never_appears():
     def answer(call):
-        return {"arguments": [{"text": "informed" if "We have a contract" in call.text else "ill-timed"}]}
+        text = "informed" if "We have a contract" in call.text else "ill-timed"
+        return {"too_small": text} if step_of(call) == "vet" else {"arguments": [{"text": text}]}
 
     session, engine = seated(answer, meeting=True)
     async with serving(engine):
@@ -118,14 +119,14 @@ async def test_a_fact_discards_the_prepared_step_and_its_text_never_appears():
     everything = repr([engine.run.summary(), engine.run.workflow.board(), engine.run.workflow.documents()])
     assert "informed" in everything and "ill-timed" not in everything
     assert not any("ill-timed" in call.text for call in session.models.calls)
-    assert (engine.run.discarded.calls, engine.run.discarded.cost) == (3, pytest.approx(0.006))
+    assert (engine.run.discarded.calls, engine.run.discarded.cost) == (4, pytest.approx(0.008))
 
 
 async def test_a_step_asked_for_while_it_is_being_prepared_takes_over_those_calls():
     gate = asyncio.Event()
     session, engine = seated(held_back(gate, seat="security"), meeting=True)
     async with serving(engine):
-        await until(lambda: len(engine.run.held) == 2)
+        await until(lambda: len(engine.run.held) == 3)
         engine.advance()
         await until(lambda: voted(engine) == 2)
         assert [activity.seat for activity in engine.activities] == ["security"]
@@ -139,7 +140,7 @@ async def test_prepared_turns_outlive_the_process():
     async with serving(engine):
         await until(lambda: engine.ahead == "ready")
     await step(resumed := session.resume(None))
-    assert (voted(resumed), len(session.models.calls)) == (3, 3)
+    assert (voted(resumed), len(session.models.calls)) == (3, 4)
 
 
 async def test_looking_ahead_stays_within_the_budget():
