@@ -11,7 +11,7 @@ def prose(size=70_000):
 
 
 def wordy(call):
-    """Replies as long as the prompt asks for: about 80 words a point, and half that for an aside."""
+    """Replies as long as the prompt asks for: 60 words a claim, 80 a challenge or a response, 25 an aside."""
     dice = random.Random(call.text)
 
     def value(schema, name):

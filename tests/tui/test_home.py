@@ -29,14 +29,14 @@ async def test_the_form_estimates_refuses_bad_input_and_starts_what_was_asked_fo
         await chair.press("n", "enter")
         assert "Type a question" in chair.text
         await chair.type("Which database should hold our events?")
-        await chair.see("About 17 calls")
+        await chair.see("About 16 calls")
         await chair.press("down")
         await chair.type("cost,security")
         await chair.press("down")
         await chair.type("9\n")
         assert "2 to 5 rounds" in chair.text and not session.store.listings()
         await chair.press("backspace", "2")
-        await chair.see("About 10 calls")
+        await chair.see("About 9 calls")
         assert not scripted.calls
         await chair.press("enter")
         await chair.see("Next: frame")

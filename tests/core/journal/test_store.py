@@ -115,7 +115,7 @@ def test_killed_in_every_step_a_run_resumes_and_repeats_no_finished_turn(plenum,
         assert plenum("resume", "--json").json["status"] == "decided"
     finally:
         release.set()
-    assert len(claude.calls) == 15 + len(kills)
+    assert len(claude.calls) == 16 + len(kills)
     assert len(asked(claude, seat="performance")) == len(asked(claude, seat="simplicity")) == 4
 
 
@@ -141,5 +141,5 @@ def test_a_record_that_cannot_be_written_is_written_on_resume(plenum, claude):
     assert failed.code != 0 and failed.json["record"] is None
     Path("out").unlink()
     resumed = plenum("resume", "--json")
-    assert (resumed.code, resumed.json["status"], len(claude.calls)) == (0, "decided", 15)
+    assert (resumed.code, resumed.json["status"], len(claude.calls)) == (0, "decided", 16)
     assert [path.name for path in Path("out").iterdir()] == [Path(resumed.json["record"]).name]
