@@ -117,6 +117,21 @@ class Choice:
     id: str
     name: str
     colour: int
+    votes: str = ""
+    """Who backs it now, for the dialog in which people decide."""
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """One choice, in the view that is arranged by choice."""
+
+    choice: Choice
+    tag: str
+    """Such as `leads`."""
+    lines: tuple[Line, ...]
+    """The most important first."""
+    backed: bool = True
+    """Where room is short, a choice that nobody backs gets less of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +157,8 @@ class NextAction:
     """It starts the next run of the chain, through `Workflow.next_run`, and is no act."""
     unasked: bool = False
     """With --auto, or with no screen, that run starts without a key press."""
+    before_step: bool = False
+    """It is put forward even though a step is due."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,3 +181,14 @@ class Board:
     """The id of the choice that accepting would take."""
     hidden: bool = False
     """Positions are hidden from the room, so a reply that is still arriving is hidden too."""
+    standing: tuple[Line, ...] = ()
+    """Where things stand, for below the panes. The most important first."""
+    cards: tuple[Card, ...] = ()
+    page: Details | None = None
+    """Shown with the cards: what the room should read first, or the outcome."""
+    finished: bool = False
+    """The page is the outcome, and the room turns to it."""
+    people: tuple[str, ...] = ()
+    """The roster of the room."""
+    awaited: tuple[str, ...] = ()
+    """Those on it who have yet to cast a ballot."""

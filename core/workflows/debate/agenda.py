@@ -17,6 +17,7 @@ Task = Literal[
     "ballot",
     "grade",
     "synthesis",
+    "align",
     "ask",
     "attack",
     "premortem",
@@ -118,10 +119,10 @@ class Agenda:
         at = self._before("bridge", "grade", "synthesis")
         self.pending[at:at] = self._exchange()
 
-    def add_ballot(self, seats: tuple[str, ...] | None = None) -> None:
-        """A last ballot before the close, unless one is coming anyway."""
+    def add_ballot(self, seats: tuple[str, ...] | None = None, after_positions: bool = False) -> None:
+        """A last ballot before the close, unless one is coming anyway. With `after_positions`, not a blind one."""
         self.reopen()
-        if not self.expects(*VOTING):
+        if not self.expects(*VOTING[after_positions:]):
             stage = self._stage("ballot", "revote")
             stage.seats = seats
             self.pending.insert(self._before("grade", "synthesis"), stage)

@@ -53,6 +53,7 @@ class Challenge:
     would_change: str
     point: str = ""
     answer: Answer | None = None
+    by_person: bool = False
 
     def __post_init__(self) -> None:
         self.point = point_of(self.point or self.text)
@@ -75,6 +76,10 @@ class Claim:
     struck: tuple[str, str] | None = None
     """By whom, and why."""
     same_as: str | None = None
+    by_person: bool = False
+    """It is an argument from the room, which the seats weigh."""
+    replies: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """To a person, by seat: agree, partly or disagree, and why."""
 
     def __post_init__(self) -> None:
         self.point = point_of(self.point or self.text)
@@ -112,13 +117,13 @@ class Claim:
         return self.breaks is not None and self.survives
 
 
-def point_of(text: str) -> str:
+def point_of(text: str, most: int = POINT_LENGTH) -> str:
     """The text if it is short; else as many of its sentences, or failing that words, as fit."""
-    if len(text := one_line(text)) <= POINT_LENGTH:
+    if len(text := one_line(text)) <= most:
         return text
-    if whole := re.match(r".{30,}[.!?](?= )", text[: POINT_LENGTH + 1]):
+    if whole := re.match(r".{30,}[.!?](?= )", text[: most + 1]):
         return whole[0]
-    return (text[:POINT_LENGTH].rpartition(" ")[0] or text[: POINT_LENGTH - 1]).rstrip(" ,;:") + "…"
+    return (text[:most].rpartition(" ")[0] or text[: most - 1]).rstrip(" ,;:") + "…"
 
 
 def worded(said: Claim | Challenge) -> str:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from plenum.core.engine.board import Line, Span, Tone, line
+from plenum.core.engine.board import Choice, Line, Span, Tone, line
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.debate.agenda import VOTING
 from plenum.core.workflows.debate.claims import Claim, Quote, Status
+from plenum.core.workflows.debate.people import Poll
 from plenum.core.workflows.debate.questions import Question
 from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import Turning
@@ -19,6 +20,9 @@ STATUS_TONES: dict[Status, Tone] = {
     "conceded": "dim",
     "struck": "bad",
 }
+
+
+VIEWS = {"agree": "agrees", "partly": "partly agrees", "disagree": "disagrees"}
 
 
 def colour_of(option: str) -> int:
@@ -42,15 +46,27 @@ def quote_spans(quote: Quote) -> list[Span]:
 
 
 def claim_line(state: State, claim: Claim) -> Line:
-    about = (
-        [Span(f" {claim.stance} ", "dim"), letter(claim.option)] if claim.option else [Span(f" {claim.about}", "dim")]
-    )
-    blocking = [Span(f" ! breaks {claim.breaks}", "bad")] if claim in state.blocking(claim.option) else []
+    mark = Span(f"{claim.stance} ", "good" if claim.stance == "for" else "warn")
+    about = [mark, letter(claim.option)] if claim.option else [Span(claim.about, "dim")]
+    blocking = [Span(" ! breaks a constraint", "bad")] if claim in state.blocking(claim.option) else []
     status = [] if claim.status == "standing" else [Span(f" · {claim.status}", STATUS_TONES[claim.status])]
-    text = Span(f" {claim.point}", "plain" if claim.survives else "dim")
-    return line(
-        Span(claim.id, "strong"), *about, text, *quote_spans(claim.quote), *blocking, *status, ref=claim.id, hang=2
-    )
+    text, id = Span(f" {claim.point}", "plain" if claim.survives else "dim"), Span(f" {claim.id}", "dim")
+    return line(*about, text, *quote_spans(claim.quote), *blocking, *status, id, ref=claim.id, hang=2)
+
+
+def choice_of(state: State, option: str, votes: str = "") -> Choice:
+    return Choice(option, state.options[option].name, colour_of(option), votes)
+
+
+def share_of_seats(count: int, seats: int) -> str:
+    return f"all {seats} AI seats" if count == seats else f"{count} of {seats} AI seats"
+
+
+def poll_spans(poll: Poll) -> list[Span]:
+    spans = [span for id, count in poll.counts.items() for span in (Span(f", {count} for "), letter(id))]
+    spans += [Span(f", {len(poll.abstained)} abstained")] * bool(poll.abstained)
+    missing = [Span(f" No vote from {', '.join(poll.missing)}.", "warn")] * bool(poll.missing)
+    return [Span(spans[0].text[2:]), *spans[1:], Span("."), *missing]
 
 
 def labelled(label: str, text: str, ref: str | None = None) -> Line:

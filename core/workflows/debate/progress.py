@@ -51,6 +51,8 @@ def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
             _take_challenges(state, stage, seat, reply)
         case "respond":
             _take_answers(state, stage, reply)
+        case "align":
+            state.aligned = reply
         case "bridge":
             for hybrid in reply["hybrids"]:
                 id = f"H{sum(map(is_hybrid, state.options)) + 1}"
@@ -62,6 +64,8 @@ def take_reply(state: State, stage: Stage, seat: str, reply: Json) -> None:
                     _claim(state, stage, seat, "argument", id, item)
                 for item in hybrid.get("costs", ()):
                     _claim(state, stage, seat, "concern", id, item)
+    for item in reply.get("to_people") or ():
+        state.claims[item["claim"]].replies[seat] = (item["view"], item["response"])
     for item in reply.get("findings") or ():
         _claim(state, stage, seat, "finding", None, item)
     for item in reply.get("claims") or ():
@@ -138,6 +142,7 @@ def _take_ballot(state: State, stage: Stage, seat: str, reply: Json) -> None:
     author = mover.seat if isinstance(mover, Challenge) else mover and not mover.given and mover.author
     own = state.version > 1 and author == seat
     ballot = Ballot(tuple(reply["ranking"]), reply.get("moved_by"), reply["reason"], state.shown_to(seat)[0].id, own)
+    state.poll_is_old |= bool(state.polls) and any(ballot.first != it.first for it in state.ballots[seat][-1:])
     stage.ballots[seat] = ballot
     state.ballots[seat].append(ballot)
     state.missed.pop(seat, None)

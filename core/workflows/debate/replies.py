@@ -13,7 +13,7 @@ from plenum.core.workflows.debate.state import State, rotated
 from plenum.core.workflows.debate.verdict import distinct_claims
 
 SPOKEN = frozenset({"headline", "point", "reason", "response", "answer", "name", "agreement", "rationale", "gaps"})
-HEADLINE = Words("Your point in one line, to be read aloud.", 140, needed=False)
+HEADLINE = Words("Your point in one sentence of at most 80 characters.", 100, needed=False)
 TEXT = Words(limit=600)
 POINT = Words("A whole statement that can be read alone, with its key number.", POINT_LENGTH, needed=False)
 CLAIM: dict[str, Shape | None] = {"point": POINT, "text": TEXT, "quote": QUOTE}
@@ -27,6 +27,9 @@ VETTING: dict[str, Shape | None] = {
     "missing_stakeholders": Maybe(Items(Words("Who, and what is at stake for them.", 160), 2)),
     "too_small": Maybe(Words("Only if this is not worth a debate: why, and what to do instead.", 200)),
 }
+
+
+_ALIGNED = ("rationale", "guidance", "metrics", "triggers")
 
 
 def shape_of(state: State, stage: Stage, seat: str) -> Fields:
@@ -46,7 +49,7 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
             fields = _position(state, seat)
         case "challenge" if seat == FACILITATOR:
             pairs = Items(Fields({"claim": Pick(ids), "same_as": Pick(ids)}), 20)
-            fields = {name: Items(SHORT, 4) for name in ("agreement", "conflict", "assumptions")}
+            fields = {name: Items(BRIEF, 3) for name in ("agreement", "conflict", "assumptions")}
             fields["duplicates"] = Maybe(pairs) if len(ids) > 1 else None
             asked = _asked(state)
             twice = Items(Fields({"question": Pick(asked), "same_as": Pick(asked)}), len(asked))
@@ -59,8 +62,8 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
             sides = dict.fromkeys(("gains", "costs"), Items(Fields(CLAIM), 2, 1))
             hybrid = Fields({"name": Words(limit=48), "combines": SHORT, **sides})
             fields = {
-                "agreement": Items(SHORT, 4),
-                "disagreements": Items(TEXT, 4),
+                "agreement": Items(BRIEF, 3),
+                "disagreements": Items(SHORT, 3),
                 "hybrids": Items(hybrid, 2, limited=True),
             }
         case "ballot":
@@ -71,6 +74,8 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
             fields = {"grades": Fields(grades) if grades else None}
         case "synthesis":
             fields = _synthesis(state)
+        case "align":
+            fields = {name: shape for name, shape in _synthesis(state).items() if name in _ALIGNED}
         case "ask":
             fields = {"answer": TEXT, "quote": QUOTE}
         case "attack":
@@ -187,7 +192,10 @@ def _ballot(state: State, seat: str) -> dict[str, Shape | None]:
     causes = [*(claim.id for claim in heard), *dict.fromkeys(closed)]
     moved_by = Pick(causes, "The claim, fact or challenge of someone else that changed your first choice, or null.")
     claim = {"stance": Pick(("for", "against")), "option": _option(state, options), **CLAIM, "breaks": _breaks(state)}
+    argued = [each.id for each in state.unweighed(seat)]
+    view = Fields({"claim": Pick(argued), "view": Pick(("agree", "partly", "disagree")), "response": SHORT})
     return {
+        "to_people": Items(view, len(argued), len(argued), one_per="claim") if argued else None,
         "claims": Maybe(Items(Fields(claim), 3, about="Only what is not before the table yet.")),
         "scores": _scores(state, options),
         "ranking": _ranking(state, options),

@@ -1,17 +1,19 @@
 """Everything that a debate knows."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from plenum.core.formats.framing.model import Option
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.journal.events import Acted
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import Agenda, Stage
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.criteria import CriteriaTable
+from plenum.core.workflows.debate.people import Action, Decision, Poll
 from plenum.core.workflows.debate.questions import Question
 from plenum.core.workflows.debate.setup import Setup
 from plenum.core.workflows.debate.tally import Ballot, Tally
@@ -23,7 +25,7 @@ T = TypeVar("T")
 class Note:
     """Something that a person told the table."""
 
-    kind: Literal["claim", "evidence", "strike", "option", "weights"]
+    kind: Literal["claim", "challenge", "evidence", "strike", "option"]
     claim: Claim | None = None
     sources: tuple[Source, ...] = ()
     text: str = ""
@@ -34,32 +36,6 @@ class Note:
     @property
     def claims(self) -> list[Claim]:
         return [self.claim] if self.claim and self.kind == "claim" else []
-
-
-@dataclass
-class Poll:
-    """People's ballots. They stand beside the seats' tally and are never added to it."""
-
-    named: dict[str, str] = field(default_factory=dict)
-    hands: dict[str, int] = field(default_factory=dict)
-    entries: set[int] = field(default_factory=set)
-    """Their places in the journal."""
-
-    @property
-    def size(self) -> int:
-        return len(self.named) + sum(self.hands.values())
-
-    def count(self, option: str) -> int:
-        return self.hands.get(option, 0) + sum(choice == option for choice in self.named.values())
-
-
-@dataclass(frozen=True)
-class Decision:
-    kind: Literal["accept", "overrule", "defer"]
-    option: str | None
-    reason: str
-    deciders: tuple[str, ...]
-    at: datetime
 
 
 class State:
@@ -95,7 +71,21 @@ class State:
         """Each seat with each model that answered for it, in order."""
         self.sealed = Poll()
         self.polls: list[Poll] = []
+        self.polled_on: list[str] = []
+        """The options that there were at the latest poll."""
+        self.poll_is_old = False
+        """A seat has changed its first choice since."""
         self.revealed = False
+        self.people: list[str] = []
+        """The roster."""
+        self.notes: list[tuple[str, str]] = []
+        self.actions: list[Action] = []
+        self.review_on: date | None = None
+        self.aligned: Json | None = None
+        """The parts of the synthesis that were rewritten for the latest amendment."""
+        self.last_act: Acted | None = None
+        """Unless a turn has come since."""
+        self.before_weighing: CriteriaTable | None = None
         self.decision: Decision | None = None
         self.whatif: str | None = None
         self.chores: set[str] = set()
@@ -208,6 +198,19 @@ class State:
         replies = (stage.replies.get(FACILITATOR) for stage in reversed(self.agenda.stages) if stage.task == task)
         return next(filter(None, replies), None)
 
+    def synthesis(self) -> Json | None:
+        written = self.said("synthesis")
+        return written and written | (self.aligned or {})
+
+    @property
+    def synthesis_is_older(self) -> bool:
+        """It was written before the decision was amended."""
+        return bool(self.decision and self.decision.amendment and not self.aligned)
+
+    def unweighed(self, seat: str) -> list[Claim]:
+        """People's arguments that a seat has yet to answer."""
+        return [claim for claim in self.heard() if claim.by_person and claim.survives and seat not in claim.replies]
+
     def roster(self, stage: Stage) -> list[str]:
         """Who speaks in a stage. A seat with no blind ballot sits out until it is retried."""
         seated = [seat for seat in self.voters if self.ballots[seat]]
@@ -230,7 +233,7 @@ class State:
                 return seated
             case "attack":
                 return [ADVOCATE]
-            case "triggers" | "frame" | "bridge" | "grade" | "synthesis":
+            case "triggers" | "frame" | "bridge" | "grade" | "synthesis" | "align":
                 return [FACILITATOR]
 
     def due(self) -> Stage | None:

@@ -56,6 +56,7 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
             {
                 "id": claim.id,
                 "seat": claim.author,
+                "by_person": claim.by_person or claim.given,
                 "point": claim.point,
                 "text": claim.text,
                 "evidence": claim.quote.mark,
@@ -90,12 +91,20 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
         "dossiers": [{"seat": seat, "file": file, "used": used} for seat, file, used in state.dossier_use()],
         "framing_warnings": framing_warnings(state),
         "people": [{option: poll.count(option) for option in state.options} for poll in state.polls],
+        "people_ballots": [
+            [{"name": name, "option": own, "reason": poll.reasons.get(name)} for name, own in poll.named.items()]
+            for poll in state.polls
+        ],
+        "roster": state.people,
+        "actions": [{"owner": it.owner, "due": str(it.due), "text": it.text} for it in state.actions],
+        "notes": [{"by": by, "text": text} for by, text in state.notes],
         "decision": decision
         and {
             "kind": decision.kind,
             "option": decision.option,
             "reason": decision.reason,
             "by": list(decision.deciders),
+            "amendment": decision.amendment or None,
         },
         "models": {seat: run.model_of(seat) for seat in (*state.voters, FACILITATOR, ADVOCATE)},
         "sealed": False,

@@ -1,10 +1,14 @@
 """What turned a debate: which claims and facts moved whom. It follows from the ballots alone."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.tally import Ballot
+from plenum.core.workflows.debate.verdict import distinct_claims
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,41 @@ class Turning:
     def moved(self) -> str:
         return f"moved {', '.join(map(str, self.moves))}"
 
+    @property
+    def moved_plainly(self) -> str:
+        """Such as `cost and security moved from A to B`."""
+        ways = dict.fromkeys((move.before, move.after) for move in self.moves)
+        seats = ((way, [move.seat for move in self.moves if (move.before, move.after) == way]) for way in ways)
+        return "; ".join(f"{' and '.join(who)} moved from {way[0]} to {way[1]}" for way, who in seats)
 
-def turnings(state: State, result: str | None) -> list[Turning]:
-    """What brought most seats to the result comes first, and then what moved most seats."""
+
+def decisive(state: State) -> list[Claim]:
+    """Those that the facilitator cites for the result."""
+    cited = (state.claims[id] for id in (state.said("synthesis") or {}).get("winning") or ())
+    return [claim for claim in cited if claim.survives]
+
+
+def strongest(state: State, option: str) -> list[Claim]:
+    """The standing claims about an option, each said once. Those that moved a seat come first, then people's own."""
+    moved, synthesis = [turning.cause for turning in turnings(state, option)], state.said("synthesis") or {}
+    cited = [*(synthesis.get("winning") or ()), *(synthesis.get("against") or ())]
+    repeated = Counter(claim.same_as for claim in state.claims.values())
+    first_round = {claim.id for stage in state.agenda.done if stage.task == "positions" for claim in stage.claims}
+
+    def weight(claim: Claim) -> tuple[int, ...]:
+        founded = repeated[claim.id] + (claim.quote.mark == "quoted") + (claim.status == "withstood")
+        return claim in moved, claim.by_person, claim.id in cited, claim.id not in first_round, founded
+
+    claims = [claim for claim in distinct_claims(state) if claim.option == option and claim.quote.mark != "misquoted"]
+    return sorted(claims, key=weight, reverse=True)
+
+
+def turnings(state: State, result: str | None, among: Sequence[Ballot] | None = None) -> list[Turning]:
+    """What brought most seats to the result comes first, and then what moved most. `among` keeps to some ballots."""
     tally, by_cause = state.tally(), dict[str | None, list[Move]]()
     for seat, ballots in tally.ballots.items():
         for before, after in pairwise(ballots):
-            if before.first != after.first:
+            if before.first != after.first and (among is None or any(after is each for each in among)):
                 cause = after.moved_by if tally.explains(after) else None
                 by_cause.setdefault(cause, []).append(Move(seat, before.first, after.first))
     found = [Turning(state.cited(id) if id else None, moves) for id, moves in by_cause.items()]

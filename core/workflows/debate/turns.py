@@ -104,7 +104,9 @@ class Turns:
         """No author and no ballot is ever named. A seat that has not voted yet hears only what people said."""
         state, place = self._state, self._state.place_of(seat)
         if isinstance(heard, Note):
-            unseen = heard.seat not in (None, seat) or (blind and heard.claim and not heard.claim.given)
+            unseen = heard.seat not in (None, seat) or (
+                blind and (heard.challenges or (heard.claim and not heard.claim.given))
+            )
             return "" if unseen else PROMPTS.render("minutes/note", note=heard, state=state, seat=seat)
         if blind and heard.task != "ask":
             return ""

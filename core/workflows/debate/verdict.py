@@ -61,7 +61,17 @@ def caps(state: State, option: str) -> Iterator[tuple[Confidence, str]]:
 
 def final_verdict(state: State) -> Verdict | None:
     """None while the debate goes on."""
-    return None if state.due() else verdict(state)
+    return None if (stage := state.due()) and stage.task != "align" else verdict(state)
+
+
+def scores_differ(state: State, option: str | None) -> str:
+    """A sentence, if the criteria table does not bear the result out."""
+    table = state.criteria_table()
+    if not option or option not in table.means or table.total(best := table.top_two()[0]) == table.total(option):
+        return ""
+    totals = f"{float(table.total(best)):.2f} against {float(table.total(option)):.2f}"
+    old = " Some scores are from before the latest fact." if state.old_scores() else ""
+    return f"The weighted scores put {best} above {option}, {totals}.{old}"
 
 
 def distinct_claims(state: State) -> list[Claim]:

@@ -48,6 +48,8 @@ class Debate(Workflow[State]):
     def take(self, entry: Entry) -> None:
         state, event = self.state, entry.event
         state.version = self.written_in
+        if isinstance(event, Acted | TurnFinished | TurnFailed):
+            state.last_act = event if isinstance(event, Acted) else None
         self._readings.apply(event)
         if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
             take_reply(state, stage, event.seat, event.reply)

@@ -13,7 +13,7 @@ from plenum.core.formats.framing.model import MAX_OPTIONS, Option
 from plenum.core.text.plain import one_line
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
-from plenum.core.workflows.debate.acts.parts import Reopening, known_option, need, pick
+from plenum.core.workflows.debate.acts.parts import Reopening, known_claim, known_option, need, pick
 from plenum.core.workflows.debate.claims import POINT_LENGTH, Quote
 from plenum.core.workflows.debate.criteria import reweighted
 from plenum.core.workflows.debate.progress import add_given, add_option
@@ -188,6 +188,8 @@ class DropOption(Reopening, tag="option_drop"):
         id = known_option(state, text)
         if len(state.options) <= 2:
             raise BadInput("A debate needs two options. Add another before you drop this one.")
+        if any(claim.option == id for claim in state.claims.values()):
+            raise BadInput(f"People have argued over {id}. Undo that before you drop it.")
         if state.sealed.size or state.polls:
             # The next option to be added would take over its letter, and with it their votes.
             raise BadInput("People have voted on these options. Undo their ballots before you drop one.")
@@ -208,9 +210,7 @@ class Strike(Reopening, usage="/strike CLAIM REASON", help="Stop a claim from co
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         typed, reason = first_word(need(text, "/strike c7 We already have a contract for that"))
-        id = "c" + typed.casefold().rstrip(":,").removeprefix("c")
-        if id not in state.claims:
-            raise BadInput(f'There is no claim "{typed}". {suggestion(id, state.claims)}')
+        id = known_claim(state, typed).id
         if state.claims[id].struck:
             raise BadInput(f"{id} is already struck.")
         need(reason, f"/strike {id} We already have a contract for that", "The record keeps the reason, so give one")
@@ -245,6 +245,5 @@ class Weigh(Act[State], usage="/weight CRITERION PERCENT", help="Move the criter
         return cls(index=index, weight=weight), f"set the weight of {names[index]} to {100 * weight:g}%"
 
     def apply(self, state: State) -> None:
+        state.before_weighing = state.criteria_table()
         state.criteria = reweighted(state.criteria, self.index, self.weight)
-        shares = ", ".join(f"{criterion.name} {criterion.weight:.0%}" for criterion in state.criteria)
-        state.minutes.append(Note("weights", text=shares))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from plenum.core.engine.acts import Act
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.text.plain import one_line
+from plenum.core.workflows.debate.claims import Claim
 from plenum.core.workflows.debate.state import State
 
 
@@ -27,6 +28,18 @@ def known_option(state: State, typed: str) -> str:
     if len(typed) <= 2:
         raise BadInput(f'There is no option "{typed}". {suggestion("", state.options)}')
     return options[pick(typed, dict(enumerate(option.name for option in options)), "option")].id
+
+
+def known_claim(state: State, typed: str) -> Claim:
+    id = "c" + typed.casefold().rstrip(":,").removeprefix("c")
+    if id not in state.claims:
+        raise BadInput(f'There is no claim "{typed}". {suggestion(id, state.claims)}')
+    return state.claims[id]
+
+
+def known_person(state: State, typed: str) -> str:
+    """As the roster or an earlier ballot spells the name."""
+    return next((name for name in (*state.people, *state.sealed.named) if name.casefold() == typed.casefold()), typed)
 
 
 def pick(typed: str, names: Mapping[int, str], what: str, first: int | None = None) -> int:

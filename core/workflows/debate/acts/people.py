@@ -1,33 +1,56 @@
-"""The acts with which people cast their own ballots and decide."""
+"""The acts with which people cast their own ballots."""
 
 import re
 from collections.abc import Sequence
-from typing import Any, Literal
 
 from plenum.core.engine.acts import Act, Parsed
-from plenum.core.engine.commands import first_word
-from plenum.core.errors import BadInput, suggestion
+from plenum.core.errors import BadInput
 from plenum.core.text.plain import counted, one_line
-from plenum.core.workflows.debate.acts.parts import known_option, need
-from plenum.core.workflows.debate.state import Decision, Poll, State
-from plenum.core.workflows.debate.verdict import final_verdict
+from plenum.core.workflows.debate.acts.parts import known_option, known_person, need
+from plenum.core.workflows.debate.people import Poll
+from plenum.core.workflows.debate.state import State
 
 
-class CastVote(Act[State], usage="/vote NAME OPTION", help="Enter a person's sealed ballot", live=True, form="ballots"):
-    name: str
-    option: str
+class SetPeople(Act[State], usage="/people NAME, NAME", help="Say who is in the room", live=True):
+    names: list[str]
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
-        name, _, choice = one_line(text).rpartition(" ")
-        need(name, "/vote NAME B")
-        if choice.upper() not in state.options:
-            raise BadInput(f"End the line with an option's id: {', '.join(state.options)}.")
-        name = next((known for known in state.sealed.named if known.casefold() == name.casefold()), name)
-        return cls(name=name, option=choice.upper()), f"entered a sealed ballot for {name}"
+        typed = need(text, "/people Payments, Platform, On-call")
+        names = [name.strip() for name in (re.split("[,;]", typed) if re.search("[,;]", typed) else typed.split())]
+        if not (names := list({name.casefold(): name for name in names if name}.values())):
+            raise BadInput('Name who is here, as in "/people Payments, Platform, On-call".')
+        return cls(names=names), f"set the roster: {', '.join(names)}"
+
+    def apply(self, state: State) -> None:
+        state.people = list(self.names)
+
+
+class CastVote(
+    Act[State], usage="/vote NAME OPTION[: REASON]", help="Enter a sealed ballot, or abstain", live=True, form="ballots"
+):
+    name: str
+    option: str | None
+    reason: str = ""
+
+    @classmethod
+    def completions(cls, state: State) -> Sequence[str]:
+        return state.sealed.awaited(state.people)
+
+    @classmethod
+    def parse(cls, state: State, text: str) -> Parsed:
+        choices = "|".join([*state.options, "abstains?"])
+        if not (found := re.fullmatch(rf"(?i)(.+?) ({choices})(?: ?:(.*))?", need(text, "/vote NAME B"))):
+            raise BadInput(f"Give a name, then an option's id or abstain: {', '.join(state.options)}.")
+        name, option = known_person(state, found[1].rstrip(":")), found[2].upper()
+        stranger = ", who is not on the roster" if state.people and name not in state.people else ""
+        ballot = cls(name=name, option=option if option in state.options else None, reason=(found[3] or "").strip())
+        return ballot, f"entered a sealed ballot for {name}{stranger}"
 
     def apply(self, state: State) -> None:
         state.sealed.named[self.name] = self.option
+        state.sealed.reasons.pop(self.name, None)
+        state.sealed.reasons |= {self.name: self.reason} if self.reason else {}
         state.sealed.entries.add(self.seq)
 
 
@@ -53,49 +76,15 @@ class Reveal(Act[State], usage="/reveal", help="Open the people's ballots togeth
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         if state.sealed.size:
-            return cls(), f"revealed {counted(state.sealed.size, 'ballot')} from the room"
+            missing = f", with none from {', '.join(names)}" if (names := state.sealed.awaited(state.people)) else ""
+            return cls(), f"revealed {counted(state.sealed.size, 'ballot')} from the room{missing}"
         if state.revealed:
             raise BadInput("No ballot is sealed. Enter some with /vote or /hands first.")
         return cls(), "showed the seats' positions without a vote by the people"
 
     def apply(self, state: State) -> None:
-        state.polls += [state.sealed] if state.sealed.size else []
+        if state.sealed.size:
+            state.sealed.missing = state.sealed.awaited(state.people)
+            state.polls.append(state.sealed)
+            state.polled_on, state.poll_is_old = list(state.options), False
         state.sealed, state.revealed = Poll(), True
-
-
-class Decide(Act[State], usage="/decide accept|defer|OPTION [REASON] [--by NAMES]", help="Decide", form="decision"):
-    kind: Literal["accept", "overrule", "defer"]
-    option: str | None
-    reason: str
-    deciders: list[str]
-
-    @classmethod
-    def completions(cls, state: State) -> Sequence[str]:
-        return ["accept", "defer", *state.options]
-
-    @classmethod
-    def parse(cls, state: State, text: str) -> Parsed:
-        if (verdict := final_verdict(state)) is None:
-            raise BadInput("The debate is not over. Step on to the synthesis, then decide.")
-        said, names = [*re.split(r"(?:^|\s)--by(?:\s|=|$)", text, maxsplit=1), ""][:2]
-        typed, reason = first_word(need(said, "/decide accept", "Say accept, defer, or an option and a reason"))
-        deciders = list(dict.fromkeys(filter(None, map(one_line, names.split(",")))))
-        choices = {"accept": verdict.option, "defer": None} | {id.casefold(): id for id in state.options}
-        if (word := typed.casefold().rstrip(":,.")) not in choices:
-            raise BadInput(f'"{typed}" is not a decision. {suggestion(typed, cls.completions(state))}')
-        if not (option := choices[word]) and word == "accept":
-            raise BadInput(
-                "Nothing is recommended, so there is nothing to accept. Pick an option with a reason, or defer."
-            )
-        if option and option != verdict.option:
-            need(
-                reason,
-                f"/decide {option} It is what we can staff",
-                "The table did not recommend that, so give a reason",
-            )
-        kind: Any = "defer" if not option else "accept" if option == verdict.option else "overrule"
-        did = {"defer": "deferred the decision", "accept": f"accepted {option}", "overrule": f"chose {option}"}[kind]
-        return cls(kind=kind, option=option, reason=reason, deciders=deciders), f"{did}: {reason}" if reason else did
-
-    def apply(self, state: State) -> None:
-        state.decision = Decision(self.kind, self.option, self.reason, tuple(self.deciders or [self.by]), self.at)

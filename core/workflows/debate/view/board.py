@@ -2,16 +2,41 @@
 
 from collections.abc import Iterator
 
-from plenum.core.engine.board import OUTCOME, Board, Choice, Line, NextAction, Node, NodeState, Span, Vote, line
+from plenum.core.engine.board import (
+    OUTCOME,
+    Board,
+    Choice,
+    Details,
+    Line,
+    NextAction,
+    Node,
+    NodeState,
+    Span,
+    Vote,
+    line,
+)
 from plenum.core.engine.log import RunLog
 from plenum.core.formats.records import RECORD
+from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.agenda import Stage
-from plenum.core.workflows.debate.labels import colour_of, framing_warnings, named
+from plenum.core.workflows.debate.labels import choice_of
 from plenum.core.workflows.debate.state import Note, State
 from plenum.core.workflows.debate.verdict import Verdict, final_verdict
-from plenum.core.workflows.debate.view.details import FRAMING
+from plenum.core.workflows.debate.view.cards import cards
+from plenum.core.workflows.debate.view.details import FRAMING, briefing
 from plenum.core.workflows.debate.view.meter import meter
+from plenum.core.workflows.debate.view.outcome import short_outcome
 from plenum.core.workflows.debate.view.panes import panes
+from plenum.core.workflows.debate.view.standing import disagreement, standing
+
+COMING = {
+    "positions": "each AI seat takes its position",
+    "challenge": "the AI seats challenge each other's claims",
+    "respond": "the AI seats answer, and vote again",
+    "bridge": "the AI seats look for common ground, and vote again",
+    "ballot": "the AI seats vote again",
+    "synthesis": "the facilitator sums up",
+}
 
 
 def board(state: State, run: RunLog, hidden: bool) -> Board:
@@ -23,24 +48,40 @@ def board(state: State, run: RunLog, hidden: bool) -> Board:
     else:
         stage = agenda.title_of(latest) if latest else "Ready"
     return Board(
-        title=run.started.title,
+        title=run.started.title if state.title == state.framing.title else state.title,
         question=state.question,
         stage=stage,
         panes=panes(state, hidden),
         meter=meter(state, hidden),
         graph=tuple(_graph(state)),
-        choices=_choices(state),
+        choices=_choices(state, with_votes=not hidden),
         round=f"Round {agenda.round_of(latest)}" if latest else "",
         notice=_notice(state, run, verdict, hidden),
-        next_action=_next_action(state, hidden) if verdict else None,
+        next_action=_next_action(state, verdict, hidden),
         recommended=verdict.option if verdict and not hidden else None,
         hidden=hidden,
+        standing=standing(state, hidden),
+        cards=cards(state, hidden),
+        page=_page(state, verdict, hidden),
+        finished=bool(verdict) and not hidden,
+        people=tuple(state.people),
+        awaited=tuple(state.sealed.awaited(state.people)),
     )
 
 
-def _next_action(state: State, hidden: bool) -> NextAction | None:
-    if hidden:
-        return NextAction("Reveal", "reveal")
+def _page(state: State, verdict: Verdict | None, hidden: bool) -> Details | None:
+    if hidden or not state.tally().latest:
+        return Details("What we know", lines) if not verdict and (lines := tuple(briefing(state))) else None
+    return Details("Outcome", tuple(short_outcome(state, verdict))) if verdict else None
+
+
+def _next_action(state: State, verdict: Verdict | None, hidden: bool) -> NextAction | None:
+    if hidden and state.opened and not state.agenda.expects("positions"):
+        voted = state.sealed.size and not state.sealed.awaited(state.people)
+        label, command = ("Reveal", "reveal") if voted else ("Take the room's vote", "vote")
+        return NextAction(label, command, before_step=True)
+    if not verdict:
+        return None
     if not state.decision and not state.tally().quorum:
         return NextAction("Retry the absent seats", "retry")
     if not state.decision:
@@ -49,28 +90,50 @@ def _next_action(state: State, hidden: bool) -> NextAction | None:
 
 
 def _notice(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> Line:
+    """What the room should do next."""
+    text, ref = _next(state, run, verdict, hidden)
+    return line(Span("Next     ", "strong"), text, ref=ref, hang=9) if text else Line()
+
+
+def _next(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> tuple[str, str | None]:
     if not state.opened:
         if state.said("frame"):
-            return line("Check the framing: /question and /option edit it, the next step accepts it.", ref=FRAMING)
-        return Line()
-    if (warnings := framing_warnings(state)) and state.agenda.done[-1:] == state.agenda.stages[:1] and not hidden:
-        return line(Span("! ", "warn"), warnings[0], ref=FRAMING, hang=2)
+            return "Check the framing: /question and /option edit it, the next step accepts it.", FRAMING
+        return "Read the options. Then each AI seat takes its position, alone." if hidden else "", FRAMING
+    if state.sealed.size:
+        awaited = state.sealed.awaited(state.people)
+        then = f"Waiting for {', '.join(awaited)}." if awaited else "Reveal them when everyone has voted."
+        return f"{counted(state.sealed.size, 'ballot')} sealed. {then}", None
     if hidden:
-        return line("Positions are sealed. Take the room's vote, then reveal it.")
+        return "Everyone in the room votes. The AI seats' positions are sealed until then.", None
     if verdict and state.decision:
-        what = named(state, state.decision.option) if state.decision.option else Span("Deferred", "warn")
-        return line(what, f" · the record is {run.path_from_here(RECORD) or 'not written yet'}", ref=OUTCOME)
+        more = "Say who does what with /action. " if state.decision.option and not state.actions else ""
+        return f"{more}The record is {run.path_from_here(RECORD) or 'not written yet'}", OUTCOME
     if verdict and verdict.option:
-        said = f", with {verdict.confidence} confidence. {verdict.why}"
-        return line(Span("Recommended: ", "strong"), named(state, verdict.option), said, ref=OUTCOME)
-    if verdict:
-        fix = "/retry all tries the absent seats again." if verdict.status == "no_quorum" else "/round adds a round."
-        return line(
-            Span(f"{verdict.status.replace('_', ' ').capitalize()}. ", "warn"), f"{verdict.why} {fix}", ref=OUTCOME
+        again = (
+            "Vote again if you wish, then d"
+            if state.poll_is_old or (state.polls and verdict.option not in state.polled_on)
+            else "D"
         )
-    if isinstance(state.minutes[-1:] and state.minutes[-1], Note) and not state.agenda.expects("respond", "ballot"):
-        return line("The seats have cast their last ballots. /revote lets them vote on what you added.")
-    return Line()
+        return f"{again}ecide: accept {verdict.option}, choose another option, or defer.", OUTCOME
+    if verdict:
+        fix = "/retry all tries the absent seats again" if verdict.status == "no_quorum" else "/round adds a round"
+        return f"{verdict.status.replace('_', ' ').capitalize()}. {fix}, or decide yourselves.", OUTCOME
+    return _while_debating(state)
+
+
+def _while_debating(state: State) -> tuple[str, str | None]:
+    votes_again = state.agenda.expects("respond", "ballot")
+    if isinstance(state.minutes[-1:] and state.minutes[-1], Note) and not votes_again:
+        return "The seats have cast their last ballots. /revote lets them vote on what you added.", None
+    stage = state.due()
+    going_on = f"go on: {COMING.get(stage.task, stage.label)}." if stage else ""
+    if questions := state.open_questions():
+        return f"Answer the question if you can (/answer {questions[0].id} …), or {going_on}", questions[0].id
+    argued = any(claim.by_person for claim in state.claims.values())
+    if disagreement(state, state.tally().leader) and not (argued or state.poll_is_old):
+        return f"Tell the AI why you disagree (/for, /against), or {going_on}", None
+    return going_on[:1].upper() + going_on[1:], None
 
 
 def _graph(state: State) -> Iterator[Node]:
@@ -104,5 +167,10 @@ def votes(state: State) -> Iterator[Vote]:
         yield Vote(state.agenda.title_of(stage), firsts)
 
 
-def _choices(state: State) -> tuple[Choice, ...]:
-    return tuple(Choice(option.id, option.name, colour_of(option.id)) for option in state.options.values())
+def _choices(state: State, with_votes: bool = False) -> tuple[Choice, ...]:
+    def votes(option: str) -> str:
+        poll = state.polls[-1] if option in state.polled_on else None
+        people = f"people {poll.count(option)} of {poll.size}" if poll else "people not asked" * bool(state.polls)
+        return " · ".join(filter(None, [f"AI seats {state.tally().support(option)} of {len(state.voters)}", people]))
+
+    return tuple(choice_of(state, id, votes(id) if with_votes else "") for id in state.options)

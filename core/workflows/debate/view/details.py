@@ -4,41 +4,36 @@ from collections.abc import Iterator
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, heading, line
 from plenum.core.engine.log import RunLog
-from plenum.core.engine.spend import dollars
-from plenum.core.formats.records import RECORD
-from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.claims import Claim, Quote
 from plenum.core.workflows.debate.labels import (
+    VIEWS,
     claim_line,
     framing_warnings,
     labelled,
-    letter,
     named,
-    question_line,
-    table_makeup,
-    turning_line,
 )
 from plenum.core.workflows.debate.questions import Question
 from plenum.core.workflows.debate.sources import shared_sources
 from plenum.core.workflows.debate.state import State
-from plenum.core.workflows.debate.turning import turnings
-from plenum.core.workflows.debate.verdict import dissenters, final_verdict
-from plenum.core.workflows.debate.view.meter import HIDDEN, meter, opened_meter
+from plenum.core.workflows.debate.view.meter import HIDDEN, opened_meter
+from plenum.core.workflows.debate.view.outcome import outcome
 from plenum.core.workflows.debate.view.panes import turn_lines
 
 FRAMING = "framing"
-LINES_AROUND = 2
+LINES_AROUND, MOST_SOURCES, EXCERPT = 2, 5, 2_000
 
 
 def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None:
     if ref == FRAMING:
-        return Details(state.framing.title, tuple(_framing(state)))
+        return Details(state.framing.title, tuple(framing_lines(state)))
+    if hidden and (claim := state.claims.get(ref)) and (claim.given or claim.by_person):
+        return Details(f"{claim.id} · {claim.author}", (line(claim.text),))
     if hidden:
         return Details("Sealed", (line(f"{HIDDEN}. Enter the people's ballots, then reveal them."),))
     if ref == METER:
         return opened_meter(state)
     if ref == OUTCOME:
-        return Details(run.started.title, tuple(_outcome(state, run)))
+        return Details(run.started.title, tuple(outcome(state, run)))
     if question := state.questions.get(ref):
         return Details(f"{question.id} · {question.status}", tuple(_question(state, question)))
     if claim := state.claims.get(state.challenges[ref].claim if ref in state.challenges else ref):
@@ -46,12 +41,29 @@ def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None
     if stage := state.agenda.of_key(ref):
         seat = ref.split(":", 2)[-1]
         headline = stage.replies.get(seat, {}).get("headline")
-        said = [*([line(Span(headline, "strong"))] if headline else []), *turn_lines(state, stage, seat)]
+        said = [*([line(Span(headline, "strong"))] if headline else []), *turn_lines(state, stage, seat, whole=True)]
         return Details(f"{seat} · {stage.label}", tuple(said) or (line(Span("Nothing has been said yet.", "dim")),))
     return None
 
 
-def _framing(state: State) -> Iterator[Line]:
+def briefing(state: State) -> Iterator[Line]:
+    """What the room should read before it votes, beside the options."""
+    yield from (line(text) for text in state.framing.context.split("\n") if text.strip())
+    yield from (line(Span("Must hold  ", "warn"), text, hang=11) for text in state.constraints.values())
+    yield from (line(Span("At stake   ", "dim"), text, hang=11) for text in state.framing.stakeholders)
+    if state.criteria:
+        weights = ", ".join(f"{each.name} {each.weight:.0%}" for each in state.criteria)
+        yield line(Span("Judged by  ", "dim"), weights, hang=11)
+    yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
+    for source in state.evidence[:MOST_SOURCES]:
+        yield heading(f"Evidence: {source.name}")
+        yield from (line(text, hang=2) for text in source.text[:EXCERPT].split("\n") if text.strip())
+        yield from [line(Span("… and more, in the file", "dim"))] * (len(source.text) > EXCERPT)
+    if more := state.evidence[MOST_SOURCES:]:
+        yield labelled("More evidence:", ", ".join(source.name for source in more[:50]))
+
+
+def framing_lines(state: State) -> Iterator[Line]:
     yield line(Span(state.question, "strong"))
     yield from (line(text) for text in state.framing.context.split("\n") if state.framing.context)
     facts = [claim_line(state, claim) for claim in state.claims.values() if claim.kind == "fact"]
@@ -93,6 +105,7 @@ def _claim(state: State, claim: Claim) -> Iterator[Line]:
     ]:
         yield labelled("Moved", ", ".join(moved))
     yield from _source(state, claim.quote)
+    yield from (labelled(f"{seat} {VIEWS[view]}:", why) for seat, (view, why) in claim.replies.items())
     for challenge in claim.challenges:
         yield heading(f"Challenged by {challenge.seat}")
         yield line(challenge.text)
@@ -126,47 +139,3 @@ def _source(state: State, quote: Quote) -> Iterator[Line]:
                 Span(text[:2000], "plain" if inside else "dim"),
                 hang=8,
             )
-
-
-def _outcome(state: State, run: RunLog) -> Iterator[Line]:
-    verdict, decision, synthesis = final_verdict(state), state.decision, state.said("synthesis")
-    if decision:
-        what = named(state, decision.option) if decision.option else Span("deferred", "warn")
-        yield line(
-            Span("Decision: ", "strong"), what, f", by {', '.join(decision.deciders)}. {decision.reason}".rstrip()
-        )
-    if not verdict:
-        stage = state.due()
-        yield line(Span("Not finished. ", "warn"), f"Next: {state.agenda.title_of(stage)}." if stage else "")
-    elif verdict.option:
-        yield line("Recommended: ", named(state, verdict.option), Span(f" · {verdict.confidence} confidence", "strong"))
-    else:
-        yield line(Span(verdict.status.replace("_", " ").capitalize(), "warn"), ": nothing is recommended.")
-    if verdict:
-        yield line(verdict.why)
-    yield meter(state, hidden=False).brief
-    if state.whatif:
-        yield labelled("What if", state.whatif)
-    chosen = verdict.option if verdict else None
-    yield from (claim_line(state, claim) for claim in state.blocking(chosen or state.tally().leader))
-    for seat, cause in state.absent().items():
-        yield line(Span(f"{seat} is absent: ", "bad"), cause, hang=2)
-    for seat, part in state.lost():
-        yield from [line(Span(f"Not read, from {seat}: ", "bad"), part, hang=2)] * (part != state.absent().get(seat))
-    if turned := turnings(state, chosen):
-        yield from (heading("What turned it"), *map(turning_line, turned))
-    yield from (claim_line(state, claim) for claim in state.against_all())
-    if unanswered := state.open_questions():
-        yield from (heading("Still open"), *map(question_line, unanswered))
-    if verdict and synthesis:
-        yield heading("Why")
-        yield line(synthesis["rationale"])
-    if dissent := dissenters(state, chosen):
-        yield heading("Dissent" if chosen else "Where the seats stand")
-        yield from (
-            line(f"{seat} ", letter(option), f" {reason}", hang=2) for seat, (option, reason) in dissent.items()
-        )
-    yield Line()
-    yield line(Span(f"{table_makeup(state)} · {counted(run.spend.calls, 'call')} · {dollars(run.spend.cost)}", "dim"))
-    if path := run.path_from_here(RECORD):
-        yield labelled("Record", path)

@@ -1,11 +1,19 @@
 """The consensus meter, closed and opened."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import shorten
 
 from plenum.core.engine.board import METER, Bar, Details, Line, Meter, Span, Table, heading, line
 from plenum.core.text.plain import counted
-from plenum.core.workflows.debate.labels import ballot_rounds, claim_line, colour_of, labelled, letter, named
+from plenum.core.workflows.debate.labels import (
+    ballot_rounds,
+    claim_line,
+    colour_of,
+    labelled,
+    letter,
+    named,
+    poll_spans,
+    share_of_seats,
+)
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.tally import Tally
 from plenum.core.workflows.debate.verdict import caps, evidence_points, evidence_sums, final_verdict, needed
@@ -26,19 +34,26 @@ def meter(state: State, hidden: bool) -> Meter:
     if not tally.latest:
         rule = f"{need} of {tally.seats} seats must agree" if need else f"Decided by {state.setup.rule}"
         return Meter(TITLE, headline, headline, (line(Span(rule, "dim")), *_people(state), *sealed, *bars))
-    brief, blind = list(headline.spans), []
+    brief, at_first = list(headline.spans), []
     if leader:
-        blind = [Bar("blind", tally.blind(leader), tally.seats, colour_of(leader), need, faint=True)]
-        figures = (
-            f" {tally.support(leader)}/{tally.seats} · blind {tally.blind(leader)} · earned {tally.earned(leader)}"
-        )
-        blocking = [Span(f" · ! {len(against)} blocking", "bad")] if (against := state.blocking(leader)) else []
-        brief = [letter(leader), Span(figures), *blocking]
-        brief = brief if tally.quorum else list(headline.spans)
+        at_first = [Bar("at first", tally.blind(leader), tally.seats, colour_of(leader), need, faint=True)]
+        blocking = [Span(" · ! breaks a constraint", "bad")] if state.blocking(leader) else []
+        support = Span(f" leads with {share_of_seats(tally.support(leader), tally.seats)}")
+        brief = [letter(leader), support, *blocking] if tally.quorum else brief
     backed = [bar for bar in bars[1:] if bar.value]
+    unbacked = [_unbacked(state, id) or bar for id, bar in zip(order, bars, strict=True)][1 + len(backed) :]
     rows: tuple[Bar | Line, ...]
-    rows = (bars[0], *blind, *backed, *_people(state), *sealed, *_findings(state, tally), *bars[1 + len(backed) :])
+    rows = (bars[0], *at_first, *backed, *_people(state), *sealed, *_findings(state, tally), *unbacked)
     return Meter(TITLE, headline, line(*brief), rows)
+
+
+def _unbacked(state: State, option: str) -> Line | None:
+    """An option that is ruled out is not merely unpopular."""
+    if not (blocking := state.blocking(option)):
+        return None
+    seats = len({claim.author for claim in blocking} & state.voters.keys())
+    who = f", say{'s' * (seats == 1)} {share_of_seats(seats, len(state.voters))}" if seats else ""
+    return line(letter(option), Span(" breaks a constraint", "bad"), Span(who, "dim"), ref=blocking[0].id, hang=2)
 
 
 def opened_meter(state: State) -> Details:
@@ -54,9 +69,10 @@ def opened_meter(state: State) -> Details:
         blocks += [*_sums(state, tally), *_head_to_head(state, tally)]
     blocks += [*_graded(state), *_criteria(state)]
     for number, poll in enumerate(state.polls, 1):
-        counts = ", ".join(f"{option} {poll.count(option)}" for option in state.options if poll.count(option))
-        names = "".join(f" · {name} {option}" for name, option in poll.named.items())
-        blocks += [heading(f"People's vote {number}, not added to the seats'"), line(counts, Span(names, "dim"))]
+        blocks += [heading(f"People's vote {number}, not added to the seats'"), line(*poll_spans(poll))]
+        blocks += [
+            labelled(name, f"{own or 'abstains'} {poll.reasons.get(name, '')}") for name, own in poll.named.items()
+        ]
     return Details(TITLE, tuple(blocks))
 
 
@@ -78,26 +94,21 @@ def _headline(state: State, tally: Tally) -> Line:
 def _findings(state: State, tally: Tally) -> Iterator[Line]:
     leader, need = tally.leader, needed(state, tally)
     if leader:
-        support, earned = tally.support(leader), tally.earned(leader)
-        rule = state.setup.rule.replace("-", " ").capitalize()
-        met = Span(f"{rule} met", "good") if need and support >= need else Span(f"{rule} needs {need}", "warn")
-        share = Span(f"all {earned} earned") if earned == support else Span(f"{earned} of {support} earned", "warn")
-        yield line(*((met, Span(" · ", "dim")) if need else ()), share, ref=METER)
+        support, moved = tally.support(leader), len(tally.unexplained(leader))
+        if need:
+            enough = Span("Enough agree", "good") if support >= need else Span("Too few agree", "warn")
+            yield line(enough, Span(f": {need} must", "dim"), ref=METER)
+        if moved:
+            yield line(Span(f"{moved} changed sides with no reason", "warn"), ref=METER)
         for claim in state.blocking(leader):
-            yield line(Span(f"! {claim.id} ", "bad"), shorten(claim.text, 64, placeholder=" …"), ref=claim.id, hang=2)
+            yield line(Span("! ", "bad"), claim.point, ref=claim.id, hang=2)
     if absent := state.absent():
         yield line(Span(f"{len(absent)} absent: ", "bad"), ", ".join(absent), hang=2)
-    voted = [stage for stage in state.agenda.done if stage.ballots and not stage.seats]
-    if leader and len(voted) > 1:
-        counts = (sum(ballot.first == leader for ballot in stage.ballots.values()) for stage in voted)
-        yield labelled("by round", " ▸ ".join(map(str, counts)))
 
 
 def _people(state: State) -> Iterator[Line]:
     if state.polls:
-        poll = state.polls[-1]
-        counts = (s for o in state.options if poll.count(o) for s in (letter(o), Span(f" {poll.count(o)}  ")))
-        yield line(Span("people ", "dim"), *counts)
+        yield line(Span("People: ", "dim"), *poll_spans(state.polls[-1]), ref=METER, hang=2)
 
 
 def _sums(state: State, tally: Tally) -> Iterator[Line]:

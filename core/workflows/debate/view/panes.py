@@ -5,10 +5,19 @@ from textwrap import shorten
 
 from plenum.core.engine.board import Line, Pane, Span, heading, line
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.debate.agenda import VOTING, Stage
-from plenum.core.workflows.debate.claims import Quote
-from plenum.core.workflows.debate.labels import claim_line, framing_warnings, labelled, letter, named, quote_spans
+from plenum.core.workflows.debate.claims import Quote, point_of, worded
+from plenum.core.workflows.debate.labels import (
+    VIEWS,
+    claim_line,
+    framing_warnings,
+    labelled,
+    letter,
+    named,
+    quote_spans,
+)
 from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.state import State, is_hybrid
 
@@ -32,11 +41,13 @@ def panes(state: State, hidden: bool) -> tuple[Pane, ...]:
     return tuple(_pane(state, seat, hidden) for seat in seats)
 
 
-def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
+def turn_lines(state: State, stage: Stage, seat: str, whole: bool = False) -> Iterator[Line]:
+    """A pane shows each point, and Enter opens the rest. With `whole`, nothing is left out."""
     if seat in stage.failures:
         yield line(Span("Absent: ", "bad"), stage.failures[seat], hang=2)
     if not (reply := stage.replies.get(seat)):
         return
+    turn, short = stage.key(seat), one_line if whole else point_of
     yield from (line(Span("Not read: ", "bad"), part, hang=2) for part in stage.lost[seat])
     for trigger, fired, why in fired_triggers(state) if stage.task == "triggers" else ():
         yield line(
@@ -45,27 +56,38 @@ def turn_lines(state: State, stage: Stage, seat: str) -> Iterator[Line]:
     if stage.task == "ask":
         yield labelled("Asked:", stage.subject)
         yield line(reply["answer"], *quote_spans(Quote.of(reply)))
-    yield from (claim_line(state, claim) for claim in stage.claims if claim.author == seat)
-    yield from _exchanges(state, stage, seat)
+    yield from _ballot(state, stage, seat, whole)
+    yield from _options(state, stage, reply)
+    for item in reply.get("to_people") or ():
+        claim = state.claims[item["claim"]]
+        yield labelled(f"{VIEWS[item['view']]} with {claim.author}:", short(item["response"]), ref=claim.id)
+    for claim in (claim for claim in stage.claims if claim.author == seat):
+        yield claim_line(state, claim)
+        yield from [line(Span(f"  {claim.text}", "dim"), hang=2)] * (whole and claim.text != claim.point)
+    yield from _exchanges(state, stage, seat, whole)
     if asked := reply.get("question") if stage.task in VOTING else None:
         yield labelled("Asks the room:", asked["text"])
     if (seat, stage.task) == (FACILITATOR, "positions"):
         yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
     yield from (labelled(f"Seats {each['name']}:", each["why"]) for each in reply.get("seats") or ())
-    yield from _options(state, stage, reply)
     if reply.get("rationale"):
-        yield line(reply["rationale"])
-    yield from (labelled(f"{label}:", item) for name, label in LISTS.items() for item in reply.get(name) or ())
+        yield line(reply["rationale"], ref=turn)
+    for name, label in LISTS.items():
+        if whole or name != "assumptions":
+            yield from (labelled(f"{label}:", short(item), ref=turn) for item in reply.get(name) or ())
     if reply.get("doubt"):
-        yield labelled("Could be wrong:", reply["doubt"])
+        yield labelled("Could be wrong:", short(reply["doubt"]), ref=turn)
     if reply.get("grades"):
         yield labelled("Grades", ", ".join(f"{id} {grade}" for id, grade in reply["grades"].items()))
-    if ballot := stage.ballots.get(seat):
-        ranking = [span for option in ballot.ranking for span in (letter(option), Span(" "))]
-        moved = [Span(f"moved by {ballot.moved_by}: ", "dim")] if _moved(state, seat, stage) and ballot.moved_by else []
-        yield line(
-            Span("Ballot ", "dim"), *ranking, *moved, ballot.reason, ref=ballot.moved_by if moved else None, hang=2
-        )
+
+
+def _ballot(state: State, stage: Stage, seat: str, whole: bool) -> Iterator[Line]:
+    if not (ballot := stage.ballots.get(seat)):
+        return
+    ranking = [span for option in ballot.ranking for span in (Span(" > ", "dim"), letter(option))][1:]
+    yield line(Span("Ranks ", "dim"), *ranking, f" {ballot.reason}" * whole, ref=stage.key(seat), hang=2)
+    if _moved(state, seat, stage) and (cause := state.cited(ballot.moved_by or "")):
+        yield labelled("Moved by:", cause.point, ref=cause.id)
 
 
 def _pane(state: State, seat: str, hidden: bool) -> Pane:
@@ -75,8 +97,9 @@ def _pane(state: State, seat: str, hidden: bool) -> Pane:
     aside = seat not in state.voters
     # The framing is not a position, and the room needs it in order to vote.
     shown = [stage for stage in stages if not hidden or (seat == FACILITATOR and stage.task in FRAMING_TASKS)]
-    lines = [each for stage in shown for each in (heading(stage.label.capitalize()), *turn_lines(state, stage, seat))]
-    if not lines and (hidden or not state.opened or seat == FACILITATOR):
+    said = ((stage, list(turn_lines(state, stage, seat))) for stage in shown)
+    lines = [each for stage, turn in said if turn for each in (heading(stage.label.capitalize()), *turn)]
+    if not lines and (seat == FACILITATOR or not (hidden or state.opened)):
         lines = list(_before_any_word(state, seat))
     if any(seat in stage.replies for stage in stages if stage not in shown):
         return Pane(seat, line(Span("sealed", "dim")), "Sealed until the room has voted.", tuple(lines), absent, aside)
@@ -112,15 +135,19 @@ def _moved(state: State, seat: str, stage: Stage) -> bool:
     return at > 0 and ballots[at - 1].first != ballots[at].first
 
 
-def _exchanges(state: State, stage: Stage, seat: str) -> Iterator[Line]:
+def _exchanges(state: State, stage: Stage, seat: str, whole: bool) -> Iterator[Line]:
     for challenge in stage.challenges:
-        id = challenge.claim
+        claim = state.claims[challenge.claim]
         if stage.task != "respond" and challenge.seat == seat:
-            yield line(Span(f"to {id} ", "warn"), challenge.text, *quote_spans(challenge.quote), ref=id, hang=2)
-        elif stage.task == "respond" and state.claims[id].author == seat and (answer := challenge.answer):
-            verb = Span(f"gives up {id} ", "warn") if answer.gives_up else Span(f"defends {id} ", "good")
-            concession = [Span(" Concedes: ", "dim"), Span(answer.concession)] if answer.concession else []
-            yield line(verb, answer.response, *concession, ref=id, hang=2)
+            verb, said = Span("challenges ", "warn"), [Span(worded(challenge) if whole else challenge.point)]
+            said += quote_spans(challenge.quote)
+        elif stage.task == "respond" and claim.author == seat and (answer := challenge.answer):
+            verb = Span("gives up ", "warn") if answer.gives_up else Span("defends ", "good")
+            conceded = [Span(" Concedes: ", "dim"), Span(answer.concession)] if answer.concession and whole else []
+            said = [Span(answer.response if whole else point_of(answer.response)), *conceded]
+        else:
+            continue
+        yield line(verb, Span(f"“{claim.point}”", "dim"), Span("\n"), *said, ref=claim.id, hang=2)
 
 
 def _options(state: State, stage: Stage, reply: Json) -> Iterator[Line]:
@@ -134,4 +161,4 @@ def _options(state: State, stage: Stage, reply: Json) -> Iterator[Line]:
         if is_hybrid(option.id) and option.name in offered:
             yield line(named(state, option.id), f" {option.detail}", hang=2)
     for check in reply.get("checks") or ():
-        yield line(Span("on ", "dim"), letter(check["option"]), f" {check['text']}", hang=2)
+        yield line(Span("on ", "dim"), letter(check["option"]), f" {point_of(check['text'])}", hang=2)
