@@ -30,6 +30,7 @@ ACTIONS = (
     Action("intervene", "/", "Type a command"),
     Action("ask", "@", "Ask a seat, or all of them"),
     Action("vote", "v", "Take people's ballots"),
+    Action("point", "p", "Take down someone's point for or against an option"),
     Action("model", "ctrl+o", "Choose another model in place of one that cannot be had"),
     Action("undo", "u", "Take back the last step or act"),
     Action("timeline", "t", "List the steps and acts, and look at the room as it stood", WATCHING),
@@ -38,6 +39,7 @@ ACTIONS = (
     Action("whatif", "w", "Fork from the step in view with a new fact"),
     Action("faster", "+,=", "Play faster", (REPLAY,)),
     Action("slower", "-", "Play slower", (REPLAY,)),
+    Action("view", "b", "Arrange the room by option, or by seat", WATCHING),
     Action("zoom", "z", "Fill the room with the pane in hand, or go back", WATCHING),
     Action("meter", "m", "Open the meter: the ballots and sums behind each figure", WATCHING),
     Action("graph", "g", "Go to the graph", WATCHING),
@@ -54,6 +56,8 @@ ACTIONS = (
     Action("quit", "q", "Leave. Nothing is lost", EVERYWHERE),
 )
 BY_ID = {action.id: action for action in ACTIONS}
+YIELDING = {"view": "f7", "point": "f8"}
+"""A config from before these actions may have given their keys away. They then get these."""
 FIXED = {"ctrl+c", "ctrl+q", "enter", "tab", "shift+tab", "up", "down", "left", "right", *"123456789"}
 
 
@@ -71,6 +75,9 @@ def keymap(chosen: Mapping[str, str]) -> dict[str, str]:
     for id in chosen.keys() - BY_ID.keys():
         raise BadInput(f'"{id}" under `keys` in the config is not an action. {suggestion(id, BY_ID)}')
     keys = {action.id: _keys(action.id, chosen.get(action.id, action.keys)) for action in ACTIONS}
+    for id in YIELDING.keys() - chosen.keys():
+        if any(keys[id][0] in keys[other] for other in chosen):
+            keys[id] = [YIELDING[id]]
     holders: dict[tuple[str, str], str] = {}
     for action in ACTIONS:
         for place in ((screen, key) for screen in action.screens for key in keys[action.id]):

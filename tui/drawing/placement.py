@@ -6,11 +6,12 @@ from math import ceil
 
 from textual.geometry import Region, Size
 
-METER, GRAPH, ROSTER = "/meter", "/graph", "/roster"
+METER, GRAPH, ROSTER, PAGE = "/meter", "/graph", "/roster", "/page"
 """No seat's name holds a slash."""
 
 NARROWEST, LOWEST = 36, 7
 """Of a pane that is worth showing beside others."""
+NARROWEST_CARD, LOWEST_CARD = 24, 6
 LOWEST_METER, LOWEST_GRAPH = 6, 3
 
 
@@ -22,14 +23,17 @@ class Arrangement:
     """What is shown if only one pane fits."""
     zoomed: str | None = None
     spotlight: str | None = None
-    """An aside that has all the space to itself."""
+    """The one seat that is at work, or has just been. It gets most of the space."""
+    cards: Sequence[tuple[str, bool]] = ()
+    """In the view by choice: each card, and whether anyone backs it."""
+    page_first: bool = False
 
 
 def side_width(width: int) -> int:
     return 0 if width < 72 else 33 if width < 110 else 40 if width < 170 else 52
 
 
-def placement(size: Size, arrangement: Arrangement, meter_height: int) -> dict[str, Region]:
+def placement(size: Size, arrangement: Arrangement, meter_height: int, roster_height: int = 0) -> dict[str, Region]:
     """By seat, with the meter, the graph and the roster. What is left out is not shown."""
     if arrangement.zoomed:
         return {arrangement.zoomed: size.region}
@@ -38,11 +42,9 @@ def placement(size: Size, arrangement: Arrangement, meter_height: int) -> dict[s
         return {GRAPH: left, METER: side}
     places = _panes(left, arrangement)
     if not places:
-        lines = min(len(arrangement.voters) + len(arrangement.asides), max(size.height - 5, 1))
-        roster, left = left.split_horizontal(lines)
-        if roster.width < 70:
-            across, side = side.split_horizontal(lines)
-            roster = roster.union(across)
+        lines = min(roster_height or len(arrangement.voters) + len(arrangement.asides), max(size.height - 5, 1))
+        roster, below = size.region.split_horizontal(lines)
+        left, side = below.split_vertical(left.width)
         places = {ROSTER: roster, arrangement.opened: left}
     if side.width:
         if side.height >= LOWEST_METER + LOWEST_GRAPH:
@@ -53,12 +55,37 @@ def placement(size: Size, arrangement: Arrangement, meter_height: int) -> dict[s
     return places
 
 
+def card_placement(area: Region, arrangement: Arrangement, page_height: int, card_height: int) -> dict[str, Region]:
+    """The heights are those that the page and the tallest card would like."""
+    names = [name for name, _ in arrangement.cards]
+    across = max(area.width // NARROWEST_CARD, 1)
+    places = {}
+    if page_height:
+        least = min(card_height, LOWEST_CARD if arrangement.page_first else area.height // 2)
+        least = least if arrangement.page_first else least * ceil(len(names) / across)
+        height = min(page_height, area.height - least) if arrangement.page_first else area.height - least
+        if arrangement.page_first:
+            places[PAGE], area = area.split_horizontal(max(height, 3))
+        elif height >= 3:
+            area, places[PAGE] = area.split_horizontal(least)
+    backed = [name for name, has_backers in arrangement.cards if has_backers]
+    if len(names) <= across or not 0 < len(backed) < len(names):
+        return places | _grid(area, names, ceil(len(names) / ceil(len(names) / across)))
+    # What is still in play comes first, with as many of the rest as fit beside it.
+    rest = [name for name in names if name not in backed]
+    if area.height < 2 * LOWEST_CARD:
+        kept = {*backed, *rest[: max(across - len(backed), 0)]}
+        return places | _grid(area, [name for name in names if name in kept], len(kept))
+    top, bottom = area.split_horizontal(area.height - max(area.height // 3, LOWEST_CARD))
+    return places | _grid(top, backed, min(len(backed), across)) | _grid(bottom, rest, len(rest))
+
+
 def _panes(area: Region, arrangement: Arrangement) -> dict[str, Region]:
     """A pane for every seat, or nothing if they would be too small to read."""
     voters, asides = list(arrangement.voters), list(arrangement.asides)
     if not (voters and asides):
         return _best([_grid(area, voters + asides, columns) for columns in range(1, 6)], voters + asides, LOWEST)
-    if arrangement.spotlight in asides:
+    if arrangement.spotlight in voters + asides:
         top, bottom = area.split_horizontal(area.height // 2)
         others = [seat for seat in voters + asides if seat != arrangement.spotlight]
         places = _best([_grid(top, others, columns) for columns in range(1, 6)], others, 5)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.engine.board import Choice, Line, Span, line
+from plenum.core.engine.board import Board, Line, Span, line
 from plenum.core.errors import PlenumError
 from plenum.tui import keys
 from plenum.tui.screens.dialog import Dialog, Reading, answer
@@ -21,12 +21,15 @@ class BallotsDialog(Dialog):
         Binding("enter", "seal", show=False, priority=True),
     ]
 
-    def __init__(self, choices: Sequence[Choice], say: Callable[[str], str]) -> None:
+    def __init__(self, board: Callable[[], Board], say: Callable[[str], str]) -> None:
         super().__init__("People's ballots")
-        self._choices, self._say = choices, say
+        self._board, self._say = board, say
+        self._choices = choices = board().choices
+        self._awaited = Note()
         example = " ".join(f"{choice.id}={count}" for choice, count in zip(choices, (3, 2), strict=False))
         self._voter = Field(placeholder="Who is voting")
-        self._choice = Field(placeholder="An option's letter. It is masked", masked=True)
+        self._choice = Field(placeholder="An option's letter, or - to abstain. It is masked", masked=True)
+        self._reason = Field(placeholder="If they wish, and masked too", masked=True)
         self._hands = Field(placeholder=f"A count, such as {example}")
         self._note = Note(line(Span("Sealed until revealed together, and never added to the seats' tally.", "dim")))
 
@@ -35,15 +38,28 @@ class BallotsDialog(Dialog):
             line(Span(f"{each.id:<3}", "strong", each.colour), Span(each.name, colour=each.colour), hang=3)
             for each in self._choices
         ]
-        options = Reading(legend, spare=13)
+        options = Reading(legend, spare=15)
         options.can_focus = False
         entries = [
             Entry("Name", self._voter),
             Entry("Choice", self._choice),
-            Note(Line()),
+            Entry("Reason", self._reason),
+            self._awaited,
             Entry("Or hands", self._hands),
         ]
         return [options, Note(Line()), *entries, Note(Line()), self._note]
+
+    def on_mount(self) -> None:
+        self.call_later(self._call_next)
+
+    def _call_next(self) -> None:
+        """With a roster, nobody types a name."""
+        board = self._board()
+        waiting = line(Span("Yet to vote    ", "dim"), ", ".join(board.awaited), hang=15)
+        everyone = line(Span("Everyone on the roster has voted.", "good")) if board.people else Line()
+        self._awaited.show(waiting if board.awaited else everyone)
+        self._voter.value = board.awaited[0] if board.awaited else ""
+        self.set_focus(self._choice if board.awaited else self._voter)
 
     def hints(self) -> list[Hint]:
         reveal = ("reveal", self.plenum.key_for("reveal"), "Reveal all")
@@ -56,15 +72,15 @@ class BallotsDialog(Dialog):
                 self._hands.clear()
         elif not (name and choice):
             self.set_focus(self._choice if name else self._voter)
-        elif choice.casefold() not in (each.id.casefold() for each in self._choices):
+        elif choice.casefold() not in ("-", *(each.id.casefold() for each in self._choices)):
             # The engine's own refusal would quote what was typed.
             letters = ", ".join(each.id for each in self._choices)
             self._note.show(answer(f"That is not an option. Type one of {letters}.", bad=True))
             self._choice.clear()
-        elif self._said(f"/vote {name} {choice}"):
-            self._voter.clear()
+        elif self._said(f"/vote {name} {'abstain' if choice == '-' else choice}: {self._reason.value}"):
             self._choice.clear()
-            self.set_focus(self._voter)
+            self._reason.clear()
+            self._call_next()
 
     def action_reveal(self) -> None:
         if self._said("/reveal"):

@@ -35,15 +35,16 @@ class DecideDialog(Dialog):
         super().__init__(outcome.title)
         self._say, self._verdicts = say, _verdicts(board)
         self._chosen = 0
-        self._outcome = Reading(outcome.blocks, spare=9 + min(len(self._verdicts), MENU_HEIGHT))
+        self._outcome = Reading(outcome.blocks, spare=10 + min(len(self._verdicts), MENU_HEIGHT))
         self._menu, self._note = Menu(), Note(Line())
         self._outcome.can_focus = self._menu.can_focus = False
         self._reason = Field(placeholder="Needed to overrule")
         self._deciders = Field(person, placeholder="Names, with commas between")
+        self._review = Field(placeholder="A date such as 2027-06-01; in six months if left empty")
 
     def parts(self) -> Sequence[Widget]:
         self._mark()
-        fields = [Entry("Reason", self._reason), Entry("Decided by", self._deciders)]
+        fields = [Entry("Reason", self._reason), Entry("Decided by", self._deciders), Entry("Review on", self._review)]
         return [self._outcome, Note(Line(), heading("Your decision")), self._menu, *fields, self._note]
 
     def hints(self) -> list[Hint]:
@@ -69,6 +70,9 @@ class DecideDialog(Dialog):
     def action_record(self) -> None:
         by = f" --by {names}" if (names := self._deciders.value.strip()) else ""
         try:
+            if review := self._review.value.strip():
+                self._say(f"/review {review}")
+                self._review.clear()
             self._say(f"/decide {list(self._verdicts)[self._chosen]} {self._reason.value.strip()}{by}")
         except PlenumError as error:
             self._note.show(answer(str(error), bad=True))
@@ -88,9 +92,13 @@ class DecideDialog(Dialog):
 
 def _verdicts(board: Board) -> dict[str, list[Span]]:
     """By their word in `/decide`. The first is the one that a hasty Enter takes."""
-    named = {each.id: Span(f"{each.id} {each.name}", "strong", each.colour) for each in board.choices}
+    width = max((len(each.votes) for each in board.choices), default=0)
+    named = {
+        each.id: (Span(f"{each.votes:<{width}}  ", "dim"), Span(f"{each.id} {each.name}", "strong", each.colour))
+        for each in board.choices
+    }
     defer = {"defer": [Span("Defer     "), Span("the record stays proposed", "dim")]}
     if board.recommended not in named:
-        return defer | {id: [Span("Choose    "), name] for id, name in named.items()}
-    accept = {"accept": [Span("Accept    "), named.pop(board.recommended)]}
-    return accept | {id: [Span("Overrule  "), name] for id, name in named.items()} | defer
+        return defer | {id: [Span("Choose    "), *name] for id, name in named.items()}
+    accept = {"accept": [Span("Accept    "), *named.pop(board.recommended)]}
+    return accept | {id: [Span("Overrule  "), *name] for id, name in named.items()} | defer

@@ -1,5 +1,6 @@
 """The room with an engine behind it. Every act is a line given to `Engine.say`."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -25,12 +26,14 @@ from plenum.tui.completion import command_of
 from plenum.tui.drafts import Draft
 from plenum.tui.drawing.rows import Piece
 from plenum.tui.screens.base import ALWAYS
-from plenum.tui.screens.notices import holdups, looking_back, with_look_ahead
+from plenum.tui.screens.notices import at_work, holdups, looking_back, with_look_ahead
 from plenum.tui.screens.room import Room
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
 from plenum.tui.widgets.prompt import Prompt
 
+_ON_BEHALF = re.compile(r"\s*([^\s/@:][^/@:]{0,47}):\s*([/@].*)", re.DOTALL)
+"""`Dana: /for B …` is said under that name."""
 FRAME = 1 / 15
 """Seconds between looks at the replies that are arriving. Events and keys are drawn at once."""
 
@@ -136,6 +139,8 @@ class LiveRoom(Room):
         if self.moment is not None:
             return [self.reply, looking_back(engine.run.timeline, self.moment, self.plenum.key_for("stop"))]
         notice = Line() if engine.halt else self.board.notice
+        if engine.step and self.board.cards:
+            notice = at_work(engine)
         if self.typing and (command := command_of(self.prompt.value, self.commands())):
             notice = line(Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
         return with_look_ahead([self.reply, *holdups(engine), notice], engine)
@@ -156,7 +161,7 @@ class LiveRoom(Room):
             offered["stop"] = "Back" if self.panels.arrangement.zoomed else "Stop"
         elif self._unchosen:
             offered["next"] = "Choose a model"
-        elif self._due:
+        elif self._due and not self._action_first():
             offered["next"] = f"Next: {one_line(self._due).rpartition(' · ')[2].lower()}"
         elif self.board.next_action:
             offered["next"] = one_line(self.board.next_action.label)
@@ -166,6 +171,7 @@ class LiveRoom(Room):
         offered |= {"model": "Another model"} if engine.unusable and not engine.step else {}
         offered |= {"ask": ""} if "@" in names else {}
         offered |= {"vote": "Vote"} if self._command(form="ballots") else {}
+        offered |= {"point": "Add a point"} if self._command(form="argument") and not self.board.finished else {}
         offered |= {"undo": "Undo"} if "undo" in names and earlier else {}
         return {
             **offered,
@@ -201,7 +207,7 @@ class LiveRoom(Room):
         self.reply = Line()
         if self._unchosen:
             await self._choose_model()
-        elif self.engine.due():
+        elif self.engine.due() and not self._action_first():
             self.engine.advance()
         elif (next_action := self.board.next_action) and next_action.typed_only:
             self.begin_line(f"/{next_action.command} ")
@@ -272,7 +278,13 @@ class LiveRoom(Room):
     async def action_vote(self) -> None:
         from plenum.tui.screens.ballots import BallotsDialog
 
-        await self.app.push_screen(BallotsDialog(self.board.choices, self._say))
+        await self.app.push_screen(BallotsDialog(lambda: self.board, self._say))
+
+    async def action_point(self) -> None:
+        from plenum.tui.screens.argument import ArgumentDialog
+
+        sides = [command.name for command in self.commands() if command.form == "argument"]
+        await self.app.push_screen(ArgumentDialog(self.board, sides, self._say))
 
     @property
     def _place(self) -> int:
@@ -280,6 +292,9 @@ class LiveRoom(Room):
 
     def _command(self, forks: bool = False, form: str | None = None) -> Command | None:
         return next((each for each in self.commands() if (each.forks, each.form) == (forks, form)), None)
+
+    def _action_first(self) -> bool:
+        return bool(self.board.next_action and self.board.next_action.before_step)
 
     def _changed(self) -> None:
         if not self._stale:
@@ -319,7 +334,7 @@ class LiveRoom(Room):
 
     def _heard(self, event: Event) -> None:
         self._changed()
-        if isinstance(event, Acted) and event.by != self.engine.person:
+        if isinstance(event, Acted) and event.by != self.engine.person and not self.board.cards:
             self.tell(f"{event.by} {event.summary}")
         if isinstance(event, TurnFinished) and (name := self._to_remember) and self.engine.has_answered(name):
             self._remember(name)
@@ -357,29 +372,35 @@ class LiveRoom(Room):
             await self.app.pop_screen()
         await self.app.switch_screen(LiveRoom(engine))
 
-    def _say(self, text: str) -> str:
-        said = self.engine.say(text)
+    def _say(self, text: str, by: str | None = None) -> str:
+        said = self.engine.say(text, by)
         self.redraw()
         # A line that waits is in the notice bar already, and this answer would outlast it.
-        self.tell("" if one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values()) else said)
+        waits = one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values())
+        self.tell("" if waits or any(said in each.text for each in self.board.standing[:2]) else said)
         return said
 
     async def _submit(self, text: str) -> bool:
+        by = None
+        if named := _ON_BEHALF.fullmatch(text):
+            by, text = named[1].strip(), named[2]
         word, rest = first_word(text)
         command = next((each for each in self.commands() if word.casefold() == f"/{each.name}"), None)
         try:
-            if fork := self.plenum.session.what_if(self.run, text):
+            if fork := self.plenum.session.what_if(self.run, text, by):
                 from plenum.tui.screens.whatif import WhatIf
 
                 await self.app.push_screen(WhatIf(self.engine, fork, rest, self._past_viewer(), self._take_fork))
             elif self.moment is not None:
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
             elif command and command.form and not rest:
-                await (self._decide() if command.form == "decision" else self.action_vote())
+                await {"decision": self._decide, "ballots": self.action_vote, "argument": self.action_point}[
+                    command.form
+                ]()
             elif word.casefold() == "/model" and rest.startswith("all ") and self._wants_a_model():
                 self._take_model(rest.removeprefix("all ").strip(), remember=False)
             else:
-                self._say(text)
+                self._say(text, by)
         except PlenumError as error:
             self.tell(str(error), bad=True)
             return False

@@ -34,6 +34,11 @@ def holdups(engine: Engine) -> Iterator[Line]:
         yield line(Span("◐ Opening the models…", "dim"))
 
 
+def at_work(engine: Engine) -> Line:
+    seats = list(dict.fromkeys(activity.seat for activity in engine.activities if activity.seat))
+    return line(Span("◐ At work: ", "warn"), ", ".join(seats), hang=2) if seats else Line()
+
+
 def with_look_ahead(lines: Sequence[Line], engine: Engine) -> list[Line]:
     """It ends the last line, since a row of its own would come and go with every step."""
     *above, last = [each for each in lines if each.spans] or [Line()]

@@ -18,6 +18,7 @@ from plenum.tui.drawing.rows import Piece
 from plenum.tui.screens.base import BaseScreen
 from plenum.tui.screens.dialog import Dialog, answer
 from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.cards import StandingBar
 from plenum.tui.widgets.page import NoticeBar
 from plenum.tui.widgets.pane import Seat
 from plenum.tui.widgets.panels import Panels
@@ -35,9 +36,10 @@ class Room(BaseScreen):
         super().__init__()
         self.run, self.viewer = run, viewer
         """The run in view."""
-        self.headlines_first = viewer != "chair"
         self.board: Board = run.view(viewer).board()
         self.top_bar, self.panels, self.notice_bar = TopBar(Heading("")), Panels(), NoticeBar()
+        self.standing_bar = StandingBar()
+        self.panels.by_choice, self._finished = viewer != "chair" and bool(self.board.cards), False
         self.reply = Line()
         """The answer to what the person last did."""
         self._seated: list[Piece] = []
@@ -47,6 +49,7 @@ class Room(BaseScreen):
         self.redraw()
         yield self.top_bar
         yield self.panels
+        yield self.standing_bar
         yield from self.compose_foot()
         yield self.keybar
 
@@ -60,17 +63,20 @@ class Room(BaseScreen):
         numbers = {seat: str(number) for number, seat in enumerate(run.workflow.seats(), 1) if number < 10}
         speakers = self.speakers()
         seats = [
-            Seat(
-                pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat)), self.headlines_first or not speakers
-            )
+            Seat(pane, numbers.get(pane.seat, "0"), _short(run.model_of(pane.seat)), bool(board.cards) or not speakers)
             for pane in board.panes
         ]
         # While the voters have nothing to show, what an aside has is all there is to read.
         quiet = board.hidden or not speakers
         alone = (
-            pane.seat for pane in board.panes if pane.aside and ({pane.seat} == speakers or (quiet and pane.lines))
+            pane.seat
+            for pane in board.panes
+            if ({pane.seat} == speakers and (pane.aside or board.cards)) or (pane.aside and quiet and pane.lines)
         )
         self.panels.show(board, seats, next(alone, None))
+        if board.finished and not self._finished:
+            self.panels.turn_to(by_choice=True)
+        self._finished = board.finished
         self._seated = _seated(run, board)
         self.frame()
         if isinstance(dialog := self.app.screen_stack[-1], Dialog):
@@ -86,8 +92,11 @@ class Room(BaseScreen):
         hidden = panels.arrangement.zoomed not in (None, placement.METER) or not placement.side_width(
             self.app.size.width
         )
-        brief = board.meter.brief if hidden else Line()
-        self.top_bar.show(Heading(board.title, board.question, self.stage(), self.facts(), board.choices, brief))
+        brief = board.meter.brief if hidden and not board.standing else Line()
+        legend = () if panels.by_choice and not panels.arrangement.zoomed else board.choices
+        self.top_bar.show(Heading(board.title, board.question, self.stage(), self.facts(), legend, brief))
+        spare = (self.app.size.height - (10 if panels.by_choice else 14)) // 3
+        self.standing_bar.show(board.standing, min(max(spare, 2), 9))
         away = panels.places and placement.GRAPH not in panels.places
         if (hint := f"{self.plenum.key_for('graph')} graph" if away else "") != self._graph_hint:
             self._graph_hint, panels.meter.border_subtitle = hint, Content(hint)
@@ -127,7 +136,16 @@ class Room(BaseScreen):
         """The actions that only look."""
         zoom = "Unzoom" if self.panels.arrangement.zoomed else "Zoom"
         aside = {"aside": ""} if self.panels.arrangement.asides else {}
-        return {"zoom": zoom, "meter": "Meter", "timeline": "Timeline", "outcome": "", "graph": "", "copy": ""} | aside
+        view = {"view": "By seat" if self.panels.by_choice else "By option"} if self.board.cards else {}
+        return {
+            **view,
+            "zoom": zoom,
+            "meter": "Meter",
+            "timeline": "Timeline",
+            "outcome": "",
+            "graph": "",
+            "copy": "",
+        } | aside
 
     def on_resize(self) -> None:
         self.top_bar.redraw()
@@ -140,6 +158,7 @@ class Room(BaseScreen):
         for name, pane in self.panels.panes.items():
             if pane.seat.key == key:
                 self.panels.open(name)
+        self.show_margins()
 
     def action_aside(self) -> None:
         asides, opened = list(self.panels.arrangement.asides), self.panels.arrangement.opened
@@ -147,7 +166,11 @@ class Room(BaseScreen):
 
     def action_take_up(self) -> None:
         if not self.focused:
-            self.panels.open(self.panels.arrangement.opened)
+            self.panels.open(self.panels.first)
+
+    def action_view(self) -> None:
+        self.panels.turn_to(by_choice=not self.panels.by_choice)
+        self.show_margins()
 
     def action_zoom(self) -> None:
         self.panels.zoom()
@@ -164,7 +187,7 @@ class Room(BaseScreen):
         await self._open(OUTCOME)
 
     def action_copy(self) -> None:
-        part = self.focused or self.panels.parts[self.panels.arrangement.opened]
+        part = self.focused or self.panels.parts[self.panels.first]
         if isinstance(part, Scroller) and (text := part.copied()):
             self.app.copy_to_clipboard(text)
             self.tell(f"Copied {counted(len(text.splitlines()), 'line')}.")

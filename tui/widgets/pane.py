@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from plenum.core.engine.board import Line, Pane
 from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, option_ink, padded, width_of
-from plenum.tui.drawing.wrapping import as_text, at_most
+from plenum.tui.drawing.wrapping import as_text, at_most, wrapped
 from plenum.tui.widgets.canvas import Canvas
 from plenum.tui.widgets.page import Page
 
@@ -41,6 +41,8 @@ class SeatPane(Page):
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat.pane.lines, classes="framed")
         self.seat, self.doing = seat, ""
+        self.headed = True
+        """False while the roster above it shows its headline."""
         self._pinned: tuple[object, Sequence[Row]] = None, ()
         self._latest_turn = _latest_turn(seat.pane.lines)
         self._mark()
@@ -77,9 +79,8 @@ class SeatPane(Page):
 
     def pinned(self) -> Sequence[Row]:
         pane, (width, height) = self.seat.pane, self.size
-        if (key := (pane.headline, pane.absent, self.seat.from_start, width, height, bool(self.live))) != self._pinned[
-            0
-        ]:
+        key = pane.headline, pane.absent, self.headed, width, height, bool(self.live)
+        if key != self._pinned[0]:
             self._pinned = key, self._headline(width - self.GUTTER, height)
         return self._pinned[1]
 
@@ -97,7 +98,9 @@ class SeatPane(Page):
             return []
         if pane.absent:
             return at_most([("✗ Absent: ", "bad"), (one_line(pane.absent), "plain")], width, height - 1)
-        most = max(height // 2, 2) if self.seat.from_start or height < 4 else 3 if height >= 10 else 2
+        if not self.headed:
+            return []
+        most = 2 if self.live else height
         rows = at_most([(one_line(pane.headline), "dim" if self.live else "strong")], width, most)
         return [*rows, Row()] if height >= 9 else rows
 
@@ -114,6 +117,13 @@ class Roster(Canvas):
         super().__init__()
         self.panes: Sequence[SeatPane] = ()
         self.opened = ""
+        self.whole = True
+        """Every headline is shown whole."""
+        self._height = 100
+
+    def fit(self, height: int) -> None:
+        if height != self._height:
+            self._height, self._drawn_width = height, None
 
     def draw(self, width: int) -> Sequence[Row]:
         names = [one_line(each.seat.pane.seat) for each in self.panes]
@@ -124,7 +134,7 @@ class Roster(Canvas):
             min(width_of(stand), 30 if each.doing else 20) for each, stand in zip(self.panes, stands, strict=True)
         ]
         stand_width = max(widths, default=0)
-        rows = []
+        entries: list[list[Row]] = []
         for each, name, stand in zip(self.panes, names, stands, strict=True):
             pane = each.seat.pane
             opened = pane.seat == self.opened
@@ -143,8 +153,18 @@ class Roster(Canvas):
                 words = (one_line(pane.absent), "bad") if pane.absent else (one_line(pane.headline), "plain")
             else:
                 words = (one_line(pane.lines[-1].text) if pane.lines else "", "dim")
-            rows.append(Row([*start, *clipped([words], room)], (Spot(pane.seat),)))
-        return rows
+            said = (
+                wrapped([words], room) if pane.headline and not (each.live or pane.absent) else [clipped([words], room)]
+            )
+            indent = [(" " * width_of(start), "plain")]
+            entries.append([Row([*(indent if at else start), *row], (Spot(pane.seat),)) for at, row in enumerate(said)])
+        self.whole = sum(map(len, entries)) <= self._height
+        if not self.whole:
+            entries = [
+                [Row(clipped([*rows[0].pieces, ("…" * bool(rows[1:]), "dim")], width), rows[0].spots)]
+                for rows in entries
+            ]
+        return [row for rows in entries for row in rows]
 
 
 def _latest_turn(lines: Sequence[Line]) -> int | None:

@@ -11,8 +11,20 @@ from textual.widget import Widget
 
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.board import Board
-from plenum.tui.drawing.placement import GRAPH, METER, ROSTER, Arrangement, placement, side_width
+from plenum.tui.drawing.placement import (
+    GRAPH,
+    LOWEST_METER,
+    METER,
+    NARROWEST_CARD,
+    PAGE,
+    ROSTER,
+    Arrangement,
+    card_placement,
+    placement,
+    side_width,
+)
 from plenum.tui.widgets.canvas import Canvas
+from plenum.tui.widgets.cards import CardPanel, PagePanel
 from plenum.tui.widgets.pane import Roster, Seat, SeatPane
 from plenum.tui.widgets.side import GraphPanel, MeterPanel
 
@@ -25,6 +37,9 @@ class Panels(Widget):
         super().__init__()
         self.panes: dict[str, SeatPane] = {}
         self.meter, self.graph, self.roster = MeterPanel(), GraphPanel(), Roster()
+        self.cards: dict[str, CardPanel] = {}
+        self.page = PagePanel()
+        self.by_choice = False
         self.arrangement = Arrangement((), (), "")
         self.places: Mapping[str, Region] = {}
         self._placement = _Placement()
@@ -37,7 +52,7 @@ class Panels(Widget):
 
     @property
     def parts(self) -> dict[str, Canvas]:
-        return {ROSTER: self.roster, **self.panes, METER: self.meter, GRAPH: self.graph}
+        return {ROSTER: self.roster, **self.panes, METER: self.meter, GRAPH: self.graph, PAGE: self.page, **self.cards}
 
     def compose(self) -> ComposeResult:
         yield from self.parts.values()
@@ -57,6 +72,7 @@ class Panels(Widget):
             pane.remove()
         self.roster.panes = list(self.panes.values())
         self.meter.show(board.meter)
+        self._show_cards(board)
         old, first = self.arrangement, next(iter(self.panes), METER)
         opened = (spotlight or first) if spotlight != old.spotlight or old.opened not in self.parts else old.opened
         self._arrange(
@@ -66,8 +82,29 @@ class Panels(Widget):
                 old.opened if self.has_focus_within and old.opened in self.parts else opened,
                 old.zoomed if old.zoomed in self.parts else None,
                 spotlight,
+                [(name, each.card.backed) for name, each in self.cards.items()],
+                board.finished,
             )
         )
+
+    def turn_to(self, by_choice: bool) -> None:
+        if by_choice != self.by_choice:
+            self.by_choice = by_choice
+            if self.is_mounted and self.has_focus_within:
+                self.screen.set_focus(None)
+            self._arrange(replace(self.arrangement, zoomed=None))
+
+    def _show_cards(self, board: Board) -> None:
+        gone, self.cards = self.cards, {}
+        for card in board.cards:
+            if panel := gone.pop(name := f"/card/{card.choice.id}", None):
+                panel.take(card)
+            elif (panel := CardPanel(card)) and self.children:
+                self.mount(panel)
+            self.cards[name] = panel
+        for panel in gone.values():
+            panel.remove()
+        self.page.take(board.page)
 
     def stream(self, activities: Sequence[Activity]) -> None:
         """Once a frame. It costs next to nothing unless some activity has moved."""
@@ -90,13 +127,19 @@ class Panels(Widget):
 
     def zoom(self) -> None:
         """Give all the space to the focused part, or take it back."""
-        name = next((name for name, part in self.parts.items() if part is self.screen.focused), self.arrangement.opened)
+        name = next((name for name, part in self.parts.items() if part is self.screen.focused), self.first)
         self._arrange(replace(self.arrangement, zoomed=None if self.arrangement.zoomed else name))
         self.open(name)
 
     def plan(self, size: Size) -> dict[str, Region]:
+        if self.by_choice and self.cards and not self.arrangement.zoomed:
+            page = self.page.height_at(size.width - FRAME.width)
+            narrow = max(size.width // len(self.cards), NARROWEST_CARD) - FRAME.width
+            card = 1 + max(each.height_at(narrow) for each in self.cards.values())
+            return card_placement(size.region, self.arrangement, page and page + FRAME.height, card + FRAME.height)
         meter = len(self.meter.rows_at(side_width(size.width) - FRAME.width)) + FRAME.height
-        return placement(size, self.arrangement, max(meter, 7))
+        self.roster.fit(size.height - LOWEST_METER)
+        return placement(size, self.arrangement, max(meter, 7), len(self.roster.rows_at(size.width - 2)))
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         for name, part in self.parts.items():
@@ -109,10 +152,18 @@ class Panels(Widget):
             self.open(event.ref)
 
     def _bring(self, name: str) -> None:
+        self.by_choice = name == PAGE or name in self.cards
         if name in self.panes:
             self._arrange(replace(self.arrangement, opened=name, zoomed=self.arrangement.zoomed and name))
-        elif name not in self.places:
+        elif name not in self.plan(self.size):
             self._arrange(replace(self.arrangement, zoomed=name))
+        else:
+            self._arrange(self.arrangement)
+
+    @property
+    def first(self) -> str:
+        """The part that takes the keys when none has them."""
+        return next(iter(self.places), PAGE) if self.by_choice else self.arrangement.opened
 
     def _arrange(self, arrangement: Arrangement) -> None:
         self.arrangement, self.roster.opened = arrangement, arrangement.opened
@@ -129,6 +180,8 @@ class _Placement(Layout):
         assert isinstance(parent, Panels)
         parent.pre_layout(self)
         parent.places, parts = parent.plan(size), parent.parts
+        for pane in parent.panes.values():
+            pane.headed = ROSTER not in parent.places or not parent.roster.whole
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, parts[name])
             for name, region in parent.places.items()
