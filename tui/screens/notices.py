@@ -9,7 +9,7 @@ from plenum.core.engine.log import Moment
 from plenum.core.engine.spend import dollars
 from plenum.core.text.plain import counted, one_line
 
-AHEAD = {"preparing": "◐ preparing the next step", "ready": "✓ next step ready"}
+AHEAD = {"preparing": "◐ preparing", "ready": "✓ next step ready"}
 
 
 def holdups(engine: Engine) -> Iterator[Line]:

@@ -104,7 +104,7 @@ def _position(state: State, seat: str) -> dict[str, Shape | None]:
     return {
         "ranking": _ranking(state, options),
         "reason": Words("Why your first choice is first.", 400, needed=False),
-        "arguments": Items(Fields(CLAIM), 5, 2, "For your first choice."),
+        "arguments": Items(Fields(CLAIM), 4, 2, "For your first choice."),
         "concerns": Items(_concern(state, options), len(options), 1, "One for each other option."),
         **_beyond_the_options(state, seat, 4),
         "assumptions": Items(SHORT, 3),
@@ -178,7 +178,7 @@ def _answers(state: State, seat: str) -> dict[str, Shape | None]:
             "response": TEXT,
             "concession": Maybe(SHORT),
             "counter": Maybe(SHORT),
-            "gives_up_claim": Flag("True only if you no longer stand by the challenged claim."),
+            "gives_up_claim": Flag("True only if the claim is false. One that is true but outweighed stays."),
         }
     )
     return {"answers": Items(answer, len(ids), len(ids), one_per="to") if ids else None}

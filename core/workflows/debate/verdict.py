@@ -67,7 +67,9 @@ def final_verdict(state: State) -> Verdict | None:
 def scores_differ(state: State, option: str | None) -> str:
     """A sentence, if the criteria table does not bear the result out."""
     table = state.criteria_table()
-    if not option or option not in table.means or table.total(best := table.top_two()[0]) == table.total(option):
+    # An option that breaks a constraint is out, whatever it scores.
+    rivals = [id for id in table.means if id == option or not state.blocking(id)]
+    if not option or option not in rivals or table.total(best := max(rivals, key=table.total)) == table.total(option):
         return ""
     totals = f"{float(table.total(best)):.2f} against {float(table.total(option)):.2f}"
     old = " Some scores are from before the latest fact." if state.old_scores() else ""

@@ -1,8 +1,9 @@
 """What opens from the board: a claim, a turn, the framing, the outcome."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
-from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, heading, line
+from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, Table, heading, line
 from plenum.core.engine.log import RunLog
 from plenum.core.workflows.debate.claims import Claim, Quote
 from plenum.core.workflows.debate.labels import (
@@ -46,7 +47,7 @@ def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None
     return None
 
 
-def briefing(state: State) -> Iterator[Line]:
+def briefing(state: State) -> Iterator[Line | Table]:
     """What the room should read before it votes, beside the options."""
     yield from (line(text) for text in state.framing.context.split("\n") if text.strip())
     yield from (line(Span("Must hold  ", "warn"), text, hang=11) for text in state.constraints.values())
@@ -57,10 +58,20 @@ def briefing(state: State) -> Iterator[Line]:
     yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
     for source in state.evidence[:MOST_SOURCES]:
         yield heading(f"Evidence: {source.name}")
-        yield from (line(text, hang=2) for text in source.text[:EXCERPT].split("\n") if text.strip())
+        yield from _excerpt(source.text[:EXCERPT])
         yield from [line(Span("… and more, in the file", "dim"))] * (len(source.text) > EXCERPT)
     if more := state.evidence[MOST_SOURCES:]:
         yield labelled("More evidence:", ", ".join(source.name for source in more[:50]))
+
+
+def _excerpt(text: str) -> Iterator[Line | Table]:
+    """Evidence is often Markdown, whose tables cannot be read as they are typed."""
+    for is_table, rows in groupby(filter(None, map(str.strip, text.split("\n"))), lambda row: row.startswith("|")):
+        if not is_table:
+            yield from (line(Span(row.lstrip("# "), "strong") if row.startswith("# ") else row, hang=2) for row in rows)
+            continue
+        cells = [tuple(line(cell.strip()) for cell in row.strip("|").split("|")) for row in rows if row.strip("|-: ")]
+        yield from [Table(cells[0], tuple(cells[1:]))] if cells else ()
 
 
 def framing_lines(state: State) -> Iterator[Line]:

@@ -186,6 +186,8 @@ def _criteria(state: State) -> Iterator[Line | Table]:
             Span(f"The scores of {', '.join(old)} are from before the latest fact. /revote renews them.", "warn")
         )
     yield _table(["Criterion", "Weight", *map(letter, table.means), "Tips at"], rows)
+    if out := [option for option in table.means if state.blocking(option)]:
+        yield line(Span(f"Said to break a constraint, whatever the score: {', '.join(out)}.", "warn"))
     if len(top := table.top_two()) == 2:
         margin = float(table.total(top[0]) - table.total(top[1]))
         formula = (
