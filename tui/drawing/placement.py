@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
+from typing import Literal
 
 from textual.geometry import Region, Size
 
@@ -26,7 +27,8 @@ class Arrangement:
     """The one seat that is at work, or has just been. It gets most of the space."""
     cards: Sequence[tuple[str, bool]] = ()
     """In the view by choice: each card, and whether anyone backs it."""
-    page_first: bool = False
+    page: Literal["first", "needed", "spare"] = "spare"
+    """The page goes above the cards, below them, or below them if there is room to spare."""
 
 
 def side_width(width: int) -> int:
@@ -60,14 +62,13 @@ def card_placement(area: Region, arrangement: Arrangement, page_height: int, car
     names = [name for name, _ in arrangement.cards]
     across = max(area.width // NARROWEST_CARD, 1)
     places = {}
-    if page_height:
-        least = min(card_height, LOWEST_CARD if arrangement.page_first else area.height // 2)
-        least = least if arrangement.page_first else least * ceil(len(names) / across)
-        height = min(page_height, area.height - least) if arrangement.page_first else area.height - least
-        if arrangement.page_first:
-            places[PAGE], area = area.split_horizontal(max(height, 3))
-        elif height >= 3:
-            area, places[PAGE] = area.split_horizontal(least)
+    if page_height and arrangement.page == "first":
+        places[PAGE], area = area.split_horizontal(max(min(page_height, area.height - LOWEST_CARD), 3))
+    elif page_height:
+        wanted = card_height * ceil(len(names) / across)
+        wanted = min(wanted, area.height // 2) if arrangement.page == "needed" else wanted
+        if area.height - wanted >= LOWEST_CARD:
+            area, places[PAGE] = area.split_horizontal(max(wanted, area.height - page_height))
     backed = [name for name, has_backers in arrangement.cards if has_backers]
     if len(names) <= across or not 0 < len(backed) < len(names):
         return places | _grid(area, names, ceil(len(names) / ceil(len(names) / across)))

@@ -43,7 +43,7 @@ def with_look_ahead(lines: Sequence[Line], engine: Engine) -> list[Line]:
     """It ends the last line, since a row of its own would come and go with every step."""
     *above, last = [each for each in lines if each.spans] or [Line()]
     said = [AHEAD[engine.ahead]] if engine.ahead else []
-    if (thrown := engine.run.discarded).calls:
+    if (thrown := engine.run.discarded).calls and engine.due():
         said.append(f"{dollars(thrown.cost) if thrown.cost else counted(thrown.calls, 'call')} discarded")
     gap = "   " if last.spans else ""
     return [*above, replace(last, spans=(*last.spans, Span(gap + " · ".join(said), "dim"))) if said else last]

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
 from plenum.core.engine.board import Card, Details, Line, Span, line
 from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Row, option_ink
@@ -17,7 +15,12 @@ class WholeLines(Page):
 
     def view(self) -> list[Shown]:
         shown, rows, end = super().view(), self.rows, self.top + self.window
-        if self.following and end < len(rows) and rows[end].block != rows[self.top].block:
+        if (
+            self.following
+            and end < len(rows)
+            and rows[end].block != rows[self.top].block
+            and isinstance(self.blocks[rows[end].block], Line)
+        ):
             return [(BLANK if row.block == rows[end].block else row, spot, mark) for row, spot, mark in shown]
         return shown
 
@@ -32,19 +35,26 @@ class CardPanel(WholeLines):
         self.take(card)
 
     def take(self, card: Card) -> None:
-        self.card = card
+        self.card, choice = card, card.choice
+        chip = f" {one_line(choice.id)} ", option_ink(choice.colour, "chip")
+        self.entitle([chip], [(one_line(card.tag), "strong")] * bool(card.tag))
         self.set_class(bool(card.tag), "-marked")
-        self.show(card.lines)
-        self.redraw()
+        self.show((line(Span(one_line(choice.name), "strong", choice.colour)), *card.lines))
 
     def draw(self, width: int) -> Sequence[Row]:
-        """A name that the border cannot hold goes inside, whole."""
-        choice, tag = self.card.choice, one_line(self.card.tag)
-        chip, name = (f" {one_line(choice.id)} ", option_ink(choice.colour, "chip")), one_line(choice.name)
-        fits = cell_len(f"{chip[0]} {name}") + (len(tag) + 3 if tag else 0) <= width - 2
-        self.entitle([chip, (f" {name}" * fits, option_ink(choice.colour, "strong"))], [(tag, "strong")] * bool(tag))
-        heading = [] if fits else block_rows(line(Span(name, "strong", choice.colour)), width)
-        return [*heading, *super().draw(width)]
+        """With a row between its points, if it has the room."""
+        rows, airy = super().draw(width), list[Row]()
+        for before, row in zip([None, *rows], rows, strict=False):
+            parted = before and before.block != row.block and self.card.lines[row.block - 1].hang
+            airy += [Row(block=row.block), row] if parted else [row]
+        return airy if len(airy) <= self.size.height else rows
+
+    @property
+    def gaps(self) -> int:
+        return sum(bool(each.hang) for each in self.card.lines)
+
+    def on_resize(self) -> None:
+        self.redraw()
 
 
 class PagePanel(WholeLines):
@@ -72,9 +82,9 @@ class StandingBar(Canvas):
 
     def draw(self, width: int) -> Sequence[Row]:
         lines, height = self._shown_for
-        rows: list[Row] = []
+        by_label: dict[str, list[Row]] = {}
         for index, each in enumerate(lines):
-            more = block_rows(each, width, index)
-            if len(rows) + len(more) <= height or index == 0:
-                rows += more[:height]
-        return rows
+            if len(rows := block_rows(each, width, index)) <= height or index == 0:
+                by_label.setdefault(each.spans[0].text, []).extend(rows[:height])
+                height -= len(rows)
+        return [row for rows in by_label.values() for row in rows]

@@ -134,7 +134,7 @@ class Roster(Canvas):
             min(width_of(stand), 30 if each.doing else 20) for each, stand in zip(self.panes, stands, strict=True)
         ]
         stand_width = max(widths, default=0)
-        entries: list[list[Row]] = []
+        entries, starts = list[list[Row]](), []
         for each, name, stand in zip(self.panes, names, stands, strict=True):
             pane = each.seat.pane
             opened = pane.seat == self.opened
@@ -146,6 +146,7 @@ class Roster(Canvas):
                 *padded(stand, min(width_of(stand), stand_width)),
                 ("  ", "plain"),
             ]
+            starts.append(start)
             room = width - width_of(start)
             if each.live:
                 words = (_last_words(each.live, room), "dim")
@@ -158,12 +159,13 @@ class Roster(Canvas):
             )
             indent = [(" " * width_of(start), "plain")]
             entries.append([Row([*(indent if at else start), *row], (Spot(pane.seat),)) for at, row in enumerate(said)])
-        self.whole = sum(map(len, entries)) <= self._height
-        if not self.whole:
-            entries = [
-                [Row(clipped([*rows[0].pieces, ("…" * bool(rows[1:]), "dim")], width), rows[0].spots)]
-                for rows in entries
-            ]
+        # Half a headline misleads, so each is shown whole or left to its pane.
+        spare, self.whole = self._height - len(entries), sum(map(len, entries)) <= self._height
+        for at, (rows, start) in enumerate(zip(entries, starts, strict=True)):
+            if len(rows) - 1 <= spare:
+                spare -= len(rows) - 1
+            else:
+                entries[at] = [Row([*start, ("…", "dim")], rows[0].spots)]
         return [row for rows in entries for row in rows]
 
 

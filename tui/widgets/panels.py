@@ -13,7 +13,6 @@ from plenum.core.engine.activity import Activity
 from plenum.core.engine.board import Board
 from plenum.tui.drawing.placement import (
     GRAPH,
-    LOWEST_METER,
     METER,
     NARROWEST_CARD,
     PAGE,
@@ -83,7 +82,7 @@ class Panels(Widget):
                 old.zoomed if old.zoomed in self.parts else None,
                 spotlight,
                 [(name, each.card.backed) for name, each in self.cards.items()],
-                board.finished,
+                "first" if board.finished else "needed" if board.hidden else "spare",
             )
         )
 
@@ -135,10 +134,10 @@ class Panels(Widget):
         if self.by_choice and self.cards and not self.arrangement.zoomed:
             page = self.page.height_at(size.width - FRAME.width)
             narrow = max(size.width // len(self.cards), NARROWEST_CARD) - FRAME.width
-            card = 1 + max(each.height_at(narrow) for each in self.cards.values())
+            card = max(each.height_at(narrow) + each.gaps for each in self.cards.values())
             return card_placement(size.region, self.arrangement, page and page + FRAME.height, card + FRAME.height)
         meter = len(self.meter.rows_at(side_width(size.width) - FRAME.width)) + FRAME.height
-        self.roster.fit(size.height - LOWEST_METER)
+        self.roster.fit(size.height - 5)
         return placement(size, self.arrangement, max(meter, 7), len(self.roster.rows_at(size.width - 2)))
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:

@@ -52,6 +52,8 @@ class TopBar(Canvas):
         rows += [Row(clipped(flat(heading.brief), width))] if heading.brief.spans else []
         if facts:
             free = next((at for at, row in enumerate(rows) if width_of([*row.pieces, *facts]) <= width), len(rows))
+            if not rows[free:] and lines == 1 and all(ink == "dim" for _, ink in facts):
+                return rows
             left = rows[free].pieces if rows[free:] else ()
             rows[free : free + 1] = [Row([*padded(left, max(width - width_of(facts), 0)), *facts])]
         return rows

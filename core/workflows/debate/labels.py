@@ -1,7 +1,6 @@
 """The small phrases that panes, details and the record share, so that a thing is called the same everywhere."""
 
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from plenum.core.engine.board import Choice, Line, Span, Tone, line
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS
@@ -40,8 +39,7 @@ def named(state: State, option: str) -> Span:
 
 def quote_spans(quote: Quote) -> list[Span]:
     if quote.mark == "quoted":
-        # The opened claim has the whole path.
-        return [Span(f" ✓ {quote.place if len(quote.place) <= 32 else PurePath(quote.place).name}", "good")]
+        return [Span(" ✓ quoted", "good")]
     return [Span(" ✗ quote not found", "bad")] if quote.mark == "misquoted" else []
 
 

@@ -35,12 +35,15 @@ class Turning:
     def moved(self) -> str:
         return f"moved {', '.join(map(str, self.moves))}"
 
-    @property
-    def moved_plainly(self) -> str:
-        """Such as `cost and security moved from A to B`."""
-        ways = dict.fromkeys((move.before, move.after) for move in self.moves)
-        seats = ((way, [move.seat for move in self.moves if (move.before, move.after) == way]) for way in ways)
-        return "; ".join(f"{' and '.join(who)} moved from {way[0]} to {way[1]}" for way, who in seats)
+    def moved_plainly(self, seats: int) -> str:
+        """Such as `2 of 3 AI seats moved from A to B`."""
+        ways = Counter((move.before, move.after) for move in self.moves)
+        said = []
+        for (before, after), count in ways.items():
+            one = next(f"AI seat {move.seat}" for move in self.moves if (move.before, move.after) == (before, after))
+            who = one if count == 1 else f"All {count} AI seats" if count == seats else f"{count} AI seats"
+            said.append(f"{who} moved from {before} to {after}")
+        return "; ".join(said)
 
 
 def decisive(state: State) -> list[Claim]:

@@ -56,9 +56,9 @@ class AnswerQuestion(Reopening, usage="/answer QUESTION TEXT", help="Answer a se
     def change(self, state: State) -> None:
         question = state.questions[self.question]
         whole = f"{question.text} {self.text}"
-        point = (
-            whole if len(whole) <= POINT_LENGTH else self.text if " " in self.text else f"{self.text}: {question.text}"
-        )
+        said = re.sub(r"(?i)^(?:yes|no)[,.:;] ", "", self.text)
+        alone = said[0].upper() + said[1:] if len(said.split()) > 3 else f"{self.text}: {question.text}"
+        point = whole if len(whole) <= POINT_LENGTH else alone
         question.answer, question.fact = self.text, add_given(state, self.by, "fact", whole, point)
         state.agenda.add_ballot()
 

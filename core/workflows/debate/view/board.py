@@ -22,7 +22,7 @@ from plenum.core.workflows.debate.agenda import Stage
 from plenum.core.workflows.debate.labels import choice_of
 from plenum.core.workflows.debate.state import Note, State
 from plenum.core.workflows.debate.verdict import Verdict, final_verdict
-from plenum.core.workflows.debate.view.cards import cards
+from plenum.core.workflows.debate.view.cards import around_the_table, cards
 from plenum.core.workflows.debate.view.details import FRAMING, briefing
 from plenum.core.workflows.debate.view.meter import meter
 from plenum.core.workflows.debate.view.outcome import short_outcome
@@ -30,12 +30,12 @@ from plenum.core.workflows.debate.view.panes import panes
 from plenum.core.workflows.debate.view.standing import disagreement, standing
 
 COMING = {
-    "positions": "each AI seat takes its position",
-    "challenge": "the AI seats challenge each other's claims",
-    "respond": "the AI seats answer, and vote again",
-    "bridge": "the AI seats look for common ground, and vote again",
-    "ballot": "the AI seats vote again",
-    "synthesis": "the facilitator sums up",
+    "positions": "the positions",
+    "challenge": "the challenges",
+    "respond": "the replies and a new AI vote",
+    "bridge": "common ground and a new AI vote",
+    "ballot": "a new AI vote",
+    "synthesis": "the summary",
 }
 
 
@@ -72,7 +72,9 @@ def board(state: State, run: RunLog, hidden: bool) -> Board:
 def _page(state: State, verdict: Verdict | None, hidden: bool) -> Details | None:
     if hidden or not state.tally().latest:
         return Details("What we know", lines) if not verdict and (lines := tuple(briefing(state))) else None
-    return Details("Outcome", tuple(short_outcome(state, verdict))) if verdict else None
+    if verdict:
+        return Details("Outcome", tuple(short_outcome(state, verdict)))
+    return Details("What the AI seats say", tuple(around_the_table(state)))
 
 
 def _next_action(state: State, verdict: Verdict | None, hidden: bool) -> NextAction | None:
@@ -126,14 +128,13 @@ def _while_debating(state: State) -> tuple[str, str | None]:
     votes_again = state.agenda.expects("respond", "ballot")
     if isinstance(state.minutes[-1:] and state.minutes[-1], Note) and not votes_again:
         return "The seats have cast their last ballots. /revote lets them vote on what you added.", None
-    stage = state.due()
-    going_on = f"go on: {COMING.get(stage.task, stage.label)}." if stage else ""
-    if questions := state.open_questions():
-        return f"Answer the question if you can (/answer {questions[0].id} …), or {going_on}", questions[0].id
+    stage, questions = state.due(), state.open_questions()
     argued = any(claim.by_person for claim in state.claims.values())
-    if disagreement(state, state.tally().leader) and not (argued or state.poll_is_old):
-        return f"Tell the AI why you disagree (/for, /against), or {going_on}", None
-    return going_on[:1].upper() + going_on[1:], None
+    apart = disagreement(state, state.tally().leader) and not (argued or state.poll_is_old)
+    ways = ["say why you disagree (/for, /against)"] * bool(apart) + [f"/answer {it.id}" for it in questions[:1]]
+    going_on = f"go on to {COMING.get(stage.task, stage.label) if stage else 'the decision'}."
+    said = f"{', '.join(ways)}, or {going_on}" if ways else going_on
+    return said[0].upper() + said[1:], None
 
 
 def _graph(state: State) -> Iterator[Node]:

@@ -1,17 +1,21 @@
 """The debate by option, as people talk: who backs each, and the strongest points for and against it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from plenum.core.engine.board import METER, Card, Line, Span, line
+from plenum.core.engine.board import METER, Card, Line, Span, heading, line
 from plenum.core.formats.framing.model import Option
+from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.workflows.debate.claims import Claim, point_of
-from plenum.core.workflows.debate.labels import choice_of, colour_of, share_of_seats
+from plenum.core.workflows.debate.labels import VIEWS, choice_of, colour_of, framing_warnings, letter, share_of_seats
+from plenum.core.workflows.debate.people import Poll
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.turning import strongest, turnings
 from plenum.core.workflows.debate.verdict import final_verdict
+from plenum.core.workflows.debate.view.panes import panes
 
-MOST_POINTS, MOST_DOTS = 4, 10
+MOST_POINTS, MOST_DOTS = 3, 10
 """On each side of a card. The rest are in the seats' panes."""
 
 
@@ -34,6 +38,26 @@ def cards(state: State, hidden: bool) -> tuple[Card, ...]:
         )
         for id in state.options
     )
+
+
+def around_the_table(state: State) -> Iterator[Line]:
+    """For a screen with room to spare: each seat's latest word, and what the room has been told."""
+    width = max(map(len, [*state.voters, FACILITATOR])) + 1
+    for pane in panes(state, hidden=False):
+        if stage := pane.headline and state.last_turn.get(pane.seat):
+            ballot = state.tally().latest.get(pane.seat)
+            first = letter(ballot.first) if ballot else Span("")
+            who = [Span(pane.seat.ljust(width), "dim"), first, Span(" " * (3 - len(first.text)))]
+            yield line(*who, pane.headline, ref=stage.key(pane.seat), hang=width + 3)
+    if (table := state.criteria_table()).means:
+        totals = [s for id in table.means for s in (letter(id), Span(f" {float(table.total(id)):.1f}   "))]
+        old = Span("from before the latest fact" * bool(state.old_scores()), "warn")
+        yield line(Span("score out of 5".ljust(width + 3), "dim"), *totals, old, ref=METER, hang=width + 3)
+    yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
+    if pending := [it for it in state.challenges.values() if state.claims[it.claim].survives and not it.answer]:
+        yield heading("Challenged, and not yet answered")
+        for it in pending:
+            yield line(Span(f"“{state.claims[it.claim].point}” ", "dim"), it.point, ref=it.claim, hang=2)
 
 
 def _unargued(state: State, option: Option) -> Card:
@@ -83,11 +107,18 @@ def _points(state: State, option: str) -> Iterator[Line]:
         cause = turning.cause
         if isinstance(cause, Claim) and not cause.option and any(move.before == option for move in turning.moves):
             yield line(
-                Span("− ", "bad"), Span(cause.point, "strong"), Span(" it cost votes", "dim"), ref=cause.id, hang=2
+                Span("− ", "bad"),
+                Span(cause.point, "strong"),
+                Span(" (this changed the AI's vote)", "dim"),
+                ref=cause.id,
+                hang=2,
             )
     sides = ([claim for claim in claims if claim.stance == stance][:MOST_POINTS] for stance in ("for", "against"))
+    poll = state.polls[-1] if state.polls else Poll()
+    for name, reason in [(name, reason) for name, reason in poll.reasons.items() if poll.named[name] == option][:2]:
+        yield line(Span("+ ", "good"), point_of(reason), Span(f" – {name}", "strong"), ref=METER, hang=2)
     yield from (_point(claim) for pair in zip_longest(*sides) for claim in pair if claim)
-    if not claims and (detail := state.options[option].detail):
+    if not (claims or state.blocking(option)) and (detail := state.options[option].detail):
         yield line(Span(detail, "dim"))
 
 
@@ -95,7 +126,10 @@ def _point(claim: Claim) -> Line:
     mark = Span("+ ", "good") if claim.stance == "for" else Span("− ", "bad")
     notes = [Span(f" – {claim.author}", "strong")] if claim.by_person else []
     if claim.replies:
-        agree = sum(view == "agree" for view, _ in claim.replies.values())
-        notes.append(Span(f" ({agree} of {len(claim.replies)} AI seats agree)", "dim"))
+        views = Counter(view for view, _ in claim.replies.values())
+        said = ", ".join(
+            f"{views[view]} {words[: -1 if views[view] > 1 else None]}" for view, words in VIEWS.items() if views[view]
+        )
+        notes.append(Span(f" (AI: {said})", "dim"))
     notes += [Span(" (disputed)", "warn")] * (claim.status == "challenged")
     return line(mark, claim.point, *notes, ref=claim.id, hang=2)

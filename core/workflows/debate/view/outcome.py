@@ -44,7 +44,7 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
         people = f"; {poll.count(chosen)} of {poll.size} people" if poll and chosen in state.polled_on else ""
         yield row(
             "Votes",
-            f"{share_of_seats(tally.support(chosen), tally.seats).capitalize().replace('ai', 'AI')}{people}.",
+            f"For {chosen}: {share_of_seats(tally.support(chosen), tally.seats)}{people}.",
             ref=METER,
         )
     if decision and decision.reason:
@@ -52,7 +52,7 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
     turned = [it for it in turnings(state, chosen) if it.cause][:1] if chosen == verdict.option else []
     for turning in turned:
         assert turning.cause
-        yield row("Why", turning.point, Span(f" It {turning.moved}.", "dim"), ref=turning.cause.id)
+        yield row("Why", turning.point, Span(f" {turning.moved_plainly(tally.seats)}.", "dim"), ref=turning.cause.id)
     if chosen == verdict.option:
         others = [claim for claim in decisive(state) if claim not in (it.cause for it in turned)]
         yield from (

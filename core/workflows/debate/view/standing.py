@@ -7,10 +7,10 @@ from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.agenda import Stage
 from plenum.core.workflows.debate.claims import point_of
-from plenum.core.workflows.debate.labels import letter, named, poll_spans, share_of_seats
+from plenum.core.workflows.debate.labels import framing_warnings, letter, named, poll_spans, share_of_seats
 from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import turnings
-from plenum.core.workflows.debate.verdict import final_verdict
+from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 
 _LABEL = 9
 
@@ -23,7 +23,7 @@ def standing(state: State, hidden: bool) -> tuple[Line, ...]:
     if hidden:
         return (*new, *told)
     asked = [
-        _row("Question", Span(it.text), Span(f" {it.id}, {_hang(len(it.hanging))}", "dim"), ref=it.id)
+        _row("Question", Span(it.text), Span(f" ({it.id}; {_hang(len(it.hanging))})", "dim"), ref=it.id)
         for it in state.open_questions()
     ]
     if final_verdict(state):
@@ -47,7 +47,7 @@ def _row(label: str, *spans: Span, ref: str | None = None) -> Line:
 
 
 def _hang(count: int) -> str:
-    return f"{'a vote depends' if count == 1 else f'{count} votes depend'} on it"
+    return f"could change {counted(count, 'AI vote')}"
 
 
 def _leads(state: State) -> Iterator[Line]:
@@ -68,9 +68,22 @@ def _disputed(state: State) -> Iterator[Line]:
     if claims := state.against_all():
         yield _row("Warning", Span("No option may work: ", "bad"), Span(claims[0].point), ref=claims[0].id)
     stage = state.last_turn.get(FACILITATOR)
+    if stage and stage.task == "positions":
+        yield from (_row("Framing", Span(warning), ref=stage.key(FACILITATOR)) for warning in framing_warnings(state))
     said = stage.replies.get(FACILITATOR, {}) if stage else {}
-    if stage and (disputes := said.get("disagreements") or said.get("conflict")):
+    since = [it for later in state.agenda.done if stage and later.step > stage.step for it in later.ballots.values()]
+    outdated = turnings(state, None, among=since)
+    if stage and not outdated and (disputes := said.get("disagreements") or said.get("conflict")):
         yield _row("Disputed", Span(point_of(disputes[0], 160)), ref=stage.key(FACILITATOR))
+    elif dissent := dissenters(state, state.tally().leader):
+        seat, (option, reason) = next(iter(dissent.items()))
+        yield _row(
+            "Disputed",
+            Span(f"AI seat {seat} prefers "),
+            letter(option),
+            Span(f": {point_of(reason, 120)}" * bool(reason)),
+            ref=METER,
+        )
 
 
 def _changed(state: State, hidden: bool) -> Iterator[Line]:
@@ -100,7 +113,7 @@ def _step(state: State, step: list[Stage]) -> Iterator[Line]:
     turned = turnings(state, tally.leader, among=list(last.ballots.values()))
     for turning in turned:
         ref = turning.cause.id if turning.cause else None
-        yield _row("New", Span(f"{turning.moved_plainly}: ", "strong"), Span(turning.point), ref=ref)
+        yield _row("New", Span(f"{turning.moved_plainly(tally.seats)}: ", "strong"), Span(turning.point), ref=ref)
     replies = list(last.replies.items())
     if last.task == "positions" and last.ballots:
         firsts = ", ".join(f"{seat} {ballot.first}" for seat, ballot in last.ballots.items())
