@@ -42,7 +42,7 @@ class NewDebateDialog(Dialog):
             framing = str(Path(framing).relative_to(Path.cwd()))
         self._fields = {
             "Question": Field(framing, "A question, or the path of a framing"),
-            "Perspectives": Field(placeholder="As the framing has them; or 3, 5, 7, or names with commas"),
+            "Perspectives": Field(placeholder="As the framing has them; or 3, 5, 7, auto, or names with commas"),
             "Rounds": Field(placeholder=f"{settings.rounds}; from 2 to 5"),
             "Rule": Field(placeholder=f"{settings.rule}; or unanimous, synthesis, evidence"),
             "Evidence": Field(placeholder="None; files or folders, with commas"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from typing import assert_never
 
-from plenum.core.engine.shapes import QUOTE, Fields, Flag, Grade, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.shapes import Fields, Flag, Grade, Items, Maybe, Pick, Shape, Words
 from plenum.core.formats.framing.model import MAX_OPTIONS
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.workflows.debate.agenda import Stage
@@ -15,7 +15,8 @@ from plenum.core.workflows.debate.verdict import distinct_claims
 SPOKEN = frozenset({"headline", "point", "reason", "response", "answer", "name", "agreement", "rationale", "gaps"})
 HEADLINE = Words("Your point in one sentence of at most 80 characters.", 100, needed=False)
 TEXT = Words(limit=600)
-POINT = Words("A whole statement that can be read alone, with its key number.", POINT_LENGTH, needed=False)
+# The shared prompt explains these once. A description here would be paid for in every field of every call.
+POINT, QUOTE = Words(limit=POINT_LENGTH, needed=False), Maybe(Words(limit=300))
 CLAIM: dict[str, Shape | None] = {"point": POINT, "text": TEXT, "quote": QUOTE}
 ASIDE = Words(limit=400, needed=False)
 SHORT, BRIEF = Words(limit=300), Words(limit=160)
@@ -79,7 +80,7 @@ def shape_of(state: State, stage: Stage, seat: str) -> Fields:
         case "ask":
             fields = {"answer": TEXT, "quote": QUOTE}
         case "attack":
-            fields = {"concerns": Items(_concern(state, None), 5, 3, needed=True)}
+            fields = {"concerns": Items(_concern(state, None), 5, 3, needed=True, kept=True)}
         case "premortem":
             fields = {"concerns": Items(_concern(state, None), 1, 1, needed=True)}
         case _:
@@ -105,7 +106,7 @@ def _position(state: State, seat: str) -> dict[str, Shape | None]:
         "ranking": _ranking(state, options),
         "reason": Words("Why your first choice is first.", 400, needed=False),
         "arguments": Items(Fields(CLAIM), 4, 2, "For your first choice."),
-        "concerns": Items(_concern(state, options), len(options), 1, "One for each other option."),
+        "concerns": Items(_concern(state, options), len(options), 1, "One for each other option.", kept=True),
         **_beyond_the_options(state, seat, 4),
         "assumptions": Items(SHORT, 3),
         "scores": _scores(state, options),

@@ -1,10 +1,11 @@
 """What each seat is sent, and how its reply is checked. Who sees what is settled here."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from plenum.core.engine.reader import parse_reply
+from plenum.core.engine.reader import object_in, read_fields
+from plenum.core.engine.second_try import with_what_was_left_out
 from plenum.core.engine.shapes import reply_cap
 from plenum.core.engine.steps import Turn, Unfit
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR, MIN_SEATS
@@ -48,7 +49,7 @@ class Turns:
             stage.key(seat),
             seat,
             request=lambda capacity: self._request(stage, seat, capacity),
-            read=lambda reply: self._read(stage, seat, reply),
+            read=partial(self._read, stage, seat, []),
             spoken=SPOKEN,
             bulk=[(state.framing.file, len(state.framing.text)), *bulk] if first or bulk else (),
             growth=lambda capacity: turns_to_come * GROWTH_PER_SEAT_AND_ROUND[capacity.small] if bulk else 0,
@@ -79,7 +80,7 @@ class Turns:
             verdict=(result := verdict(state) if stage.task == "synthesis" else None),
             turnings=turnings(state, result.option) if result else [],
         )
-        marked = range(len(known) - 1, -1, -LOOK_BACK)[:3]
+        marked = range(len(known) - 1 - self._never_read_again(stage, seat), -1, -LOOK_BACK)[:3]
         parts = [*(Text(text=text, cache=at in marked) for at, text in enumerate(known)), Text(text=task)]
         schema = shape_of(state, stage, seat).schema(capacity.small)
         return Request(
@@ -89,12 +90,20 @@ class Turns:
             reply_schema=schema,
         )
 
-    def _minutes(self, seat: str) -> Iterator[str]:
+    def _never_read_again(self, stage: Stage, seat: str) -> int:
+        """How many passages are new in a seat's last turn. To cache them would cost more and save nothing."""
+        state, before = self._state, self._state.last_turn.get(seat)
+        later = (each for each in state.agenda.pending if each is not stage)
+        if before not in state.minutes or any(seat in state.roster(each) for each in later):
+            return 0
+        return len(list(self._minutes(seat, state.minutes.index(before))))
+
+    def _minutes(self, seat: str, start: int = 0) -> Iterator[str]:
         """A passage changes only when a claim is struck, so each is written once for each seat."""
         state = self._state
         blind = state.is_blind(seat)
         struck = sum(bool(claim.struck) for claim in state.claims.values())
-        for index, heard in enumerate(state.minutes):
+        for index, heard in enumerate(state.minutes[start:], start):
             if (key := (index, seat, blind, struck)) not in self._passages:
                 self._passages[key] = self._passage(heard, seat, blind)
             if self._passages[key]:
@@ -123,8 +132,9 @@ class Turns:
             challenges=[c for c in rotated(heard.challenges, place) if not state.claims[c.claim].struck],
         )
 
-    def _read(self, stage: Stage, seat: str, reply: Reply) -> Json:
-        found = parse_reply(reply, shape_of(self._state, stage, seat))
+    def _read(self, stage: Stage, seat: str, tries: list[object], reply: Reply) -> Json:
+        tries.append(object_in(reply, shape := shape_of(self._state, stage, seat)))
+        found = with_what_was_left_out(read_fields(tries[-1], shape), tries[:-1], shape)
         if stage.task == "frame":
             names = [
                 *(option.name for option in self._state.options.values()),

@@ -43,10 +43,7 @@ def test_a_debate_pays_for_its_evidence_once(plenum, claude, notes):
     claude.latency, claude.answer = 0.05, wordy
     assert plenum.debate("--evidence", notes).json["status"] == "decided"
     assert writers(claude.calls) == claude.calls[:1]
-    ratio = billed(claude.calls)
-    assert ratio <= 0.26
-    if ratio > 0.25:
-        pytest.xfail(f"The bill is {ratio:.3f} of the list price, and the target is 0.25.")
+    assert billed(claude.calls) <= 0.25
 
 
 @pytest.mark.parametrize("large", [False, True])

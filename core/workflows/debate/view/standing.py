@@ -27,6 +27,7 @@ def standing(state: State, hidden: bool) -> tuple[Line, ...]:
         for it in state.open_questions()
     ]
     if final_verdict(state):
+        told = [] if state.decision else told
         return (*(new if state.last_act else ()), *asked[:1], *told[:1], *asked[1:], *told[1:])
     return (*_leads(state), *new[:1], *asked[:1], *told[:1], *_disputed(state), *new[1:], *asked[1:], *told[1:])
 
