@@ -18,6 +18,8 @@ from plenum.core.values import Json
 S = TypeVar("S")
 Viewer = Literal["chair", "room"]
 """Whom something is made for: the person at the keyboard, or everyone in a meeting."""
+Handout = Literal["page", "minutes", "pre-read"]
+"""The result on one page, all that was said, or what to read beforehand."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,10 @@ class Workflow(ABC, Generic[S]):
 
     def documents(self) -> Sequence[Document]:
         return ()
+
+    def handout(self, kind: Handout) -> str | None:
+        """Markdown for an export. None if this run has no such thing, or not yet."""
+        return None
 
     def votes(self) -> Sequence[Vote]:
         """Each time that the seats cast ballots."""

@@ -1,16 +1,20 @@
-"""A run for people who were not there. Both pages are made from the board, so they serve every workflow."""
+"""A run for people who were not there. The pages are made from its handouts and its board, whatever its workflow."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line
 from plenum.core.engine.run import Run
+from plenum.core.engine.workflow import Handout
+from plenum.core.errors import BadInput
 from plenum.core.text import markdown
 from plenum.core.text.plain import printable
 from plenum.core.text.templates import Templates
 
 FOLDER = Path(__file__).parent
-OWN_REPORTS = ("record", "report", "summary")
+OWN_REPORTS = ("report", "summary")
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -21,17 +25,39 @@ class Opened:
     details: Details
 
 
-def as_markdown(run: Run) -> str:
+def as_markdown(run: Run, kind: Handout = "page") -> str:
     """The run's own record or report if it has one by now, and otherwise where it stands."""
+    if handout := _handout(run, kind):
+        return handout
     if own := next((each for each in run.view(run.audience).documents() if each.name in OWN_REPORTS), None):
         return own.text
     return Templates(FOLDER, {"md": markdown.inline}).render("page.md", **_contents(run)) + "\n"
 
 
-def as_html(run: Run) -> str:
+def as_html(run: Run, kind: Handout = "page") -> str:
     """One file with no script and nothing fetched."""
-    page = Templates(FOLDER, html=True).render("page.html", **_contents(run))
+    opening = _html(_handout(run, "page" if kind == "minutes" else kind))
+    minutes = _html(_handout(run, kind)) if kind == "minutes" else ""
+    rest = {"title": run.started.title} if kind == "pre-read" else _contents(run)
+    page = Templates(FOLDER, html=True).render("page.html", opening=opening, minutes=minutes, **rest)
     return printable(page) + "\n"
+
+
+def _handout(run: Run, kind: Handout) -> str | None:
+    text = run.view(run.audience).handout(kind)
+    if text is None and kind == "pre-read":
+        problem = f"{run.id} is a {run.started.kind}, which has no pre-read."
+        raise BadInput(f'{problem} Leave --pre-read out, or name another run from "plenum list".')
+    return text
+
+
+def _html(handout: str | None) -> str:
+    """Tags, links and images in it stay text."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.disable(["link", "image", "autolink", "reference"])
+    return str(parser.render(_FRONT_MATTER.sub("", handout or "")))
 
 
 def _contents(run: Run) -> dict[str, object]:
@@ -45,6 +71,7 @@ def _contents(run: Run) -> dict[str, object]:
             opened[line.ref] = Opened(line, details)
     return {
         "run": run,
+        "title": board.title,
         "votes": workflow.votes(),
         "board": board,
         "outcome": workflow.details(OUTCOME),

@@ -8,7 +8,7 @@ from typing import Self
 
 from plenum.core.engine.board import Board, Details, Pane, Vote, heading
 from plenum.core.engine.steps import Chore, Step
-from plenum.core.engine.workflow import Document, Outcome, Start, Viewer, Workflow
+from plenum.core.engine.workflow import Document, Handout, Outcome, Start, Viewer, Workflow
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.records import RECORD, place_record
@@ -110,10 +110,20 @@ class Debate(Workflow[State]):
 
     def documents(self) -> list[Document]:
         """A what-if leaves a record only if a person decides on it."""
-        state, verdict = self.state, final_verdict(self.state)
-        if not verdict or self._hidden or (state.whatif and not state.decision and not self.run.path_of(RECORD)):
+        state, written = self.state, self.run.path_of(RECORD)
+        if state.whatif and not state.decision and not written:
             return []
-        return [Document(RECORD, record.render(state, self.run, verdict))]
+        # A record that version 1 wrote in its longer form stays as it is, until something happens in the debate.
+        if state.version == 1 and written and RECORD not in self.run.doubted:
+            return []
+        return [Document(RECORD, page)] if (page := self.handout("page")) else []
+
+    def handout(self, kind: Handout) -> str | None:
+        if kind == "pre-read":
+            return record.pre_read(self.state)
+        if self._hidden or not (verdict := final_verdict(self.state)):
+            return None
+        return (record.render if kind == "page" else record.minutes)(self.state, self.run, verdict)
 
     def shareable(self) -> list[Entry]:
         entries = [_without_dossiers(it) for it in self.run.standing if it.seq not in self.state.sealed.entries]

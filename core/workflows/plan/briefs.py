@@ -25,6 +25,7 @@ from plenum.core.workflows.plan.setup import Brief
 
 _TITLE = 80
 _DISSENT = re.compile(r"dissent|minority (view|opinion|report)")
+_OPENING_DISSENT = re.compile(r"^> \*\*Dissent:\*\*\n>\n((?:> \* .*\n)+)", re.MULTILINE)
 _WORK = re.compile(r"\b(tasks?|steps?|phases?|milestones?|work breakdown|to ?dos?)\b")
 _CHECKBOX = re.compile(r"^\s*[-*+] \[[ xX]\] ", re.MULTILINE)
 _PATH = re.compile(r"[!-~]*[/\\.][!-~]+|.*\.(md|markdown|rst|adoc|txt|ya?ml)", re.IGNORECASE)
@@ -49,7 +50,7 @@ def brief_of_debate(debate: Workflow[Any]) -> Brief:
     run = debate.run
     if run.started.kind != "debate":
         raise BadInput(f'{run.id} is a {run.started.kind}, not a debate. "plenum list debate" shows the debates.')
-    written = next((one.text for one in debate.documents() if one.name == RECORD), None)
+    written = debate.handout("page")
     if written is None:
         raise BadInput(f"The debate {run.id} has no record yet. Finish it with: plenum resume {run.id}")
     file = run.path_of(RECORD)
@@ -66,7 +67,7 @@ def brief_from(text: str, file: str | None) -> Brief:
             debate = matter.value.get("plenum-run") or "RUN"
             fix = f'Choose one with: plenum say {debate} "/decide OPTION REASON"'
             raise BadInput(f"This debate chose no option, so there is nothing to plan. {fix}", file)
-        # What follows the outcome is the debate's transcript, which the lead has no need of.
+        # What follows the outcome is about the options that lost, which the lead has no need of.
         return _record(title, text.partition("\n## Pros and Cons of the Options")[0], file, sections)
     has_work = bool(_CHECKBOX.search(text)) or any(_WORK.search(heading_key(one.heading)) for one in sections)
     named_a_plan = bool(re.search(r"(?i)(?<![a-z])plan(?![a-z])", f"{heading} {Path(file or '').stem}"))
@@ -88,6 +89,8 @@ def _reads_as_a_record(text: str, file: str | None) -> bool:
 
 def _record(title: str, text: str, file: str | None, sections: list[Section]) -> Brief:
     dissent = [entry for one in sections if _DISSENT.search(one.heading.casefold()) for entry in _entries(one)]
+    if not dissent and (opening := _OPENING_DISSENT.search(text)):
+        dissent = [plain(line.removeprefix("> * ")) for line in opening[1].splitlines()]
     risks = [*(f"Dissent: {one}" for one in dissent), *(f"Revisit trigger: {one}" for one in revisit_triggers(text))]
     return Brief(kind="record", title=title, text=text, file=file, risks=tuple(dict.fromkeys(risks)))
 
