@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from plenum.core.journal.store import FORMAT_VERSION
+from plenum.core.session.session import Session
+from plenum.core.settings.model import Settings
 from plenum.core.settings.places import data_folder
-from tests.support.table import step_of
+from tests.support.table import Functions, step_of
 
 HERE = Path(__file__).parent
 
@@ -51,3 +53,16 @@ def test_resuming_a_stored_run_that_had_ended_calls_no_model_and_changes_no_resu
         assert plenum("resume", run["run"], "--json").code in (0, 3)
         assert within(run, plenum("show", run["run"], "--json").json) == run
     assert not claude.calls
+
+
+def test_a_stored_debate_that_had_ended_keeps_its_record_and_only_a_debate_has_a_pre_read(plenum, claude, stored):
+    session = Session(Settings(), Functions())
+    for run in (run for run in stored if run["status"] != "paused"):
+        exported = plenum("export", run["run"], "--pre-read")
+        if run["kind"] != "debate":
+            assert exported.code == 2 and "has no pre-read" in exported.err
+            continue
+        assert exported.code == 0
+        before = session.read(run["run"]).documents["record"]
+        assert plenum("resume", run["run"], "--json").code in (0, 3)
+        assert session.read(run["run"]).documents["record"] == before != []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from plenum.core.formats.framing.model import Option
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.record_ids import Ids
-from plenum.core.workflows.debate.state import State
+from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import strongest, turnings
 from plenum.core.workflows.debate.verdict import Verdict, dissenters, scores_differ
 
@@ -30,6 +30,10 @@ class Page:
 
     def short(self, text: str, times: int = 1) -> str:
         return _clipped(self.ids.replaced(text), times * self.words)
+
+    def name(self, option: str) -> str:
+        name = self.state.options[option].name
+        return _clipped(self.ids.replaced(name), 14) if is_hybrid(option) else name
 
     def deciders(self) -> str:
         """The front matter names them all."""
@@ -84,7 +88,9 @@ class Page:
     def options(self) -> list[Option]:
         """The user's own are whole, since they are read back as a framing."""
         return [
-            it if it in self.state.framing.options else it.model_copy(update={"detail": self._detail(it)})
+            it
+            if it in self.state.framing.options
+            else it.model_copy(update={"name": self.name(it.id), "detail": self._detail(it)})
             for it in self.state.options.values()
         ]
 
@@ -151,7 +157,7 @@ class Page:
         return [written] if isinstance(written, str) else list(written or ())
 
     def _named(self, option: str) -> str:
-        return f"{option} ({self.state.options[option].name})" if self.entries > 1 else option
+        return f"{option} ({self.name(option)})" if self.entries > 1 else option
 
     def _detail(self, option: Option) -> str:
         if option.id == self.chosen:

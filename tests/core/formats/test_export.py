@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import tracemalloc
 from html.parser import HTMLParser
 from pathlib import Path
@@ -56,11 +57,11 @@ class Page(HTMLParser):
 
 
 def test_the_page_puts_the_decision_first_and_hostile_text_stays_text(plenum, meeting):
-    page = Page(plenum("export", meeting, "--format", "html").out)
+    page = Page(plenum("export", meeting, "--format", "html", "--full").out)
     assert not page.tags & {"script", "img", "link", "iframe", "a"}
     assert not [name for name, _ in page.attributes if name.startswith("on") or name in ("src", "href")]
     assert "<script>document.title='owned'</script>" in page.text and "\x1b" not in page.text
-    parts = ["Decision: A Postgres", "How the votes moved", "Criteria: mean scores", "Claims and their evidence"]
+    parts = ["Decided: A, Postgres", "How the votes moved", "Minutes: ", "Ballots by round"]
     assert sorted(parts, key=page.text.index) == parts
     assert sum("moved" in value for name, value in page.attributes if name == "class") == 1
 
@@ -123,11 +124,11 @@ def test_json_and_exports_keep_positions_from_a_meeting_that_has_yet_to_vote(ple
     shown = plenum("debate", "f.yaml", "--meeting", "--json").json
     exported = lambda: [plenum("export", shown["run"], "--format", form).out for form in ("md", "html", "jsonl")]  # noqa: E731
     assert (shown["sealed"], shown["recommendation"]) == (True, None)
-    assert "Sample headline" not in "".join([json.dumps(shown), *exported()])
+    assert not re.search("Sample (headline|rationale)", "".join([json.dumps(shown), *exported()]))
     for line in ("/fact It rains", "/whatif it snows", "@all Why?"):
         assert plenum("say", shown["run"], line, "--json").json["sealed"]
     assert "Sample answer" not in plenum("say", shown["run"], "@all Why?").out
     assert "has yet to vote" in plenum("export", shown["run"]).err
     plenum("say", shown["run"], "/reveal")
     plenum("resume", shown["run"], "--meeting", "--json")
-    assert all("Sample headline" in text for text in exported())
+    assert all("Sample rationale" in text for text in exported())

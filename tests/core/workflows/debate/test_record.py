@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from plenum.core.errors import BadInput
+from plenum.core.formats.export.pages import as_markdown
 from plenum.core.formats.framing.read import parse_framing
-from tests.support.table import FRAMING, asked, seated, step, step_of
+from tests.support.table import FRAMING, seated, step, step_of
 
 
 def record(engine):
@@ -22,22 +23,22 @@ async def test_the_facilitator_hears_each_claim_about_a_hybrid_before_it_sums_up
     assert synthesis.text.count("against H1: Two stores to patch") == 3
 
 
-async def test_an_argument_is_listed_on_one_side_only():
+async def test_an_argument_is_listed_once_with_the_side_that_it_is_on():
     def answer(call):
         blind = {"arguments": [{"text": "Known"}], "concerns": [{"option": "A", "text": "Slow"}]}
-        return {"positions": blind, "synthesis": {"winning": ["c1"], "against": ["c1", "c2"]}}.get(step_of(call))
+        return blind if step_of(call) == "positions" else {"winning": ["c1"], "against": ["c1", "c2"]}
 
     _, engine = seated(answer)
     await step(engine, 5)
-    won, against = record(engine).split("### Arguments that won")[1].split("###")[:2]
-    assert ("for a: known (c1" in won.lower(), "c2" in won) == (True, False)
-    assert ("against a: slow (c2" in against.lower(), "c1" in against) == (True, False)
+    won, against = as_markdown(engine.run, "minutes").split("### Arguments that won")[1].split("###")[:2]
+    assert ("for A: Known (c1" in won, "c2" in won) == (True, False)
+    assert ("against A: Slow (c2" in against, "c1" in against) == (True, False)
 
 
 async def test_a_short_graded_debate_records_each_grade_the_challenges_whole_and_what_is_agreed():
     _, engine = seated(rounds=2, rule="evidence")
     await step(engine, 4)
-    text = record(engine)
+    text = as_markdown(engine.run, "minutes")
     assert all(part in text for part in ("counts +1", "Would be persuaded by: Sample", "* Sample agreement 1"))
 
 
