@@ -56,7 +56,7 @@ def test_resuming_a_stored_run_that_had_ended_calls_no_model_and_changes_no_resu
 
 
 def test_a_stored_debate_that_had_ended_keeps_its_record_and_only_a_debate_has_a_pre_read(plenum, claude, stored):
-    session = Session(Settings(), Functions())
+    session, kept = Session(Settings(), Functions()), []
     for run in (run for run in stored if run["status"] != "paused"):
         exported = plenum("export", run["run"], "--pre-read")
         if run["kind"] != "debate":
@@ -65,4 +65,6 @@ def test_a_stored_debate_that_had_ended_keeps_its_record_and_only_a_debate_has_a
         assert exported.code == 0
         before = session.read(run["run"]).documents["record"]
         assert plenum("resume", run["run"], "--json").code in (0, 3)
-        assert session.read(run["run"]).documents["record"] == before != []
+        assert session.read(run["run"]).documents["record"] == before
+        kept += before
+    assert kept

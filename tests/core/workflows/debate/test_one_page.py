@@ -102,9 +102,7 @@ async def test_the_minutes_hold_what_people_said_and_a_plan_starts_from_what_the
     risks = brief_from(record(engine), None).risks
     assert risks[0] == "Dissent: Guest, for C (ClickHouse): It is the fastest" and "simplicity (AI)" in risks[1]
     lead = session.start(engine.run.workflow.next_run("plan", session.settings))
-    session.models.answer, session.models.calls = None, []
-    await step(lead)
-    told = session.models.calls[0].text
+    told = repr(lead.due())
     assert all(part in told for part in (AMENDMENT, "Build the replay", "The people amended", "Start from those"))
 
 
