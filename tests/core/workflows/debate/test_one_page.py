@@ -102,7 +102,7 @@ async def test_the_minutes_hold_what_people_said_and_a_plan_starts_from_what_the
     risks = brief_from(record(engine), None).risks
     assert risks[0] == "Dissent: Guest, for C (ClickHouse): It is the fastest" and "simplicity (AI)" in risks[1]
     lead = session.start(engine.run.workflow.next_run("plan", session.settings))
-    told = repr(lead.due())
+    told = repr(lead.due().work[0].request(session.models.capacity))
     assert all(part in told for part in (AMENDMENT, "Build the replay", "The people amended", "Start from those"))
 
 
