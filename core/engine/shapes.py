@@ -56,7 +56,9 @@ class Words:
 
     def schema(self, small: bool) -> Json:
         limit = min(self.limit, 70 + self.limit // 8) if small else self.limit
-        return _described({"type": "string", "minLength": int(self.needed), "maxLength": limit}, self.about)
+        return _described(
+            {"type": "string", **({"minLength": 1} if self.needed else {}), "maxLength": limit}, self.about
+        )
 
     def read(self, value: Any, at: At) -> str:
         value = value if at.literal else meaning.as_text(value)

@@ -143,7 +143,7 @@ class LiveRoom(Room):
             notice = at_work(engine)
         if self.typing and (command := command_of(self.prompt.value, self.commands())):
             notice = line(Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
-        return with_look_ahead([self.reply, *holdups(engine), notice], engine)
+        return with_look_ahead([self.reply, *holdups(engine), notice], engine, with_waste=not self.panels.by_choice)
 
     def commands(self) -> Sequence[Command]:
         return [command for command in self._commands if self.moment is None or command.forks]

@@ -36,14 +36,14 @@ def holdups(engine: Engine) -> Iterator[Line]:
 
 def at_work(engine: Engine) -> Line:
     seats = list(dict.fromkeys(activity.seat for activity in engine.activities if activity.seat))
-    return line(Span("◐ At work: ", "warn"), ", ".join(seats), hang=2) if seats else Line()
+    return line(Span("◐ Wait for the AI: ", "warn"), ", ".join(seats), hang=2) if seats else Line()
 
 
-def with_look_ahead(lines: Sequence[Line], engine: Engine) -> list[Line]:
+def with_look_ahead(lines: Sequence[Line], engine: Engine, with_waste: bool) -> list[Line]:
     """It ends the last line, since a row of its own would come and go with every step."""
     *above, last = [each for each in lines if each.spans] or [Line()]
     said = [AHEAD[engine.ahead]] if engine.ahead else []
-    if (thrown := engine.run.discarded).calls and engine.due():
+    if (thrown := engine.run.discarded).calls and with_waste:
         said.append(f"{dollars(thrown.cost) if thrown.cost else counted(thrown.calls, 'call')} discarded")
     gap = "   " if last.spans else ""
     return [*above, replace(last, spans=(*last.spans, Span(gap + " · ".join(said), "dim"))) if said else last]

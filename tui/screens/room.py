@@ -109,6 +109,7 @@ class Room(BaseScreen):
     def facts(self) -> list[Piece]:
         spend, budget = self.run.spend, self.run.caps.budget
         cost = dollars(spend.cost) + ("" if budget is None else f" / {dollars(budget).removesuffix('.00')}")
+        cost = f"AI {cost}" if spend.cost is None else cost
         near = budget is not None and spend.known_cost > 0.8 * budget
         return [(cost, "warn" if near else "plain"), *self._seated]
 

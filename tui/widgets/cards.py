@@ -21,7 +21,10 @@ class WholeLines(Page):
             and rows[end].block != rows[self.top].block
             and isinstance(self.blocks[rows[end].block], Line)
         ):
-            return [(BLANK if row.block == rows[end].block else row, spot, mark) for row, spot, mark in shown]
+            cut = [at for at, (row, _, _) in enumerate(shown) if row.block == rows[end].block and row is not BLANK]
+            more = Row([(f"… {len(self.blocks) - rows[end].block} more", "dim")])
+            for at in cut:
+                shown[at] = more if at == cut[0] else BLANK, None, shown[at][2]
         return shown
 
     def height_at(self, width: int) -> int:

@@ -100,7 +100,7 @@ def ballot_rounds(state: State) -> Rounds:
     stages = [s for s in state.agenda.stages if s.task in VOTING and (s.ballots or s.failures)]
     labels = [stage.label if stage.unasked or stage.label == "revote" else "" for stage in stages]
     for at, stage in enumerate(stages):
-        blind = ", blind" if stage.task == "positions" else ""
+        blind = ", alone" if stage.task == "positions" else ""
         labels[at] = labels[at] or f"round {state.agenda.round_of(stage)}{blind}"
     rows: dict[str, list[str]] = {}
     for seat in state.convened:

@@ -146,6 +146,15 @@ class State:
             claim for claim in self.claims.values() if claim.kind == "concern" and claim.survives and not claim.option
         ]
 
+    def votes_are_old(self) -> bool:
+        """No seat has voted since the latest fact."""
+        for heard in reversed(self.minutes):
+            if isinstance(heard, Stage) and heard.ballots:
+                return False
+            if isinstance(heard, Note) and (heard.sources or any(it.given and not it.struck for it in heard.claims)):
+                return True
+        return False
+
     def old_scores(self) -> list[str]:
         """The seats whose scores are from before the latest fact."""
         return [seat for seat in self.voters if self.scores[seat] and self.scored_at[seat] < self.learnt]

@@ -73,7 +73,7 @@ class Amend(Act[State], usage="/amend TEXT", help="Reword what was decided; the 
         assert state.decision
         state.decision, state.aligned = replace(state.decision, amendment=self.text), None
         if state.said("synthesis") and not state.agenda.expects("align"):
-            state.agenda.interpose("align", "bringing the summary into line")
+            state.agenda.interpose("align", "updating the summary")
 
 
 class AddAction(Act[State], usage="/action OWNER 2027-02-01 TEXT", help="Add a next step to the record", live=True):

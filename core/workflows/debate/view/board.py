@@ -35,7 +35,7 @@ COMING = {
     "respond": "the replies and a new AI vote",
     "bridge": "common ground and a new AI vote",
     "ballot": "a new AI vote",
-    "synthesis": "the summary",
+    "synthesis": "the AI's summary",
 }
 
 
@@ -104,12 +104,13 @@ def _next(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> t
         return "Read the options. Then each AI seat takes its position, alone." if hidden else "", FRAMING
     if state.sealed.size:
         awaited = state.sealed.awaited(state.people)
-        then = f"Waiting for {', '.join(awaited)}." if awaited else "Reveal them when everyone has voted."
+        whole = "Everyone has voted, so reveal them." if state.people else "Reveal them when everyone has voted."
+        then = f"Waiting for {', '.join(awaited)}." if awaited else whole
         return f"{counted(state.sealed.size, 'ballot')} sealed. {then}", None
     if hidden:
         return "Everyone in the room votes. The AI seats' positions are sealed until then.", None
     if verdict and state.decision:
-        more = "Say who does what with /action. " if state.decision.option and not state.actions else ""
+        more = "Say who does what with /action. " if state.decision.option and not state.actions else "Done. "
         return f"{more}The record is {run.path_from_here(RECORD) or 'not written yet'}", OUTCOME
     if verdict and verdict.option:
         again = (

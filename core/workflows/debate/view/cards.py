@@ -43,21 +43,33 @@ def cards(state: State, hidden: bool) -> tuple[Card, ...]:
 def around_the_table(state: State) -> Iterator[Line]:
     """For a screen with room to spare: each seat's latest word, and what the room has been told."""
     width = max(map(len, [*state.voters, FACILITATOR])) + 1
+    latest = state.agenda.done[-1].step if state.agenda.done else 0
     for pane in panes(state, hidden=False):
-        if stage := pane.headline and state.last_turn.get(pane.seat):
+        stage = state.last_turn.get(pane.seat)
+        if stage and pane.headline and (not pane.aside or stage.step == latest):
             ballot = state.tally().latest.get(pane.seat)
             first = letter(ballot.first) if ballot else Span("")
             who = [Span(pane.seat.ljust(width), "dim"), first, Span(" " * (3 - len(first.text)))]
             yield line(*who, pane.headline, ref=stage.key(pane.seat), hang=width + 3)
     if (table := state.criteria_table()).means:
-        totals = [s for id in table.means for s in (letter(id), Span(f" {float(table.total(id)):.1f}   "))]
+        totals = [
+            s
+            for id in table.means
+            for s in (letter(id), Span(" ruled out   " if state.blocking(id) else f" {float(table.total(id)):.1f}   "))
+        ]
         old = Span("from before the latest fact" * bool(state.old_scores()), "warn")
         yield line(Span("score out of 5".ljust(width + 3), "dim"), *totals, old, ref=METER, hang=width + 3)
     yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
     if pending := [it for it in state.challenges.values() if state.claims[it.claim].survives and not it.answer]:
         yield heading("Challenged, and not yet answered")
-        for it in pending:
-            yield line(Span(f"“{state.claims[it.claim].point}” ", "dim"), it.point, ref=it.claim, hang=2)
+        for it in pending[:3]:
+            yield line(
+                Span(f"“{state.claims[it.claim].point}”\n", "dim"),
+                Span("But: ", "warn"),
+                it.point,
+                ref=it.claim,
+                hang=2,
+            )
 
 
 def _unargued(state: State, option: Option) -> Card:
@@ -103,33 +115,36 @@ def _ruled_out(state: State, option: str) -> Iterator[Line]:
 
 def _points(state: State, option: str) -> Iterator[Line]:
     claims = [claim for claim in strongest(state, option) if claim not in state.blocking(option)]
-    for turning in turnings(state, option):
-        cause = turning.cause
-        if isinstance(cause, Claim) and not cause.option and any(move.before == option for move in turning.moves):
-            yield line(
-                Span("− ", "bad"),
-                Span(cause.point, "strong"),
-                Span(" (this changed the AI's vote)", "dim"),
-                ref=cause.id,
-                hang=2,
-            )
+    causes = (it.cause for it in turnings(state, option) if any(move.before == option for move in it.moves))
+    sinkers = [cause for cause in causes if isinstance(cause, Claim) and not cause.option]
+    for cause in sinkers:
+        said = [Span(cause.point, "strong"), Span(" (this changed the AI's vote)", "dim")]
+        yield line(Span("− ", "bad"), *said, ref=cause.id, hang=2)
+    if sinkers and not state.tally().support(option):
+        # What was said for it before the fact that sank it would now mislead.
+        sunk_at = max(int(cause.id[1:]) for cause in sinkers)
+        claims = [it for it in claims if it.stance == "against" or it.by_person or int(it.id[1:]) > sunk_at]
     sides = ([claim for claim in claims if claim.stance == stance][:MOST_POINTS] for stance in ("for", "against"))
+    points = [_point(claim) for pair in zip_longest(*sides) for claim in pair if claim]
     poll = state.polls[-1] if state.polls else Poll()
-    for name, reason in [(name, reason) for name, reason in poll.reasons.items() if poll.named[name] == option][:2]:
-        yield line(Span("+ ", "good"), point_of(reason), Span(f" – {name}", "strong"), ref=METER, hang=2)
-    yield from (_point(claim) for pair in zip_longest(*sides) for claim in pair if claim)
-    if not (claims or state.blocking(option)) and (detail := state.options[option].detail):
+    voters = [
+        line(Span("• ", "dim"), Span(f"{name} voted for it: ", "strong"), point_of(reason), ref=METER, hang=2)
+        for name, reason in poll.reasons.items()
+        if poll.named[name] == option
+    ]
+    yield from (*points[:2], *voters[:2], *points[2:])
+    if not (claims or sinkers or state.blocking(option)) and (detail := state.options[option].detail):
         yield line(Span(detail, "dim"))
 
 
 def _point(claim: Claim) -> Line:
     mark = Span("+ ", "good") if claim.stance == "for" else Span("− ", "bad")
-    notes = [Span(f" – {claim.author}", "strong")] if claim.by_person else []
+    who, notes = [Span(f"{claim.author} says: ", "strong")] * claim.by_person, []
     if claim.replies:
         views = Counter(view for view, _ in claim.replies.values())
         said = ", ".join(
             f"{views[view]} {words[: -1 if views[view] > 1 else None]}" for view, words in VIEWS.items() if views[view]
         )
         notes.append(Span(f" (AI: {said})", "dim"))
-    notes += [Span(" (disputed)", "warn")] * (claim.status == "challenged")
-    return line(mark, claim.point, *notes, ref=claim.id, hang=2)
+    notes += [Span(" (challenged)", "warn")] * (claim.status == "challenged")
+    return line(mark, *who, claim.point, *notes, ref=claim.id, hang=2)

@@ -7,7 +7,7 @@ from plenum.core.engine.log import RunLog
 from plenum.core.engine.spend import dollars
 from plenum.core.formats.records import RECORD
 from plenum.core.text.plain import counted
-from plenum.core.workflows.debate.claims import point_of
+from plenum.core.workflows.debate.claims import Challenge, Claim, point_of
 from plenum.core.workflows.debate.labels import (
     claim_line,
     labelled,
@@ -20,7 +20,7 @@ from plenum.core.workflows.debate.labels import (
     turning_line,
 )
 from plenum.core.workflows.debate.state import State
-from plenum.core.workflows.debate.turning import decisive, turnings
+from plenum.core.workflows.debate.turning import decisive, strongest, turnings
 from plenum.core.workflows.debate.verdict import Verdict, dissenters, final_verdict, scores_differ
 from plenum.core.workflows.debate.view.meter import meter
 from plenum.core.workflows.debate.view.standing import disagreement
@@ -49,15 +49,17 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
         )
     if decision and decision.reason:
         yield row("Reason", decision.reason)
-    turned = [it for it in turnings(state, chosen) if it.cause][:1] if chosen == verdict.option else []
-    for turning in turned:
-        assert turning.cause
-        yield row("Why", turning.point, Span(f" {turning.moved_plainly(tally.seats)}.", "dim"), ref=turning.cause.id)
-    if chosen == verdict.option:
-        others = [claim for claim in decisive(state) if claim not in (it.cause for it in turned)]
-        yield from (
-            row("" if turned or at else "Why", it.point, ref=it.id) for at, it in enumerate(others[: 2 - len(turned)])
-        )
+    if chosen and chosen == verdict.option:
+        turned = [(it.cause, it) for it in turnings(state, chosen) if it.cause][:1]
+        reasons = [
+            claim for claim in (*decisive(state), *strongest(state, chosen)) if claim not in (it for it, _ in turned)
+        ]
+        pro = [claim for claim in reasons if (claim.option, claim.stance) == (chosen, "for")][:1]
+        other = [claim for claim in reasons if claim in decisive(state) and claim.option != chosen][:1]
+        said: list[tuple[Claim | Challenge, str]] = [(claim, "") for claim in pro]
+        said += [(cause, f" {it.moved_plainly(tally.seats)}.") for cause, it in turned]
+        for at, (cause, effect) in enumerate([*said, *((claim, "") for claim in other)]):
+            yield row("" if at else "Why", cause.point, Span(effect, "dim"), ref=cause.id)
     people_against = state.polls[-1].dissent(chosen) if chosen in state.polled_on else []
     seats_against = [(f"{seat} (AI)", *own) for seat, own in dissenters(state, chosen).items()]
     for at, (who, option, reason) in enumerate([*people_against, *seats_against]):

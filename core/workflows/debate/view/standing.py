@@ -9,7 +9,7 @@ from plenum.core.workflows.debate.agenda import Stage
 from plenum.core.workflows.debate.claims import point_of
 from plenum.core.workflows.debate.labels import framing_warnings, letter, named, poll_spans, share_of_seats
 from plenum.core.workflows.debate.state import State, is_hybrid
-from plenum.core.workflows.debate.turning import turnings
+from plenum.core.workflows.debate.turning import strongest, turnings
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 
 _LABEL = 9
@@ -55,12 +55,14 @@ def _leads(state: State) -> Iterator[Line]:
     tally = state.tally()
     if not tally.latest:
         return
+    old = Span(" The AI has not voted since the latest fact." * state.votes_are_old(), "warn")
     if apart := disagreement(state, tally.leader):
-        yield _row("Now", *apart, ref=METER)
+        yield _row("Now", *apart, old, ref=METER)
     elif tally.leader:
-        agree = ", and with the people" if state.polls and state.polls[-1].leader == tally.leader else ""
+        poll = state.polls[-1] if tally.leader in state.polled_on else None
+        agree = f" and {poll.count(tally.leader)} of {poll.size} people" if poll else ""
         support = f" leads with {share_of_seats(tally.support(tally.leader), tally.seats)}{agree}."
-        yield _row("Now", named(state, tally.leader), Span(support), ref=METER)
+        yield _row("Now", named(state, tally.leader), Span(support), old, ref=METER)
     else:
         yield _row("Now", Span("No option leads: the AI seats are split.", "warn"), ref=METER)
 
@@ -70,7 +72,10 @@ def _disputed(state: State) -> Iterator[Line]:
         yield _row("Warning", Span("No option may work: ", "bad"), Span(claims[0].point), ref=claims[0].id)
     stage = state.last_turn.get(FACILITATOR)
     if stage and stage.task == "positions":
-        yield from (_row("Framing", Span(warning), ref=stage.key(FACILITATOR)) for warning in framing_warnings(state))
+        yield from (
+            _row("Framing", Span("The AI facilitator warns: ", "dim"), Span(warning), ref=stage.key(FACILITATOR))
+            for warning in framing_warnings(state)
+        )
     said = stage.replies.get(FACILITATOR, {}) if stage else {}
     since = [it for later in state.agenda.done if stage and later.step > stage.step for it in later.ballots.values()]
     outdated = turnings(state, None, among=since)
@@ -85,6 +90,10 @@ def _disputed(state: State) -> Iterator[Line]:
             Span(f": {point_of(reason, 120)}" * bool(reason)),
             ref=METER,
         )
+    elif (leader := state.tally().leader) and (
+        cons := [it for it in strongest(state, leader) if it.stance == "against"]
+    ):
+        yield _row("Disputed", Span(f"Against {leader}: "), Span(cons[0].point), ref=cons[0].id)
 
 
 def _changed(state: State, hidden: bool) -> Iterator[Line]:
