@@ -96,7 +96,7 @@ class Page:
 
     def turnings(self) -> list[str]:
         turned = [
-            f"{self._point(cause)} On this, {_clipped(turning.moved_plainly, 2 * self.words)}."
+            f"{self._point(cause)} {_clipped(turning.moved_plainly(len(self.state.voters)), 2 * self.words)}."
             for turning in turnings(self.state, self.chosen)
             if (cause := turning.cause) and (isinstance(cause, Challenge) or cause.survives)
         ]

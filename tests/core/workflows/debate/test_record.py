@@ -8,7 +8,7 @@ import pytest
 from plenum.core.errors import BadInput
 from plenum.core.formats.export.pages import as_markdown
 from plenum.core.formats.framing.read import parse_framing
-from tests.support.table import FRAMING, seated, step, step_of
+from tests.support.table import FRAMING, asked, seated, step, step_of
 
 
 def record(engine):
