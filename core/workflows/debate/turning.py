@@ -52,6 +52,12 @@ def decisive(state: State) -> list[Claim]:
     return [claim for claim in cited if claim.survives]
 
 
+def sunk_by(state: State, option: str) -> list[Claim]:
+    """The facts and findings over which seats left an option."""
+    causes = (it.cause for it in turnings(state, option) if any(move.before == option for move in it.moves))
+    return [cause for cause in causes if isinstance(cause, Claim) and not cause.option]
+
+
 def strongest(state: State, option: str) -> list[Claim]:
     """The standing claims about an option, each said once. Those that moved a seat come first, then people's own."""
     moved, synthesis = [turning.cause for turning in turnings(state, option)], state.said("synthesis") or {}
@@ -64,6 +70,10 @@ def strongest(state: State, option: str) -> list[Claim]:
         return claim in moved, claim.by_person, claim.id in cited, claim.id not in first_round, founded
 
     claims = [claim for claim in distinct_claims(state) if claim.option == option and claim.quote.mark != "misquoted"]
+    if (sinkers := sunk_by(state, option)) and not state.tally().support(option):
+        # What was said for it before the fact that sank it would now mislead.
+        sunk_at = max(int(cause.id[1:]) for cause in sinkers)
+        claims = [it for it in claims if it.stance == "against" or it.by_person or int(it.id[1:]) > sunk_at]
     return sorted(claims, key=weight, reverse=True)
 
 

@@ -11,7 +11,7 @@ from plenum.core.workflows.debate.claims import Claim, point_of
 from plenum.core.workflows.debate.labels import VIEWS, choice_of, colour_of, framing_warnings, letter, share_of_seats
 from plenum.core.workflows.debate.people import Poll
 from plenum.core.workflows.debate.state import State
-from plenum.core.workflows.debate.turning import strongest, turnings
+from plenum.core.workflows.debate.turning import strongest, sunk_by
 from plenum.core.workflows.debate.verdict import final_verdict
 from plenum.core.workflows.debate.view.panes import panes
 
@@ -115,15 +115,10 @@ def _ruled_out(state: State, option: str) -> Iterator[Line]:
 
 def _points(state: State, option: str) -> Iterator[Line]:
     claims = [claim for claim in strongest(state, option) if claim not in state.blocking(option)]
-    causes = (it.cause for it in turnings(state, option) if any(move.before == option for move in it.moves))
-    sinkers = [cause for cause in causes if isinstance(cause, Claim) and not cause.option]
+    sinkers = sunk_by(state, option)
     for cause in sinkers:
         said = [Span(cause.point, "strong"), Span(" (this changed the AI's vote)", "dim")]
         yield line(Span("− ", "bad"), *said, ref=cause.id, hang=2)
-    if sinkers and not state.tally().support(option):
-        # What was said for it before the fact that sank it would now mislead.
-        sunk_at = max(int(cause.id[1:]) for cause in sinkers)
-        claims = [it for it in claims if it.stance == "against" or it.by_person or int(it.id[1:]) > sunk_at]
     sides = ([claim for claim in claims if claim.stance == stance][:MOST_POINTS] for stance in ("for", "against"))
     points = [_point(claim) for pair in zip_longest(*sides) for claim in pair if claim]
     poll = state.polls[-1] if state.polls else Poll()
