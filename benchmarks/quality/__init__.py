@@ -1,0 +1,1 @@
+"""How often a debate finds an answer that follows only from its seats' dossiers taken together."""
