@@ -20,17 +20,17 @@ dossiers:
     not a plain serial number. Security keys resist phishing best, and the phone app with number matching comes
     second. A badge can be lent to a colleague, which happened twice last year. Site rules, for reference: visitors
     are escorted, and cameras cover all loading docks. In bonded areas, the customs licence bars any device with a
-    camera, personal or company owned; these stay in lockers outside the gate. Terminals in the cold store are
-    sealed to IP67, with no external ports, and opening the case voids their safety approval. Sign-in challenges
-    expire after sixty seconds. Last year's phishing exercise caught 11% of office staff.
+    camera, personal or company owned; these stay in lockers outside the gate. Fire doors are alarmed, lorry drivers
+    wait in a marked room, and contractors hand in their passes at the end of each day. Sign-in challenges expire
+    after sixty seconds. Last year's phishing exercise caught 11% of office staff.
   performance: >-
     Timing trial at the northern site. Median sign-in took 9 seconds with the phone app, 6 with a security key and
     11 with badge and PIN. The slowest badge sign-in took 19 seconds, by a picker in gloves. Each site has 60
     terminals, and the identity service handled 200 sign-ins a second without errors. The trial used the dry goods
     hall, because it is nearest to the office. On a typical shift 55% of pickers work in dry goods, 25% in the
     bonded hall and 20% in the cold store, and each signs in at a terminal inside their own area. Terminals are
-    spread in the same proportions. Wireless coverage was good throughout, and push messages arrived within two
-    seconds on every carrier tested.
+    spread in the same proportions. Those in the cold store are sealed to IP67, with no external ports. Wireless
+    coverage was good throughout, and push messages arrived within two seconds on every carrier tested.
   simplicity: >-
     Rollout notes. The phone app needs one setting changed, and 96% of pickers surveyed own a suitable phone. We
     could lend phones to the rest from stock. The security keys on offer are USB only, with no radio, and would

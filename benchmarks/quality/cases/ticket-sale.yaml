@@ -18,8 +18,8 @@ dossiers:
   security: >-
     Payments review. Our acquirer requires a fraud score for each card payment, fetched during checkout; without one
     the payment is declined. The scoring contract allows 50 requests a second and rejects the excess. Changes to
-    that tier need ninety days' notice. The scorer caught 97% of bot purchases last season. Our acquirer agreement
-    covers only payments made while the cardholder is present: we may not store a card or charge it later. The
+    that tier need ninety days' notice. The scorer caught 97% of bot purchases last season. Chargebacks ran at 0.2%
+    last year, well under the level at which the card schemes begin to monitor a merchant, and are falling. The
     waiting room vendor had a token replay flaw two years ago, since fixed and retested. A lottery would blunt
     scalpers' speed advantage best. The shop's last penetration test found two minor issues, both closed. Card
     numbers are entered in the acquirer's frame and never reach our servers in any of the designs.
@@ -37,8 +37,8 @@ dossiers:
     a draw and a batch job for charging, about four weeks in all. In last year's survey, 58% of buyers named queues
     as what they disliked most, and 31% said that a lottery felt fairer. Checkout calls each outside service once
     for each order, synchronously, and shows an error page if any of them refuses; it has no retry queue, and
-    rewriting it is a quarter's work. Support will have twelve people on duty. The promoter asks only that the sale
-    finish on the day it opens.
+    rewriting it is a quarter's work. Our acquirer agreement does not let us store a card or charge it later.
+    Support will have twelve people on duty. The promoter asks only that the sale finish on the day it opens.
 right: B
 tempting: A
 why: >-
