@@ -14,7 +14,13 @@ from plenum.core.engine.steps import Chore, Step, Turn
 from plenum.core.engine.warming import Warming
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput, CannotRun, PlenumError
-from plenum.core.journal.events import ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed
+from plenum.core.journal.events import Acted, ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed, Undone
+
+QUIET_SECONDS = 20.0
+"""After an act has cost a prepared step, none is prepared until the step has stayed the same for so long.
+
+It is about the time that it takes to type the next act.
+"""
 
 
 @dataclass
@@ -39,6 +45,10 @@ class Scheduler:
         self._warming = Warming()
         self._pauses = False
         """Steps are prepared ahead, as in a meeting, where people talk between them."""
+        self._acted = False
+        """Someone has stepped in since the last step that was asked for."""
+        self._quiet: asyncio.TimerHandle | None = None
+        self._wanted: set[str] = set()
         self.ready = False
         """The next step is prepared in full."""
         journal.listeners.append(self._heard)
@@ -58,6 +68,9 @@ class Scheduler:
         began: StepBegan | None = StepBegan(step=first.id, label=first.label, unasked=first.unasked)
         refusal: Exception | None = None
         self._failures.clear()
+        if not first.unasked:
+            self._acted = False
+            self._end_quiet()
         self.ready = self._ahead_failed = False
         try:
             while True:
@@ -91,6 +104,7 @@ class Scheduler:
     async def look_ahead(self, start: bool) -> None:
         """Discard prepared turns that are no longer what the next step would ask; with `start`, prepare the rest."""
         self._pauses |= start
+        cut_short = any(running.task.cancelled() for running in self._ahead.values())
         for fingerprint, running in list(self._ahead.items()):
             if running.task.done():
                 del self._ahead[fingerprint]
@@ -102,6 +116,10 @@ class Scheduler:
         if wanted is None:
             return
         stale = (self._ahead.keys() | self._run.prepared.keys()) - wanted.keys()
+        if self._acted and (stale or cut_short or (self._quiet and wanted.keys() != self._wanted)):
+            self._end_quiet()
+            self._quiet = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._prepare_again)
+        self._wanted = set(wanted)
         if stale:
             self.ready = False
             await _stop([self._ahead.pop(fingerprint) for fingerprint in stale & self._ahead.keys()])
@@ -110,14 +128,24 @@ class Scheduler:
         unheld = [call for fingerprint, call in wanted.items() if fingerprint not in self._run.held]
         self.ready = bool(wanted) and not unheld
         missing = [call for call in unheld if call.fingerprint not in self._ahead]
-        if start and missing and not self._ahead_failed:
+        if start and missing and not (self._ahead_failed or self._quiet):
             with contextlib.suppress(OverCap, BadInput):
                 self._admit(missing)
                 self._ahead |= {call.fingerprint: self._start_call(call) for call in missing}
 
     async def close(self) -> None:
+        self._end_quiet()
         started, self._ahead = self._ahead, {}
         await _stop(started.values())
+
+    def _end_quiet(self) -> None:
+        if self._quiet:
+            self._quiet.cancel()
+        self._quiet = None
+
+    def _prepare_again(self) -> None:
+        self._quiet = None
+        self._landed()
 
     def _rehearse(self) -> dict[str, Call] | None:
         """The calls of the next step, as far as the held results reach. None while a model is not open yet."""
@@ -213,6 +241,7 @@ class Scheduler:
     def _heard(self, event: Event) -> None:
         if isinstance(event, TurnFailed):
             self._failures[event.key] = event
+        self._acted |= isinstance(event, Acted | Undone)
         self._changed.set()
 
 

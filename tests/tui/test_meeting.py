@@ -134,7 +134,9 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
     assert "cheese" not in record and "traffic stays flat" not in record
 
 
-async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_appears(scripted, session):
+async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_appears(scripted, session, monkeypatch):
+    monkeypatch.setattr("plenum.core.engine.scheduler.QUIET_SECONDS", 0.01)
+
     def dated(call):
         return answer(call) | {"headline": "Knows the fact" if "a contract" in call.text else "Stale words"}
 
