@@ -45,6 +45,8 @@ class SeatPane(Page):
         """False while the roster above it shows its headline."""
         self._pinned: tuple[object, Sequence[Row]] = None, ()
         self._latest_turn = _latest_turn(seat.pane.lines)
+        self._end_of: tuple[int | None] | None = None
+        """The turn to whose end the person has gone. The pane rests there, and follows the next turn as usual."""
         self._mark()
 
     def take(self, seat: Seat) -> None:
@@ -62,7 +64,15 @@ class SeatPane(Page):
             self.live = live
             self.redraw()
 
+    def move_to(self, top: int) -> None:
+        self._end_of = (self._latest_turn,) if top >= self.last_top else None
+        super().move_to(top)
+
     def resting_top(self, last: int) -> int:
+        top = self._reading_top(last)
+        return max(top, last) if self._end_of == (self._latest_turn,) else top
+
+    def _reading_top(self, last: int) -> int:
         """At rest the view starts with a whole line, not with the tail of one."""
         if not last:
             return 0
