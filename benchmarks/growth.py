@@ -10,8 +10,10 @@ from unittest.mock import patch
 
 from benchmarks.figure import Figure
 from plenum.core.journal.events import Started
+from plenum.core.journal.gist import Gist
 from plenum.core.journal.store import Store
 from plenum.core.models.protocol import Capacity
+from plenum.core.session.finding import Finder
 from tests.support.bulk import WORDS, wordy
 from tests.support.table import seated, step
 
@@ -45,8 +47,9 @@ def stored_runs(scale):
     """Listing and finding among 200 runs."""
     store = Store(Path(f"store-{scale}"))
     for number in range(200 * scale):
-        store.create(Started(kind="debate", title=f"Question {number}", setup={}, directory="."), [])
-    return lambda: (store.listings(["question"]), store.find(None))
+        run = store.create(Started(kind="debate", title=f"Question {number}", setup={}, directory="."), [])
+        store.keep_gist(run, 1, Gist((*[" ".join(WORDS)] * 10, f"Fact: needle {number}"), "Postgres"))
+    return lambda: (Finder(store).find(["needle"]), store.find(None))
 
 
 def evidence(scale):

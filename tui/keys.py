@@ -49,6 +49,7 @@ ACTIONS = (
     Action("reveal", "ctrl+r", "Reveal people's ballots", (BALLOTS,)),
     Action("follow", "f", "Leave the original and go on with the fork", (WHATIF,)),
     Action("new", "n", "Set up a new debate", (HOME,)),
+    Action("search", "/", "Find runs by their titles, options, facts and outcomes", (HOME,)),
     Action("replay", "r", "Replay the marked run", (HOME,)),
     Action("theme", "ctrl+t", "Change the theme: dark, light, projector", EVERYWHERE),
     Action("palette", "ctrl+p", "Search every action and command", EVERYWHERE),
@@ -56,7 +57,7 @@ ACTIONS = (
     Action("quit", "q", "Leave. Nothing is lost", EVERYWHERE),
 )
 BY_ID = {action.id: action for action in ACTIONS}
-YIELDING = {"view": "f7", "point": "f8"}
+YIELDING = {"view": "f7", "point": "f8", "search": "f9"}
 """A config from before these actions may have given their keys away. They then get these."""
 FIXED = {"ctrl+c", "ctrl+q", "enter", "tab", "shift+tab", "up", "down", "left", "right", *"123456789"}
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from plenum.core.engine.acts import Act, Command, Parsed
-from plenum.core.engine.board import Board, Details, Vote
+from plenum.core.engine.board import OUTCOME, Board, Details, Line, Vote
 from plenum.core.engine.log import RunLog
 from plenum.core.engine.steps import Chore, Step
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished, Upgraded
+from plenum.core.journal.gist import Gist
 from plenum.core.settings.model import Settings
 from plenum.core.values import Json
 
@@ -99,6 +100,13 @@ class Workflow(ABC, Generic[S]):
     def summary(self) -> Json:
         """Its part of the `--json` object."""
         return {}
+
+    def gist(self) -> Gist:
+        """What the run is found by: unless overridden, the words of its outcome. A change raises `GIST_VERSION`."""
+        details = self.details(OUTCOME) if self.outcome() else None
+        blocks = details.blocks if details else ()
+        rows = (row for block in blocks for row in ([[block]] if isinstance(block, Line) else block.rows))
+        return Gist(tuple(" ".join(cell.text for cell in row) for row in rows))
 
     def documents(self) -> Sequence[Document]:
         return ()

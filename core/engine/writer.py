@@ -4,9 +4,21 @@ from collections.abc import Callable
 
 from plenum.core.engine.run import Run
 from plenum.core.journal.events import Event, Progress, Upgraded
+from plenum.core.journal.gist import Gist
 from plenum.core.journal.inbox import Inbox
 from plenum.core.journal.lock import RunLock
 from plenum.core.journal.store import Store
+from plenum.core.text.plain import one_line
+
+
+def index_run(store: Store, run: Run) -> Gist:
+    """Stores its gist as its audience may see it, since a list may be on the room's screen."""
+    given = run.view(run.audience).gist()
+    lines = tuple(filter(None, map(one_line, given.lines)))
+    store.keep_gist(
+        run.id, run.last_seq, gist := Gist(lines, given.chosen and one_line(given.chosen), given.hypothetical)
+    )
+    return gist
 
 
 class JournalWriter:
@@ -37,4 +49,7 @@ class JournalWriter:
                 listener(event)
 
     def close(self) -> None:
-        self._lock.release()
+        try:
+            index_run(self._store, self.run)
+        finally:
+            self._lock.release()

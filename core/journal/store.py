@@ -11,10 +11,17 @@ from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun, suggestion
 from plenum.core.journal.events import Entry, Event, Started, parse_event
+from plenum.core.journal.gist import GIST_VERSION, Gist
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x504C4E4D
 BUSY_SECONDS = 30
+
+# Derived, and no part of the format. A row counts only while its journal is as long as when the row was made.
+_GISTS = (
+    "CREATE TABLE IF NOT EXISTS gists (run TEXT PRIMARY KEY, seq INTEGER NOT NULL, version INTEGER NOT NULL,"
+    " chosen TEXT, hypothetical INTEGER NOT NULL, lines TEXT NOT NULL)"
+)
 
 SCHEMA = (
     "CREATE TABLE runs (number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, kind TEXT NOT NULL,"
@@ -142,6 +149,33 @@ class Store:
         if len(found) > 1:
             raise BadInput(f'"{prefix}" starts {len(found)} runs: {", ".join(found[:5])}. Type more of the id.')
         return found[0]
+
+    def is_fork(self, run: str) -> bool:
+        with self._explained():
+            query = "SELECT json_extract(event, '$.forked_from') FROM events WHERE run = ? AND seq = 1"
+            row = self._db.execute(f"{query} AND json_valid(event)", (run,)).fetchone()
+        return bool(row and row[0])
+
+    def gists(self) -> dict[str, Gist]:
+        """By run: those that are up to date."""
+        with self._explained():
+            if not self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'gists'").fetchone():
+                return {}
+            rows = self._db.execute(
+                "SELECT run, lines, chosen, hypothetical FROM gists WHERE version = ?"
+                " AND seq = (SELECT max(seq) FROM events WHERE events.run = gists.run)",
+                (GIST_VERSION,),
+            )
+            return {run: Gist(tuple(lines.splitlines()), chosen, bool(what_if)) for run, lines, chosen, what_if in rows}
+
+    def keep_gist(self, run: str, seq: int, gist: Gist) -> None:
+        """One that cannot be stored is made again when it is next wanted."""
+        row = (run, seq, GIST_VERSION, gist.chosen, gist.hypothetical, "\n".join(gist.lines))
+        try:
+            self._db.execute(_GISTS)
+            self._db.execute("INSERT OR REPLACE INTO gists VALUES (?, ?, ?, ?, ?, ?)", row)
+        except sqlite3.Error:
+            return
 
     def _insert(self, run: str, seq: int, events: Sequence[Event]) -> list[Entry]:
         now = datetime.now().astimezone()

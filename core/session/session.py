@@ -23,6 +23,7 @@ from plenum.core.journal.store import Store
 from plenum.core.models.catalog import Catalog
 from plenum.core.models.protocol import Models
 from plenum.core.repository.files import REPORTS
+from plenum.core.session.finding import run_named
 from plenum.core.session.moving import check_folder, find_move, inode_of
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
@@ -99,11 +100,11 @@ class Session:
 
     def read(self, prefix: str | None) -> Run:
         """A run to look at, even while another process drives it."""
-        return read_run(self.store, self.store.find(prefix))
+        return read_run(self.store, run_named(self.store, prefix))
 
     def resume(self, prefix: str | None, flags: Flags = Flags()) -> Engine:
         """Raises `Locked`. With another model, a run that waits for a retry gets one."""
-        journal = JournalWriter(self.store, self.store.find(prefix), read_run)
+        journal = JournalWriter(self.store, run_named(self.store, prefix), read_run)
         run = journal.run
         try:
             if moved := find_move(run):

@@ -1,7 +1,10 @@
 """Home, the form for a new debate, and replay."""
 
 import re
+import subprocess
 from pathlib import Path
+
+import pytest
 
 from plenum.tui.screens.home import Home
 from plenum.tui.screens.replay import ReplayRoom
@@ -19,7 +22,7 @@ async def finished(session):
 async def test_with_no_model_set_up_home_says_what_to_do_and_offers_the_local_one():
     async with seated(make_session(), Home, (80, 24)) as chair:
         assert "ANTHROPIC_API_KEY" in chair.text and "local model" in chair.text and "None yet" in chair.text
-        await chair.press("down", "enter")
+        await chair.press(*["down"] * 4, "enter")
         await chair.see("free of charge")
         assert re.search(r"Model +local", chair.text)
 
@@ -80,3 +83,41 @@ async def test_a_replay_from_home_returns_there(session):
         assert "▶ Replay" in chair.text
         await chair.press("escape")
         assert "Recent runs" in chair.text and "decided" in chair.text
+
+
+async def test_a_search_shows_what_was_chosen_and_what_matched_and_resumes_that_run(session):
+    run = await finished(session)
+    await start(session, "Tabs or spaces?").close()
+    async with seated(session, Home, (80, 24)) as chair:
+        await chair.type("/mongoq")
+        await chair.see("No run holds")
+        await chair.press("backspace")
+        assert "1 run found" in chair.text and "MongoDB" in chair.text and "→ " in chair.text
+        assert "Tabs" not in chair.text
+        await chair.press("escape")
+        assert "Tabs" in chair.text and "New debate" in chair.text
+        await chair.type("/mongo\n")
+        await chair.press("enter")
+        await chair.until(lambda: chair.engine)
+        assert chair.engine.run.id == run.id
+
+
+@pytest.mark.parametrize(
+    ("row", "error", "typed", "kind"),
+    [
+        (1, "✗", "a.py", "review"),
+        (2, "Type a request", "Export the report as CSV", "plan"),
+        (3, "Say what you want", "Why is checkout slow?", "route"),
+    ],
+)
+async def test_home_starts_a_review_a_plan_or_a_team_and_shows_errors_in_the_form(session, row, error, typed, kind):
+    subprocess.run(["git", "init", "-q"], check=True)
+    async with seated(session, Home, (80, 24)) as chair:
+        await chair.press(*["down"] * row, "enter")
+        await chair.see("Budget")
+        await chair.press("enter")
+        assert error in chair.text and not session.store.listings()
+        Path("a.py").write_text("x = 1\n", encoding="utf-8")
+        await chair.type(f"{typed}\n")
+        await chair.until(lambda: chair.engine)
+        assert chair.engine.run.started.kind == kind

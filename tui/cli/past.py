@@ -6,25 +6,37 @@ import click
 
 from plenum.tui.cli.options import json_option, run_ids
 
+MANY_UNREAD, EXCERPT = 200, 100
+
 
 @click.command("list", short_help="List stored runs, newest first.")
 @click.argument("words", nargs=-1)
 @json_option
 def list_command(words: tuple[str, ...], as_json: bool) -> int:
-    """List stored runs, newest first. With WORDS, only those whose id, kind, title or status holds them all."""
+    """List stored runs, newest first, with what was chosen. With WORDS, only those that hold them all in their id,
+    kind, title, status, options, facts, outcome or actions.
+    """
     from plenum.core.journal.store import Store
+    from plenum.core.session.finding import Finder, excerpt
     from plenum.core.settings.places import data_folder
     from plenum.core.text.plain import one_line
     from plenum.tui.cli.printing import print_json, remark
 
-    listings = Store(data_folder()).listings(words)
+    finder = Finder(Store(data_folder()))
+    if len(finder.unread) > MANY_UNREAD:
+        remark(f"Indexing {len(finder.unread):,} runs. This is done once.")
+    finder.read()
+    listings = finder.find(words)
     if as_json:
         print_json([vars(listing) for listing in listings])
         return 0
     kinds, statuses = (max((len(getattr(each, name)) for each in listings), default=0) for name in ("kind", "status"))
     for each in listings:
         when = each.started[:16].replace("T", " ")
-        print(f"{each.run}  {when}  {each.kind:{kinds}}  {each.status:{statuses}}  {one_line(each.title)}")
+        chosen = f"  → {each.chosen}" if each.chosen else ""
+        print(f"{each.run}  {when}  {each.kind:{kinds}}  {each.status:{statuses}}  {one_line(each.title)}{chosen}")
+        if each.matched:
+            print(f"{'':10}{excerpt(each, words, EXCERPT)}")
     if not listings:
         remark("No run matches." if words else "No runs yet. Try: plenum debate sample_decisions/data-storage.md")
     return 0

@@ -116,18 +116,18 @@ class NewDebateDialog(Dialog):
             perspectives=typed["Perspectives"] or None,
             rounds=int(typed["Rounds"]) if typed["Rounds"] else None,
             rule=typed["Rule"] or None,
-            evidence=_listed(typed["Evidence"]),
+            evidence=listed(typed["Evidence"]),
             out=typed["Record in"] or None,
         )
         start = new_debate(read_framing(typed["Question"]), self._session.settings, flags)
-        return start, Flags(_listed(typed["Model"]), _budget(typed["Budget"]), meeting=meeting.startswith("y"))
+        return start, Flags(listed(typed["Model"]), budget_of(typed["Budget"]), meeting=meeting.startswith("y"))
 
 
-def _listed(text: str) -> list[str]:
+def listed(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
 
-def _budget(text: str) -> float | None:
+def budget_of(text: str) -> float | None:
     if not text:
         return None
     try:

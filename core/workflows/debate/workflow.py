@@ -13,11 +13,13 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.records import RECORD, place_record
 from plenum.core.journal.events import Acted, ChoreDone, Entry, Started, TurnFailed, TurnFinished
+from plenum.core.journal.gist import Gist
 from plenum.core.settings.model import Settings
 from plenum.core.teamwork.tools import chores
 from plenum.core.values import Json
 from plenum.core.workflows.debate import record
 from plenum.core.workflows.debate.acts import ACTS, AFTER_THE_DECISION
+from plenum.core.workflows.debate.gist import gist
 from plenum.core.workflows.debate.progress import add_given, close_finished, take_failure, take_reply
 from plenum.core.workflows.debate.reading import Readings
 from plenum.core.workflows.debate.revisit import link_back
@@ -104,6 +106,9 @@ class Debate(Workflow[State]):
 
     def summary(self) -> Json:
         return summary(self.state, self.run, self._hidden)
+
+    def gist(self) -> Gist:
+        return gist(self.state, self._hidden)
 
     def votes(self) -> list[Vote]:
         return [] if self._hidden else list(votes(self.state))

@@ -1,0 +1,15 @@
+"""What a run is found by, and what lists say of it."""
+
+from dataclasses import dataclass
+
+GIST_VERSION = 1
+"""Goes up with any change to what a workflow puts in its gist, so that the stored ones are made again."""
+
+
+@dataclass(frozen=True)
+class Gist:
+    lines: tuple[str, ...] = ()
+    """What a search matches, and shows when it does."""
+    chosen: str | None = None
+    hypothetical: bool = False
+    """It is a what-if on which no person has decided."""
