@@ -92,7 +92,7 @@ def test_a_store_that_cannot_be_read_is_explained_and_left_as_it_is(plenum, spoi
 
 def test_killed_in_every_step_a_run_resumes_and_repeats_no_finished_turn(plenum, claude):
     Path("framing.md").write_text(FRAMING, encoding="utf-8")
-    kills = {"positions": 2, "respond": 9, "challenge": 6, "bridge": 10, "ballot": 13, "synthesis": 14}
+    kills = {"positions": 3, "respond": 10, "challenge": 7, "bridge": 11, "ballot": 14, "synthesis": 15}
     stalled, release = threading.Event(), threading.Event()
 
     def answer(call):
