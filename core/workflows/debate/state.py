@@ -216,6 +216,11 @@ class State:
         """It was written before the decision was amended."""
         return bool(self.decision and self.decision.amendment and not self.aligned)
 
+    def forget_amendment(self) -> None:
+        """The synthesis is as it was first written, and is not rewritten for a decision that no longer stands."""
+        self.aligned = None
+        self.agenda.pending = [stage for stage in self.agenda.pending if stage.task != "align"]
+
     def unweighed(self, seat: str) -> list[Claim]:
         """People's arguments that a seat has yet to answer."""
         return [claim for claim in self.heard() if claim.by_person and claim.survives and seat not in claim.replies]

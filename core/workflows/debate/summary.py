@@ -9,7 +9,7 @@ from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.turning import turnings
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 
-NEVER_HIDDEN = ("question", "options", "absent", "models", "record", "framing_warnings")
+NEVER_HIDDEN = ("question", "options", "absent", "models", "record", "framing_warnings", "roster", "actions", "notes")
 
 
 def summary(state: State, run: RunLog, hidden: bool = False) -> Json:

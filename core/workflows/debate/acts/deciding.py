@@ -56,7 +56,8 @@ class Decide(Act[State], usage="/decide accept|defer|OPTION [REASON] [--by NAMES
         earlier, deciders = state.decision, tuple(self.deciders or [self.by])
         amendment = earlier.amendment if earlier and earlier.option == self.option else ""
         state.decision = Decision(self.kind, self.option, self.reason, deciders, self.at, amendment)
-        state.aligned = state.aligned if amendment else None
+        if not amendment:
+            state.forget_amendment()
 
 
 class Amend(Act[State], usage="/amend TEXT", help="Reword what was decided; the summary follows"):

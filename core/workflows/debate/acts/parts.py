@@ -14,6 +14,7 @@ class Reopening(Act[State]):
 
     def apply(self, state: State) -> None:
         state.decision = None
+        state.forget_amendment()
         state.agenda.reopen()
         self.change(state)
 

@@ -18,7 +18,9 @@ class SetPeople(Act[State], usage="/people NAME, NAME", help="Say who is in the 
     def parse(cls, state: State, text: str) -> Parsed:
         typed = need(text, "/people Payments, Platform, On-call")
         names = [name.strip() for name in (re.split("[,;]", typed) if re.search("[,;]", typed) else typed.split())]
-        if not (names := list({name.casefold(): name for name in names if name}.values())):
+        # Another spelling of someone who has voted would let them vote twice.
+        voted = {name.casefold(): name for name in state.sealed.named}
+        if not (names := list({it.casefold(): voted.get(it.casefold(), it) for it in names if it}.values())):
             raise BadInput('Name who is here, as in "/people Payments, Platform, On-call".')
         return cls(names=names), f"set the roster: {', '.join(names)}"
 
@@ -40,9 +42,12 @@ class CastVote(
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         choices = "|".join([*state.options, "abstains?"])
-        if not (found := re.fullmatch(rf"(?i)(.+?) ({choices})(?: ?:(.*))?", need(text, "/vote NAME B"))):
+        if not (found := re.fullmatch(rf"(?i)([^:]+?) ?:? ({choices})(?: ?:(.*))?", need(text, "/vote NAME B"))):
             raise BadInput(f"Give a name, then an option's id or abstain: {', '.join(state.options)}.")
-        name, option = known_person(state, found[1].rstrip(":")), found[2].upper()
+        name, option = known_person(state, found[1]), found[2].upper()
+        # "Payments B since it beats A" would count for A, and show the room its reason as a name.
+        if name not in state.people and re.search(rf"(?i) (?:{choices})[,.;]? ", name):
+            raise BadInput('Put a colon before the reason, as in "/vote Payments B: We have run it".')
         stranger = ", who is not on the roster" if state.people and name not in state.people else ""
         ballot = cls(name=name, option=option if option in state.options else None, reason=(found[3] or "").strip())
         return ballot, f"entered a sealed ballot for {name}{stranger}"
