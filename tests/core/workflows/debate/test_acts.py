@@ -6,6 +6,7 @@ import pytest
 
 from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
+from plenum.core.formats.export.pages import as_markdown
 from plenum.core.models.protocol import ModelError
 from tests.support.table import asked, seat_of, seated, step, step_of, voting
 
@@ -20,6 +21,10 @@ def record(engine):
     return Path(engine.run.summary()["record"]).read_text(encoding="utf-8")
 
 
+def minutes(engine):
+    return as_markdown(engine.run, "minutes")
+
+
 async def test_facts_constraints_and_evidence_reach_every_later_turn_and_can_be_quoted():
     Path("my notes.txt").write_text("The pilot lost no events.", encoding="utf-8")
     quotes = ["contract with a vendor", "Data stays in the EU", "pilot lost no events"]
@@ -31,7 +36,7 @@ async def test_facts_constraints_and_evidence_reach_every_later_turn_and_can_be_
     assert all(quote in call.text for call in session.models.calls for quote in quotes)
     claims = engine.run.summary()["claims"][2:5]
     assert [claim["file"] for claim in claims] == ["fact c1", "constraint c2", "my notes.txt"]
-    assert "chair added a fact: We have a contract with a vendor" in record(engine)
+    assert "chair added a fact: We have a contract with a vendor" in minutes(engine)
 
 
 async def test_a_question_is_answered_at_once_and_is_kept_from_blind_seats():
@@ -61,7 +66,7 @@ async def test_a_dropped_seat_leaves_the_tally_and_stays_in_the_record():
     await say(engine, "/seat drop 1")
     await step(engine, 4)
     assert engine.run.summary()["meter"].items() >= {"seats": 2, "support": 2}.items()
-    assert "| security (dropped) | B A C |" in record(engine)
+    assert "| security (dropped) | B A C |" in minutes(engine)
 
 
 async def test_an_option_added_late_is_put_to_the_vote():
@@ -99,7 +104,7 @@ async def test_striking_a_claim_unearns_the_vote_that_it_moved_and_hides_it_from
     await step(engine, 2)
     last = session.models.calls[-1].text
     assert "offers it free" not in last and "That offer ended" in last
-    assert "The claim was: A vendor offers it free" in record(engine)
+    assert "The claim was: A vendor offers it free" in minutes(engine)
 
 
 async def test_a_claim_that_quoted_a_fact_loses_its_mark_when_the_fact_is_struck():
@@ -120,7 +125,8 @@ async def test_a_weight_moves_the_table_with_no_call():
     assert [each["weight"] for each in engine.run.summary()["criteria"]] == pytest.approx([0.65, 0.2, 0.15])
     assert len(session.models.calls) == 4
     await step(engine)
-    assert "Speed 65%" in session.models.calls[-1].text
+    # The seats keep the framing's weights, so that a step which was prepared ahead is still good.
+    assert "Speed (30%)" in session.models.calls[-1].text and "65%" not in session.models.calls[-1].text
 
 
 async def test_the_advocate_and_the_premortem_attack_the_leader_and_do_not_vote():
@@ -163,12 +169,13 @@ async def test_peoples_ballots_are_sealed_until_revealed_and_never_join_the_tall
     sheets = [workflow.seen_by("room").details(ref) for ref in (METER, OUTCOME, "c1", "positions:1:security")]
     shown = repr([workflow.seen_by("room").board(), sheets])
     assert "will do" not in shown and "Sample text" not in shown and "leads" not in shown
-    assert "First Person: C" not in record(engine) and engine.run.summary()["people"] == []
+    assert "First Person: C" not in minutes(engine) and "First Person" not in record(engine)
+    assert engine.run.summary()["people"] == []
     await say(engine, "/reveal")
     found = engine.run.summary()
     assert (found["people"][0]["B"], found["people"][0]["C"]) == (4, 3)
     assert found["meter"].items() >= {"leader": "A", "seats": 3, "support": 3}.items()
-    assert "will do" in repr(workflow.seen_by("room").board()) and "First Person: C" in record(engine)
+    assert "will do" in repr(workflow.seen_by("room").board()) and "First Person: C" in minutes(engine)
     assert not any("First Person" in call.text for call in session.models.calls)
 
 
@@ -179,9 +186,10 @@ async def test_overruling_needs_a_reason_and_undo_takes_the_record_back():
         engine.say("/decide B")
     await say(engine, "/decide B We can staff it")
     assert "status: accepted" in record(engine) and 'Chosen option: "Mongo"' in record(engine)
-    assert "The table recommended A, Postgres." in record(engine)
+    assert "They recommend A, not B" in record(engine) and "The table recommended A, Postgres." in minutes(engine)
     await say(engine, "/undo", "/decide defer Waiting for the quote")
-    assert "status: proposed" in record(engine) and "Deferred by chair. Waiting for the quote" in record(engine)
+    assert "status: proposed" in record(engine) and "Deferred by chair." in record(engine)
+    assert "**Their reason:** Waiting for the quote" in record(engine)
 
 
 async def test_undoing_the_synthesis_removes_the_record_unless_somebody_edited_it():
@@ -227,7 +235,7 @@ async def test_a_what_if_goes_on_from_an_earlier_moment_and_leaves_the_original(
         ("/evidence nowhere.txt", "nowhere.txt"),
         ("/retry security", "not absent"),
         ("/hands A=1 Z=2", 'no option "Z"'),
-        ("/vote Someone", "Something is missing"),
+        ("/vote Someone", "Give a name, then an option's id"),
         ("/decide accept", "not over"),
         ("/model secrity opus", "Did you mean security?"),
         ("/budget nan", "in dollars"),
