@@ -10,6 +10,7 @@ from plenum.core.journal.store import FORMAT_VERSION
 from plenum.core.session.session import Session
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import data_folder
+from tests.stores.halfway import move_paths
 from tests.support.table import Functions, step_of
 
 HERE = Path(__file__).parent
@@ -25,11 +26,13 @@ def within(old, new):
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))
-def stored(request):
+def stored(request, tmp_path):
+    """The runs' folders are moved under this test's own, so that nothing is written outside it."""
     data = gzip.decompress((HERE / f"format-{request.param}.db.gz").read_bytes())
     (data_folder() / "runs.db").write_bytes(data)
+    move_paths(data_folder(), "/stored/", gone := f"{tmp_path}/gone/")
     lines = (HERE / f"format-{request.param}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [json.loads(line) for line in lines]
+    return [json.loads(line.replace("/stored/", gone)) for line in lines]
 
 
 def test_every_stored_run_opens_whole(plenum, stored):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 import re
 import tempfile
 from pathlib import Path
@@ -12,10 +13,13 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from plenum.core.engine import commands as lines
+from plenum.core.engine.board import METER, OUTCOME
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.read import parse_framing
 from plenum.core.journal.events import Acted, Entry
+from plenum.core.models.protocol import ModelError
 from plenum.core.text.plain import one_line
+from tests.core.workflows.debate.test_one_page import wordy
 from tests.support.table import seated, step
 
 WORDS = [
@@ -39,6 +43,7 @@ WORDS = [
         "A=1",
         "A  1 " * 40,
     ),
+    *("abstain", "2027-02-01", "2027-02-30", "0000-1-1"),
     *(" ", " ", " ", " ", "\n", ":", ": ", ",", "=", '"', "'", "@", "/", "\x00", "\ud800", "東京", "İ", "ß"),
 ]
 MARKS = [
@@ -89,6 +94,43 @@ def test_any_line_gives_an_act_that_folds_or_else_advice(steps):
     holds()
     engine.release()
     session.store.close()
+
+
+MEETING = [
+    *("/for B We know it", "/against A It is slow", "/for H1 It is both", "/note Late", "/people Ops, Sales"),
+    *(f"/challenge c{number} Not so" for number in (1, 2, 5, 20)),
+    *("/vote Ops B: We know it", "/vote Sales abstain: No view", "/vote Guest H1", "/hands A=2 C=0", "/reveal"),
+    *("/fact Load doubled", "/strike c1 Wrong", "/option Files", "/seat add cost", "/seat drop security"),
+    *("/weight Speed 80", "/answer q1 Yes", "/retry all", "/undo", "/action Ops 2027-02-01 Try it"),
+]
+CLOSING = ["/decide accept", "/decide C We know it", "/decide defer", "/amend Only in part", "/review 2027-06-01"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_at_any_point_of_any_meeting_the_board_and_its_details_and_the_record_can_be_shown(seed):
+    dice = random.Random(seed)
+
+    def answer(call):
+        if dice.random() < 0.1:
+            raise ModelError("The model is away.")
+        return wordy(call.schema, dice)
+
+    _, engine = seated(answer, rounds=2 + seed % 2)
+    for moment in range(36):
+        if moment % 4 == 3:
+            engine.retry() if engine.halt else engine.advance()
+        else:
+            with contextlib.suppress(BadInput):
+                engine.say(dice.choice(CLOSING if engine.view().outcome() and dice.random() < 0.6 else MEETING))
+        await engine.settle()
+        for view in (engine.run.view("chair"), engine.run.view("room")):
+            board = view.board()
+            assert [card.choice.id for card in board.cards] == list(view.state.options)
+            shown = [*board.standing, board.notice, *(each for card in board.cards for each in card.lines)]
+            shown += board.page.blocks if board.page else ()
+            assert all(view.details(ref) for ref in {METER, OUTCOME, *(each.ref for each in shown if each.ref)})
+            over = bool(view.outcome()) and not board.hidden
+            assert bool(view.handout("page")) == bool(view.handout("minutes")) == over
 
 
 def saying(words, schema):
