@@ -1,18 +1,20 @@
 """Where everything goes in the room, for any size of terminal and any number of seats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal
 
 from textual.geometry import Region, Size
 
-METER, GRAPH, ROSTER, PAGE = "/meter", "/graph", "/roster", "/page"
+METER, GRAPH, ROSTER, PAGE, OTHERS = "/meter", "/graph", "/roster", "/page", "/others"
 """No seat's name holds a slash."""
 
 NARROWEST, LOWEST = 36, 7
 """Of a pane that is worth showing beside others."""
 NARROWEST_CARD, LOWEST_CARD = 24, 6
+NAME_ONLY = 4
+"""The height of a card that shows little but its name."""
 LOWEST_METER, LOWEST_GRAPH = 6, 3
 
 
@@ -25,8 +27,8 @@ class Arrangement:
     zoomed: str | None = None
     spotlight: str | None = None
     """The one seat that is at work, or has just been. It gets most of the space."""
-    cards: Sequence[tuple[str, bool]] = ()
-    """In the view by choice: each card, and whether anyone backs it."""
+    cards: Sequence[tuple[str, int]] = ()
+    """In the view by choice: each card, and its claim to a place. It is 0 if nobody backs it."""
     page: Literal["first", "needed", "spare"] = "spare"
     """The page goes above the cards, below them, or below them if there is room to spare."""
 
@@ -59,26 +61,37 @@ def placement(size: Size, arrangement: Arrangement, meter_height: int, roster_he
 
 def card_placement(area: Region, arrangement: Arrangement, page_height: int, card_height: int) -> dict[str, Region]:
     """The heights are those that the page and the tallest card would like."""
-    names = [name for name, _ in arrangement.cards]
-    across = max(area.width // NARROWEST_CARD, 1)
+    rows = ceil(len(arrangement.cards) / _across(area))
     places = {}
     if page_height and arrangement.page == "first":
-        places[PAGE], area = area.split_horizontal(max(min(page_height, area.height - LOWEST_CARD), 3))
+        places[PAGE], area = area.split_horizontal(max(min(page_height, area.height - LOWEST_CARD - (rows > 1)), 3))
     elif page_height:
-        wanted = card_height * ceil(len(names) / across)
-        wanted = min(wanted, area.height // 2) if arrangement.page == "needed" else wanted
+        wanted = card_height * rows
+        wanted = min(wanted, max(area.height // 2, NAME_ONLY * rows)) if arrangement.page == "needed" else wanted
         if area.height - wanted >= LOWEST_CARD:
             area, places[PAGE] = area.split_horizontal(max(wanted, area.height - page_height))
-    backed = [name for name, has_backers in arrangement.cards if has_backers]
-    if len(names) <= across or not 0 < len(backed) < len(names):
-        return places | _grid(area, names, ceil(len(names) / ceil(len(names) / across)))
-    # What is still in play comes first, with as many of the rest as fit beside it.
-    rest = [name for name in names if name not in backed]
-    if area.height < 2 * LOWEST_CARD:
-        kept = {*backed, *rest[: max(across - len(backed), 0)]}
-        return places | _grid(area, [name for name in names if name in kept], len(kept))
-    top, bottom = area.split_horizontal(area.height - max(area.height // 3, LOWEST_CARD))
-    return places | _grid(top, backed, min(len(backed), across)) | _grid(bottom, rest, len(rest))
+    return places | _cards(area, dict(arrangement.cards))
+
+
+def _across(area: Region) -> int:
+    return max(area.width // NARROWEST_CARD, 1)
+
+
+def _cards(area: Region, claims: Mapping[str, int]) -> dict[str, Region]:
+    """What is still in play comes first. The cards that find no place are named in a line below."""
+    across, names = _across(area), list(claims)
+    backed, rest = [name for name in names if claims[name]], [name for name in names if not claims[name]]
+    alike = len(set(claims.values())) == 1
+    if len(names) > across >= max(len(backed), len(rest)) and area.height >= 2 * LOWEST_CARD:
+        top, bottom = area.split_horizontal(area.height - max(area.height // 3, LOWEST_CARD))
+        return _grid(top, backed, len(backed)) | _grid(bottom, rest, len(rest))
+    room = across * max((area.height - (not alike)) // (NAME_ONLY if alike else LOWEST_CARD + 2), 1)
+    places = {}
+    if len(names) > room:
+        kept = sorted(names, key=lambda name: -claims[name])[:room]
+        names = [name for name in names if name in kept]
+        area, places[OTHERS] = area.split_horizontal(area.height - 1)
+    return _grid(area, names, ceil(len(names) / ceil(len(names) / across))) | places
 
 
 def _panes(area: Region, arrangement: Arrangement) -> dict[str, Region]:

@@ -9,6 +9,11 @@ from plenum.tui.drawing.graph import CRITICAL, MARKS
 from plenum.tui.drawing.meter import FAINT, THRESHOLD
 
 MOVING = (("↑ ↓", "Move through the lines; also PgUp, PgDn, Home, End"), ("enter", "Open the marked line"))
+BY_OPTION = (
+    ("votes", "● a first choice for this option   ○ one that went elsewhere"),
+    ("points", "+ for it   − against it   ✗ it breaks a constraint   • a voter's reason"),
+    ("seats", "A → C it voted for A at first, and now for C"),
+)
 
 
 def help_details(screen: str, bound: Mapping[str, str], commands: Sequence[Command]) -> Details:
@@ -21,7 +26,7 @@ def help_details(screen: str, bound: Mapping[str, str], commands: Sequence[Comma
         states = "   ".join(f"{mark} {state}" for state, (mark, _) in MARKS.items())
         graph = f"{states}   {CRITICAL} on the critical path"
         meter = f"{THRESHOLD} what the rule needs   {FAINT} a figure to compare with"
-        blocks += [heading("Marks"), _table([("graph", graph), ("meter", meter)])]
+        blocks += [heading("Marks"), _table([*BY_OPTION, ("graph", graph), ("meter", meter)])]
     return Details("Help", tuple(blocks))
 
 

@@ -382,7 +382,9 @@ class LiveRoom(Room):
 
     async def _submit(self, text: str) -> bool:
         by = None
-        if named := _ON_BEHALF.fullmatch(text):
+        # The key that opens the line leaves a slash before the name.
+        is_command = first_word(text)[0].casefold().rstrip(":") in {f"/{each.name}" for each in self._commands}
+        if not is_command and (named := _ON_BEHALF.fullmatch(text.removeprefix("/"))):
             by, text = named[1].strip(), named[2]
         word, rest = first_word(text)
         command = next((each for each in self.commands() if word.casefold() == f"/{each.name}"), None)

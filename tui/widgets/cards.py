@@ -1,13 +1,14 @@
 """The view that is arranged by choice, and the lines below either view that say where things stand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from plenum.core.engine.board import Card, Details, Line, Span, line
+from plenum.core.engine.board import Card, Choice, Details, Line, Span, line
 from plenum.core.text.plain import one_line
-from plenum.tui.drawing.rows import Row, option_ink
+from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, option_ink, width_of
 from plenum.tui.drawing.wrapping import block_rows
 from plenum.tui.widgets.canvas import BLANK, Canvas, Shown
 from plenum.tui.widgets.page import Page
+from plenum.tui.widgets.scroller import Scroller
 
 
 class WholeLines(Page):
@@ -58,6 +59,30 @@ class CardPanel(WholeLines):
 
     def on_resize(self) -> None:
         self.redraw()
+
+
+class OtherCards(Scroller):
+    """A line that names the cards for which there is no room. Enter or a click opens one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._choices: Mapping[str, Choice] = {}
+
+    def show(self, choices: Mapping[str, Choice]) -> None:
+        if choices != self._choices:
+            self._choices, self.cursor = choices, None
+            self.redraw()
+
+    def draw(self, width: int) -> Sequence[Row]:
+        pieces: list[Piece] = [(" Also ", "dim")]
+        share, spots = (width - width_of(pieces)) // max(len(self._choices), 1), []
+        for ref, choice in self._choices.items():
+            start = width_of(pieces)
+            chip = f" {one_line(choice.id)} ", option_ink(choice.colour, "chip")
+            name = clipped([(f" {one_line(choice.name)}", "plain")], share - width_of([chip]) - 1) if share > 11 else []
+            pieces += [chip, *name, (" ", "plain")]
+            spots.append(Spot(ref, start=start, end=width_of(pieces) - 1))
+        return [Row(pieces, tuple(spots))]
 
 
 class PagePanel(WholeLines):

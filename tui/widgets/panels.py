@@ -15,6 +15,7 @@ from plenum.tui.drawing.placement import (
     GRAPH,
     METER,
     NARROWEST_CARD,
+    OTHERS,
     PAGE,
     ROSTER,
     Arrangement,
@@ -23,7 +24,7 @@ from plenum.tui.drawing.placement import (
     side_width,
 )
 from plenum.tui.widgets.canvas import Canvas
-from plenum.tui.widgets.cards import CardPanel, PagePanel
+from plenum.tui.widgets.cards import CardPanel, OtherCards, PagePanel
 from plenum.tui.widgets.pane import Roster, Seat, SeatPane
 from plenum.tui.widgets.side import GraphPanel, MeterPanel
 
@@ -37,7 +38,7 @@ class Panels(Widget):
         self.panes: dict[str, SeatPane] = {}
         self.meter, self.graph, self.roster = MeterPanel(), GraphPanel(), Roster()
         self.cards: dict[str, CardPanel] = {}
-        self.page = PagePanel()
+        self.page, self.others = PagePanel(), OtherCards()
         self.by_choice = False
         self.arrangement = Arrangement((), (), "")
         self.places: Mapping[str, Region] = {}
@@ -51,7 +52,11 @@ class Panels(Widget):
 
     @property
     def parts(self) -> dict[str, Canvas]:
-        return {ROSTER: self.roster, **self.panes, METER: self.meter, GRAPH: self.graph, PAGE: self.page, **self.cards}
+        return {ROSTER: self.roster, **self.panes, METER: self.meter, GRAPH: self.graph, **self._by_choice_parts}
+
+    @property
+    def _by_choice_parts(self) -> dict[str, Canvas]:
+        return {PAGE: self.page, **self.cards, OTHERS: self.others}
 
     def compose(self) -> ComposeResult:
         yield from self.parts.values()
@@ -81,7 +86,7 @@ class Panels(Widget):
                 old.opened if self.has_focus_within and old.opened in self.parts else opened,
                 old.zoomed if old.zoomed in self.parts else None,
                 spotlight,
-                [(name, each.card.backed) for name, each in self.cards.items()],
+                [(name, each.card.backed + bool(each.card.tag)) for name, each in self.cards.items()],
                 "first" if board.finished else "needed" if board.hidden else "spare",
             )
         )
@@ -128,7 +133,10 @@ class Panels(Widget):
         """Give all the space to the focused part, or take it back."""
         name = next((name for name, part in self.parts.items() if part is self.screen.focused), self.first)
         self._arrange(replace(self.arrangement, zoomed=None if self.arrangement.zoomed else name))
-        self.open(name)
+        if name in self.panes or name in self.plan(self.size):
+            self.open(name)
+        else:
+            self.screen.set_focus(None)
 
     def plan(self, size: Size) -> dict[str, Region]:
         if self.by_choice and self.cards and not self.arrangement.zoomed:
@@ -140,18 +148,25 @@ class Panels(Widget):
         self.roster.fit(size.height - 5)
         return placement(size, self.arrangement, max(meter, 7), len(self.roster.rows_at(size.width - 2)))
 
+    def admit(self, places: Mapping[str, Region]) -> None:
+        """Only what is in sight can take the keys."""
+        for name, part in self.parts.items():
+            part.can_focus = name in places and part is not self.roster
+        if OTHERS in places:
+            self.others.show({name: each.card.choice for name, each in self.cards.items() if name not in places})
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         for name, part in self.parts.items():
             if part is event.widget and part is self.screen.focused:
                 self._bring(name)
 
     def on_canvas_opened(self, event: Canvas.Opened) -> None:
-        if event.canvas is self.roster:
+        if event.canvas in (self.roster, self.others):
             event.stop()
             self.open(event.ref)
 
     def _bring(self, name: str) -> None:
-        self.by_choice = name == PAGE or name in self.cards
+        self.by_choice = name in self._by_choice_parts
         if name in self.panes:
             self._arrange(replace(self.arrangement, opened=name, zoomed=self.arrangement.zoomed and name))
         elif name not in self.plan(self.size):
@@ -167,7 +182,10 @@ class Panels(Widget):
     def _arrange(self, arrangement: Arrangement) -> None:
         self.arrangement, self.roster.opened = arrangement, arrangement.opened
         self.roster.redraw()
-        if self.is_mounted and self.plan(self.size) != self.places:
+        if not self.is_mounted:
+            return
+        self.admit(places := self.plan(self.size))
+        if places != self.places:
             # Textual arranges a widget's children afresh when one of them asks.
             self.meter.refresh(layout=True)
 
@@ -179,6 +197,7 @@ class _Placement(Layout):
         assert isinstance(parent, Panels)
         parent.pre_layout(self)
         parent.places, parts = parent.plan(size), parent.parts
+        parent.admit(parent.places)
         for pane in parent.panes.values():
             pane.headed = ROSTER not in parent.places or not parent.roster.whole
         return [
