@@ -49,11 +49,15 @@ def answer(call):
         reply["assumptions"] = []
     if step == "challenge" and "challenges" in blank:
         first = blank["challenges"][0]
-        words = {"challenge": said["challenge"], "evidence": "", "would_change_my_mind": "A load test on real events."}
-        reply["challenges"] = [first | words | {"point": "", "claim": _claim(call, said["against"]) or first["claim"]}]
+        words = {"point": said["point"], "challenge": said["challenge"], "evidence": ""}
+        words["would_change_my_mind"] = "A load test on real events."
+        reply["challenges"] = [first | words | {"claim": _claim(call, said["against"]) or first["claim"]}]
     if "answers" in blank:
         words = {"response": said["response"], "gives_up_claim": said.get("gives_up", False)}
         reply["answers"] = [each | words for each in blank["answers"]]
+    if "to_people" in blank:
+        words = {"view": "partly", "response": "That is a real risk, and a managed service would cover most of it."}
+        reply["to_people"] = [each | words for each in blank["to_people"]]
     if "check" in said and "H1" in blank["ranking"]:
         stance = "for" if seat == "maintainability" else "against"
         reply["claims"] = [{"stance": stance, "option": "H1", "point": said["check"], "text": said["check"]}]

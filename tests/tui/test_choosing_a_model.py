@@ -83,7 +83,7 @@ async def test_local_takes_the_next_model_says_so_and_keeps_it_on_resume():
     async with seated(session, engine) as chair:
         await chair.see("Best local model")
         await chair.press("enter")
-        await chair.until(lambda: engine.run.spend.calls == 3)
+        await chair.until(lambda: engine.run.spend.calls == 4)
         await chair.see("Qwen3-4B could not be fetched (Hugging Face answered 403 Forbidden), so SmolLM2-360M is used.")
     assert not Path(os.environ["PLENUM_HOME"], "config.yaml").exists()
     resumed = session.resume(None)

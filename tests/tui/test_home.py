@@ -71,7 +71,7 @@ async def test_a_replay_steps_both_ways_plays_to_the_end_and_calls_no_model(scri
         assert "×32" in chair.text
         await chair.press("space")
         await chair.see("■ End")
-        assert "with an owner named first" in chair.text and "3/4" in chair.text
+        assert "Recommended: C ClickHouse" in chair.text and "AI seats 3 of 4" in chair.text
     assert (len(scripted.calls), next(Path("decisions").iterdir()).read_bytes()) == (calls, record)
     assert session.read(run.id).last_seq == run.last_seq
 

@@ -27,12 +27,13 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         await chair.type("vGuest\nb\nOps\nc")
         assert re.search(r"Choice +•", chair.text) and "sealed ballot for Guest" in chair.text
         await chair.type("\n")
-        await chair.press("tab", "tab")
+        await chair.press("tab", "tab", "tab")
         await chair.type("A=3 C=1\n")
-        assert "6 ballots sealed" in chair.text and "people A" not in chair.text
+        assert "6 ballots sealed" in chair.text and "3 for A" not in chair.text
         await chair.press("ctrl+r")
-        assert "people A 3  B 1  C 2" in chair.text and "Only a column store" in chair.text
-        assert "2/4" in chair.text
+        assert any(re.findall(r"People +(\d) of 6", row) == ["3", "1", "2"] for row in chair.rows)
+        await chair.press("b")
+        assert "Only a column store" in chair.text and "2/4" in chair.text
 
         await chair.say("@maintainability What would change your mind?")
         assert "One owner and a managed service." in chair.text
@@ -80,7 +81,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         await chair.type("It is what we can staff")
         await chair.press("tab")
         await chair.type(", Guest\n")
-        await chair.see("the record is")
+        await chair.see("The record is")
         await chair.until(lambda: "status: accepted" in next(Path("decisions").iterdir()).read_text("utf-8"))
 
     assert "Where do the analytics events go?" in sent(calls, "positions")[-1].text
@@ -143,13 +144,14 @@ async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_
     scripted.answer = dated
     async with seated(session, start(session, meeting=True)) as chair:
         await chair.say("/reveal")
+        await chair.press("b")
         await chair.see("next step ready")
         assert re.search(r" 0:\d\d ", chair.rows[0]) and "Stale" not in chair.text
         await chair.say("/fact We have a contract")
         await chair.until(lambda: re.search(r"next step ready · \$0\.0*[1-9]\d* discarded", chair.text))
         await chair.step()
-        assert len(sent(scripted.calls, "positions")) == 8
-        assert chair.text.count("Knows the fact") == 4 and "Stale" not in chair.text
+        assert len(sent(scripted.calls, "positions")) == 10
+        assert chair.text.count("Knows the fact") == 5 and "Stale" not in chair.text
 
 
 async def test_nothing_of_a_position_shows_before_the_reveal(session):
@@ -157,12 +159,14 @@ async def test_nothing_of_a_position_shows_before_the_reveal(session):
         await chair.see("next step ready")
         session.models.held["cost"] = "pay for it"
         await chair.step()
-        await chair.press("space")
-        await chair.see("◐ writing")
         seen = chair.text
+        await chair.press("b", "a")
+        await chair.see("◐ writing")
+        await chair.press("a")
+        seen += chair.text
         session.models.release()
         await chair.rest()
-        for keys in "m", "o", "[", "2z":
+        for keys in "m", "o", "[", "b", "2z":
             await chair.press(*keys)
             seen += chair.text
             await chair.press("escape")

@@ -27,7 +27,7 @@ def painted(chair):
 
 
 async def test_markup_and_escape_codes_are_shown_as_text_wherever_they_come_from(scripted, session):
-    said = {"headline": HOSTILE, "arguments": [{"text": f"{HOSTILE} end", "quote": None}]}
+    said = {"headline": HOSTILE, "arguments": [{"point": f"{HOSTILE} end", "text": HOSTILE, "quote": None}]}
     scripted.answer = lambda call: answer(call) | said
     odd = {"title": "[/b] title [x", "question": "Is [b]it[/i]?", "options": ["[/] one", "[red two"]}
     Path("odd.yaml").write_text(json.dumps(odd), encoding="utf-8")
@@ -41,7 +41,7 @@ async def test_markup_and_escape_codes_are_shown_as_text_wherever_they_come_from
             assert words in chair.text
         assert chair.text.count(AS_SHOWN) == 4
         assert "\x1b[2J" not in painted(chair) and "\x07" not in painted(chair)
-        await chair.press("1", "down", "enter")
+        await chair.press("1", "down", "down", "enter")
         assert f"{AS_SHOWN} end" in chair.text and "esc Close" in chair.text
         await chair.press("escape", "o")
         assert "━ [/b] title [x ━" in chair.text
@@ -56,20 +56,20 @@ async def test_a_pane_scrolled_up_stays_there_while_it_streams_and_end_follows_a
     async with seated(session, start(session), (80, 24)) as chair:
         await chair.step()
         await chair.press("1", "home")
-        before = [row[:45] for row in chair.rows if "c1 for" in row]
-        session.models.held["performance"] = "a backfill"
+        before = [row[:45] for row in chair.rows if "for C A dashboard" in row]
+        session.models.held["performance"] = "days of backfill"
         await chair.press("space")
         await chair.until(lambda: session.models.stalled)
-        await chair.see("would need a new rollup and a backfill")
-        assert [row[:45] for row in chair.rows if "c1 for" in row] == before != []
+        await chair.see("own rollup and days of backfill")
+        assert [row[:45] for row in chair.rows if "for C A dashboard" in row] == before != []
         assert "▌" not in chair.text
         await chair.press("end")
-        assert "backfill▌" in chair.text and "c1 for" not in chair.text
+        assert "backfill▌" in chair.text and "for C A dashboard" not in chair.text
         await chair.press("home")
         session.models.release()
         await chair.rest()
         await chair.resize(100, 26)
-        assert "c1 for" in chair.text
+        assert "for C A dashboard" in chair.text
 
 
 async def test_wide_characters_keep_the_borders_straight_at_every_size(scripted, session):
@@ -83,7 +83,7 @@ async def test_wide_characters_keep_the_borders_straight_at_every_size(scripted,
             assert all(row[-1] in "│╮╯" for row in chair.rows if row.startswith("│"))
             assert "Zürich 東京 🙂" in chair.text
             assert all(seat in chair.text for seat in NINE.split(",")) or height < 24
-            assert "5/9" in chair.text
+            assert ("5/9" if width >= 80 else "5 of 9") in chair.text
 
 
 async def test_what_is_typed_survives_a_step_a_dialog_a_resize_and_quitting(session):
@@ -177,7 +177,7 @@ async def test_the_mouse_steps_opens_scrolls_and_closes(session):
         await chair.click("3 maintainability")
         for _ in range(6):
             await chair.pilot._post_mouse_events([events.MouseScrollUp], offset=(10, 16))
-        await chair.click("c7 for")
+        await chair.click("for A Backups")
         assert "c7 · maintainability" in chair.text and "The team knows PostgreSQL and has not" in chair.text
         await chair.click("esc Close")
         await chair.click("leads")
@@ -189,10 +189,10 @@ async def test_zoom_the_graph_and_copy(session):
         await chair.step()
         await chair.press("2", "z")
         assert (
-            "1 performance" not in chair.text and "Tied: no option leads" in chair.text and "c6 against" in chair.text
+            "1 performance" not in chair.text and "No option leads" in chair.text and "against B Sharded" in chair.text
         )
-        await chair.press("down", "c")
-        assert chair.app.clipboard.startswith("c4 for A One larger instance") and "\n" not in chair.app.clipboard
+        await chair.press("down", "down", "c")
+        assert chair.app.clipboard.startswith("for A One larger instance") and "\n" not in chair.app.clipboard
         await chair.press("escape", "g", "down", "down", "right", "enter")
         assert "cost · positions" in chair.text
 

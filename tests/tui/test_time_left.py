@@ -21,7 +21,7 @@ async def test_a_small_screen_shows_every_seats_time_left_whole(status):
     model.reply, session.models.model = reply, lambda name: model
     async with seated(session, engine, (80, 24)) as chair:
         await chair.press("space")
-        await chair.until(lambda: sum("◐ " + status[:7] in row for row in chair.rows if "─" not in row) == 3)
-        assert sum(status in row for row in chair.rows if "─" not in row) == 3
+        await chair.until(lambda: sum("◐ " + status[:7] in row for row in chair.rows if "─" not in row) == 4)
+        assert sum(status in row for row in chair.rows if "─" not in row) == 4
         (title,) = [row for row in chair.rows if "◐ " + status[:7] in row and "─" in row]
         assert status in title
