@@ -5,6 +5,7 @@ import contextlib
 import random
 import re
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -171,7 +172,12 @@ def test_whatever_is_said_the_record_keeps_its_shape_and_reads_back(words):
     tokens = MarkdownIt().enable("table").parse(record.split("\n---\n", 1)[1])
     kinds = {each.type for token in tokens for each in [token, *(token.children or ())]}
     assert not kinds & {"html_block", "html_inline", "image", "link_open", "fence", "code_block", "hr"}
-    assert sum(token.type == "heading_open" and token.tag in ("h1", "h2") for token in tokens) == 7
+    titles = [text.content for it, text in pairwise(tokens) if it.type == "heading_open" and it.tag in ("h1", "h2")]
+    # It is left out when no claim about another option stands.
+    assert [title for title in titles if title != "Pros and Cons of the Options"] == [
+        *("Event storage", "Context and Problem Statement", "Decision Drivers"),
+        *("Considered Options", "Decision Outcome", "More Information"),
+    ]
     state, again = run.workflow.state, parse_framing(record, "record.md")
     assert [(option.name, option.detail) for option in again.options] == [
         (option.name, option.detail) for option in state.options.values()

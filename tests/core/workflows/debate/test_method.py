@@ -191,7 +191,7 @@ def test_a_bare_question_is_framed_by_the_facilitator_first(plenum, claude):
     assert step_of(claude.calls[0]) == "frame"
     assert result.json["options"] == [{"id": "A", "name": "SQS"}, {"id": "B", "name": "Kafka"}]
     assert all("Question: Which queue?" in call.text for call in claude.calls[1:])
-    assert "No volume given" in result.record
+    assert "No volume given" in plenum("export", "--full").out
 
 
 def test_flags_beat_the_framing_and_a_likely_typo_gets_a_notice(plenum, claude):
@@ -224,7 +224,10 @@ def test_the_record_is_madr_and_outside_text_cannot_reshape_it(plenum, claude):
         "More Information",
     ]
     assert not re.search("<script|<img|<a |<pre|\x1b", html)
-    assert "security dissents, for B: Zürich 東京 🙂" in record
+    assert "security (AI), for B (Mongo): Zürich 東京 🙂" in record
+    minutes = plenum("export", "--full").out
+    assert "security dissents, for B: Zürich 東京 🙂" in minutes
+    assert not re.search("<script|<img|<a |<pre|<h1>Forged|\x1b", MarkdownIt().enable("table").render(minutes))
 
 
 def test_a_second_run_and_an_edited_record_are_never_written_over(plenum, claude):

@@ -31,7 +31,8 @@ def test_what_a_seat_read_is_quotable_and_no_other_seat_hears_of_it_while_blind(
     done = plenum.debate("--repo", "shop")
     marks = [claim["evidence"] for claim in done.json["claims"] if claim["text"].startswith("Point")]
     assert marks == ["quoted", "quoted", "misquoted"]
-    assert "shop/prices.py:5" in done.record and "README.md:3" in done.record
+    minutes = plenum("export", "--full").out
+    assert "shop/prices.py:5" in minutes and "README.md:3" in minutes
     for call in [*asked(claude, "positions"), *asked(claude, "read", "cost")]:
         own = seat_of(call) == "performance"
         assert (PRICES in call.text, "Prices sit in a dict." in call.text) == (own, own)

@@ -81,7 +81,10 @@ def test_a_debate_leads_to_a_plan_and_the_plan_to_its_gate(service, plenum):
     _, drafted = plenum("plan", debate["run"][:5], "--out", "work/plan.yaml")
     plan = read_plan(Path("work/plan.yaml"))
     assert plan.decision == debate["record"]
-    assert [one.risk.split(",")[0] for one in plan.risks] == ["Dissent: security", "Revisit trigger: Sample triggers 1"]
+    assert [one.risk.split(",")[0] for one in plan.risks] == [
+        "Dissent: security (AI)",
+        "Revisit trigger: Sample triggers 1",
+    ]
     session = Session(Settings())
     plan = session.resume(drafted["run"])
     gate = session.next_run(plan, plan.view().board().next_action.command)
