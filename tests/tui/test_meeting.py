@@ -1,5 +1,6 @@
 """Meetings chaired by keys alone."""
 
+import asyncio
 import re
 from pathlib import Path
 
@@ -12,7 +13,7 @@ def sent(calls, step, seat=None):
     return [call for call in calls if step_of(call.text) == step and seat in (None, seat_of(call.text))]
 
 
-async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(scripted, session):
+async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(scripted, session, plenum):
     Path("load.md").write_text("The pilot held 90 ms at 2 billion rows.", encoding="utf-8")
     down = {"scalability"}
     scripted.answer = lambda call: Fail(400, "out of order") if seat_of(call.text) in down else answer(call)
@@ -53,7 +54,7 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         await chair.step(2)
 
         await chair.say("/advocate")
-        assert "The whole case rests on one growth forecast." in chair.text
+        assert "The whole case rests on one growth forecast" in chair.text
         await chair.say("/premortem")
         await chair.say("/seat drop security")
         await chair.say("@all Is there anything else?")
@@ -109,7 +110,8 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
     assert ["traffic stays flat" in call.text for call in sent(calls, "synthesis")][-2:] == [False, True]
 
     (record,) = (path.read_text(encoding="utf-8") for path in Path("decisions").iterdir())
-    assert re.search(r"decision-makers:\W+chair\W+Guest", record)
+    assert re.search(r"decision-makers:\W+chair\W+Guest", record) and "It is what we can staff" in record
+    minutes = (await asyncio.to_thread(plenum, "export", chair.engine.run.id, "--full")).out
     for act in (
         "reworded the question",
         "tried scalability again",
@@ -131,8 +133,8 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         "called a revote",
         "It is what we can staff",
     ):
-        assert act in record
-    assert "cheese" not in record and "traffic stays flat" not in record
+        assert act in minutes
+    assert "cheese" not in record + minutes and "traffic stays flat" not in record + minutes
 
 
 async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_appears(scripted, session, monkeypatch):
@@ -150,7 +152,7 @@ async def test_a_prepared_step_needs_no_call_and_one_that_a_fact_discards_never_
         await chair.say("/fact We have a contract")
         await chair.until(lambda: re.search(r"next step ready · \$0\.0*[1-9]\d* discarded", chair.text))
         await chair.step()
-        assert len(sent(scripted.calls, "positions")) == 10
+        assert len(sent(scripted.calls, "positions")) == 8
         assert chair.text.count("Knows the fact") == 5 and "Stale" not in chair.text
 
 

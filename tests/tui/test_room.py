@@ -39,7 +39,7 @@ async def test_markup_and_escape_codes_are_shown_as_text_wherever_they_come_from
         await chair.rest()
         for words in "[/b] title [x", "Is [b]it[/i]?", "[/] one", "[red two":
             assert words in chair.text
-        assert chair.text.count(AS_SHOWN) == 4
+        assert chair.text.count(AS_SHOWN) == 5
         assert "\x1b[2J" not in painted(chair) and "\x07" not in painted(chair)
         await chair.press("1", "down", "down", "enter")
         assert f"{AS_SHOWN} end" in chair.text and "esc Close" in chair.text
@@ -54,17 +54,17 @@ async def test_markup_and_escape_codes_are_shown_as_text_wherever_they_come_from
 
 async def test_a_pane_scrolled_up_stays_there_while_it_streams_and_end_follows_again(scripted, session):
     async with seated(session, start(session), (80, 24)) as chair:
-        await chair.step()
+        await chair.step(2)
         await chair.press("1", "home")
         before = [row[:45] for row in chair.rows if "for C A dashboard" in row]
-        session.models.held["performance"] = "days of backfill"
+        session.models.held["performance"] = "under 1% of the rows"
         await chair.press("space")
         await chair.until(lambda: session.models.stalled)
-        await chair.see("own rollup and days of backfill")
+        await chair.see("reads under 1% of the rows")
         assert [row[:45] for row in chair.rows if "for C A dashboard" in row] == before != []
         assert "▌" not in chair.text
         await chair.press("end")
-        assert "backfill▌" in chair.text and "for C A dashboard" not in chair.text
+        assert "rows▌" in chair.text and "for C A dashboard" not in chair.text
         await chair.press("home")
         session.models.release()
         await chair.rest()

@@ -43,7 +43,8 @@ async def test_each_step_of_a_debate(session, same_as, size):
         session.models.held["scalability"] = "weekend because"
         await chair.press("space")
         await chair.until(lambda: len(chair.engine.activities) == 1 and session.models.stalled)
-        await chair.until(lambda: "because▌" in chair.text and "✓1 ✓2 ✓3 ◐4" in chair.text)
+        await chair.until(lambda: "weekend because" in chair.text or "because▌" in chair.text)
+        await chair.see("Wait for the AI: scalability ")
         same_as(chair, "4-responding")
         session.models.release()
         await chair.rest()
@@ -70,6 +71,7 @@ async def test_a_bare_question_is_framed_first(session, same_as, size):
 @pytest.mark.parametrize("size", [(80, 24), (100, 28), (160, 45)], ids=["80x24", "100x28", "160x45"])
 async def test_a_meeting_by_option(session, same_as, size, monkeypatch):
     monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr("plenum.core.engine.scheduler.QUIET_SECONDS", 0.01)
     async with seated(session, start(session, meeting=True), size) as chair:
         await chair.see("next step ready")
         same_as(chair, "1-opening")

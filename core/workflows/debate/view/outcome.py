@@ -64,7 +64,8 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
     seats_against = [(f"{seat} (AI)", *own) for seat, own in dissenters(state, chosen).items()]
     for at, (who, option, reason) in enumerate([*people_against, *seats_against]):
         label = "" if at else "Against" if chosen else "Split"
-        yield row(label, f"{who} prefers ", letter(option), f": {point_of(reason)}" if reason else "")
+        verb = "prefer" if who.endswith(" by hand") and who != "1 by hand" else "prefers"
+        yield row(label, f"{who} {verb} ", letter(option), f": {point_of(reason)}" if reason else "")
     for at, action in enumerate(state.actions):
         yield row("" if at else "To do", Span(f"{action.owner}, by {action.due}: ", "strong"), action.text)
 

@@ -19,7 +19,8 @@ def standing(state: State, hidden: bool) -> tuple[Line, ...]:
     """The most important first, since a small screen shows only the first few."""
     new = list(_changed(state, hidden))
     facts = [claim for claim in reversed(state.claims.values()) if claim.given and not claim.struck]
-    told = [_row("Fact", Span(it.point), ref=it.id) for it in facts if not any(it.point[:40] in n.text for n in new)]
+    just_said = " ".join(each.text for each in new).casefold()
+    told = [_row("Fact", Span(it.point), ref=it.id) for it in facts if it.point[:40].casefold() not in just_said]
     if hidden:
         return (*new, *told)
     asked = [
