@@ -41,5 +41,5 @@ def test_a_half_finished_run_is_resumed_to_its_end_with_no_finished_turn_repeate
     known = {*halfway["before"], *halfway["calls"]}
     assert Counter(each for each in map(nature, claude.calls) if each in known) == halfway["calls"]
     if halfway["name"] == "debate":
-        assert all(FACT in call.text for call in claude.calls) and "Someone" in done.record
+        assert all(FACT in call.text for call in claude.calls) and "Someone" in plenum("export", run, "--full").out
     assert replayed(plenum, run, tmp_path) == plenum("show", run, "--json").json

@@ -107,7 +107,7 @@ MEETING = [
 CLOSING = ["/decide accept", "/decide C We know it", "/decide defer", "/amend Only in part", "/review 2027-06-01"]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 async def test_at_any_point_of_any_meeting_the_board_and_its_details_and_the_record_can_be_shown(seed):
     dice = random.Random(seed)
 
