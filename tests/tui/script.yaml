@@ -136,6 +136,8 @@ facilitator:
       - {name: ClickHouse, detail: "A column store that is built for sums over many rows, run by us or bought as a service."}
     criteria: [Query speed, Cost, Ease of running]
     gaps: ["How many events a day?", "Who is on call for it?"]
+  vet:
+    headline: The question is fairly put, and no serious option is missing from the three.
   survey:
     headline: "All four rule out MongoDB. What is open: can this team run a column store?"
     agreement: ["MongoDB fits the queries worst, and costs the most at the launch."]

@@ -102,10 +102,9 @@ async def test_a_whole_meeting_with_every_act_reaches_the_seats_and_the_record(s
         "One owner and a managed service.",
         "If growth stalls",
         "The one person who understood it left.",
-        "40%",
     ):
         assert known in late.text
-    for unknown in "cheese", "c3, against", "Guest", "Too late", "traffic stays flat":
+    for unknown in "40%", "cheese", "c3, against", "Guest", "Too late", "traffic stays flat":
         assert unknown not in late.text
     assert ["traffic stays flat" in call.text for call in sent(calls, "synthesis")][-2:] == [False, True]
 

@@ -127,8 +127,8 @@ class Roster(Canvas):
         super().__init__()
         self.panes: Sequence[SeatPane] = ()
         self.opened = ""
-        self.whole = True
-        """Every headline is shown whole."""
+        self.left_out: set[str] = set()
+        """The seats whose headlines do not fit."""
         self._height = 100
 
     def fit(self, height: int) -> None:
@@ -170,12 +170,13 @@ class Roster(Canvas):
             indent = [(" " * width_of(start), "plain")]
             entries.append([Row([*(indent if at else start), *row], (Spot(pane.seat),)) for at, row in enumerate(said)])
         # Half a headline misleads, so each is shown whole or left to its pane.
-        spare, self.whole = self._height - len(entries), sum(map(len, entries)) <= self._height
+        spare, self.left_out = self._height - len(entries), set()
         for at, (rows, start) in enumerate(zip(entries, starts, strict=True)):
             if len(rows) - 1 <= spare:
                 spare -= len(rows) - 1
             else:
                 entries[at] = [Row([*start, ("…", "dim")], rows[0].spots)]
+                self.left_out.add(self.panes[at].seat.pane.seat)
         return [row for rows in entries for row in rows]
 
 

@@ -198,8 +198,8 @@ class _Placement(Layout):
         parent.pre_layout(self)
         parent.places, parts = parent.plan(size), parent.parts
         parent.admit(parent.places)
-        for pane in parent.panes.values():
-            pane.headed = ROSTER not in parent.places or not parent.roster.whole
+        for name, pane in parent.panes.items():
+            pane.headed = ROSTER not in parent.places or name in parent.roster.left_out
         return [
             WidgetPlacement(region, NULL_OFFSET, NULL_SPACING, parts[name])
             for name, region in parent.places.items()
