@@ -31,6 +31,9 @@ ACTIONS = (
     Action("ask", "@", "Ask a seat, or all of them"),
     Action("vote", "v", "Take people's ballots"),
     Action("point", "p", "Take down someone's point for or against an option"),
+    Action("share", "s", "Let people join from a phone, and see who has"),
+    Action("admit", "y", "Admit what a guest sent"),
+    Action("decline", "n", "Decline what a guest sent"),
     Action("model", "ctrl+o", "Choose another model in place of one that cannot be had"),
     Action("undo", "u", "Take back the last step or act"),
     Action("timeline", "t", "List the steps and acts, and look at the room as it stood", WATCHING),
@@ -57,7 +60,7 @@ ACTIONS = (
     Action("quit", "q", "Leave. Nothing is lost", EVERYWHERE),
 )
 BY_ID = {action.id: action for action in ACTIONS}
-YIELDING = {"view": "f7", "point": "f8", "search": "f9"}
+YIELDING = {"view": "f7", "point": "f8", "search": "f9", "share": "f4", "admit": "f5", "decline": "f6"}
 """A config from before these actions may have given their keys away. They then get these."""
 FIXED = {"ctrl+c", "ctrl+q", "enter", "tab", "shift+tab", "up", "down", "left", "right", *"123456789"}
 
@@ -77,7 +80,7 @@ def keymap(chosen: Mapping[str, str]) -> dict[str, str]:
         raise BadInput(f'"{id}" under `keys` in the config is not an action. {suggestion(id, BY_ID)}')
     keys = {action.id: _keys(action.id, chosen.get(action.id, action.keys)) for action in ACTIONS}
     for id in YIELDING.keys() - chosen.keys():
-        if any(keys[id][0] in keys[other] for other in chosen):
+        if any(keys[id][0] in keys[other] and {*BY_ID[id].screens} & {*BY_ID[other].screens} for other in chosen):
             keys[id] = [YIELDING[id]]
     holders: dict[tuple[str, str], str] = {}
     for action in ACTIONS:

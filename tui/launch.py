@@ -13,17 +13,18 @@ from plenum.core.engine.run import Run
 from plenum.core.errors import CannotRun
 from plenum.core.session.session import Session
 from plenum.tui.app import Plenum
+from plenum.tui.guests.address import Address
 from plenum.tui.terminal import painting_on_stdout, stopping_on_signals
 
 START_UP = 3
 """Seconds for the first frame, and for the SDK that is imported behind it."""
 
 
-def show_room(session: Session, engine: Engine) -> Engine:
+def show_room(session: Session, engine: Engine, share: Address | None = None) -> Engine:
     """Gives the engine last shown, which is a fork's if the person went on with one. It is closed."""
     from plenum.tui.screens.live import LiveRoom
 
-    return _show(session, lambda: LiveRoom(engine), engine) or engine
+    return _show(session, lambda: LiveRoom(engine, share), engine) or engine
 
 
 def show_home(session: Session, notices: Sequence[str] = ()) -> Engine | None:

@@ -3,7 +3,8 @@
 Every string here is literal text and may hold anything; whoever draws it passes it through `plain.printable`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 Tone = Literal["plain", "dim", "strong", "good", "warn", "bad"]
@@ -192,3 +193,34 @@ class Board:
     """The roster of the room."""
     awaited: tuple[str, ...] = ()
     """Those on it who have yet to cast a ballot."""
+
+
+@dataclass(frozen=True, slots=True)
+class GuestForm:
+    id: str
+    label: str
+    prompt: str
+    line: str
+    """What the chair would type for it, with `{text}`, and `{about}` if it has targets."""
+    targets: Mapping[str, str] = field(default_factory=dict)
+    """What it can be about, each with its label."""
+
+
+@dataclass(frozen=True, slots=True)
+class GuestSide:
+    """What a workflow offers guests beside its board's cards."""
+
+    forms: Sequence[GuestForm]
+    join: str
+    leave: str
+    vote: str
+    """These three are lines with `{name}`; the last also has `{choice}` and `{text}`. None may start a step."""
+    abstain: str
+    round: int
+    """How many votes have been revealed."""
+    voted: frozenset[str]
+    briefing: Sequence[Line | Table]
+    standing: Sequence[Line]
+    evidence: Sequence[tuple[str, str]]
+    refs: frozenset[str]
+    """All that a guest may open."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from plenum.core.engine import commands
@@ -10,6 +10,7 @@ from plenum.core.engine.activity import Activity
 from plenum.core.engine.acts import Command
 from plenum.core.engine.call import OverCap
 from plenum.core.engine.documents import file_documents
+from plenum.core.engine.hosting import host, host_commands
 from plenum.core.engine.log import EVERY_SEAT
 from plenum.core.engine.model_pool import ModelPool
 from plenum.core.engine.scheduler import Scheduler, unpriced
@@ -119,7 +120,7 @@ class Engine:
         return step if step and step.work else None
 
     def commands(self) -> list[Command]:
-        return commands.commands(self.run)
+        return [*commands.commands(self.run), *host_commands(self.run)]
 
     def listen(self, listener: Callable[[Event], None]) -> None:
         """Hear each event once it is stored."""
@@ -147,17 +148,36 @@ class Engine:
             self._resting = True
             self._stepping.cancel()
 
-    def say(self, line: str, by: str | None = None) -> str:
-        """Carry out a line, or keep it for the end of the step, and say which. `BadInput` means nothing changed."""
+    def say(self, line: str, by: str | None = None, also: Sequence[Event] = (), quietly: bool = False) -> str:
+        """Carry out a line, or keep it for the end of the step, and say which. `BadInput` means nothing changed.
+
+        `also` is stored with it. A line said `quietly`, as a guest's vote is, does not end a stop or a halt.
+        """
         command, text = commands.split(line, self.commands())
+        if command.name in (each.name for each in host_commands(self.run)):
+            return host(self.run, command.name, text, by or self.person, self.say, self.store)
         if command.forks:
             raise BadInput(f"/{command.name} starts a run of its own, so it cannot be said in this one.")
         event, done = self._interpret(command, text, by := by or self.person)
         if self.step and not command.live:
             event, done = Typed(by=by, text=printable(line).strip()), "That waits for the end of this step."
-        self._journal.record(event)
-        self._rouse()
+        self._journal.record(event, *also)
+        if not quietly:
+            self._rouse()
         return done
+
+    def store(self, *events: Event) -> None:
+        """Events that the workflow does not see."""
+        self._journal.record(*events)
+
+    async def attend(self) -> None:
+        """Until cancelled, take lines and keep the documents in step, but run nothing."""
+        self._listening = self._listening or asyncio.create_task(self._listen())
+        while True:
+            self._wake.clear()
+            with self._halting():
+                file_documents(self._journal)
+            await self._wake.wait()
 
     def has_answered(self, name: str) -> bool:
         """In the latest step."""

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, assert_never
 
+from plenum.core.engine.guests import Guests
 from plenum.core.engine.spend import Caps, Spend
 from plenum.core.journal import events as e
 
@@ -49,6 +50,7 @@ class RunLog:
         self.documents: defaultdict[str, list[e.Filed]] = defaultdict(list)
         self.doubted: set[str] = set()
         """The documents that were written after the point to which an undo went back."""
+        self.guests = Guests()
         self.halt: e.Halted | None = None
         self.models: dict[str, str] = {}
         """By seat, with `*` for the rest."""
@@ -83,6 +85,7 @@ class RunLog:
 
     def apply(self, entry: e.Entry) -> None:
         self.last_seq = entry.seq
+        self.guests.apply(entry)
         event = entry.event
         match event:
             case e.Undone():
@@ -134,7 +137,16 @@ class RunLog:
                 self.halt = event
             case e.Upgraded():
                 self.version = event.version
-            case e.Started() | e.ChoreDone():
+            case (
+                e.Started()
+                | e.ChoreDone()
+                | e.Shared()
+                | e.Joined()
+                | e.Removed()
+                | e.Sent()
+                | e.Seconded()
+                | e.Ruled()
+            ):
                 pass
             case _:
                 assert_never(event)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from plenum.core.engine.acts import Act, Command, Parsed
-from plenum.core.engine.board import OUTCOME, Board, Details, Line, Vote
+from plenum.core.engine.board import OUTCOME, Board, Details, GuestSide, Line, Vote
 from plenum.core.engine.log import RunLog
 from plenum.core.engine.steps import Chore, Step
 from plenum.core.errors import BadInput, CannotRun
@@ -61,6 +61,8 @@ class Workflow(ABC, Generic[S]):
     version: ClassVar[int] = 1
     """Goes up with any change under which an older journal would read differently."""
     acts: ClassVar[Sequence[type[Act[Any]]]] = ()
+    takes_guests: ClassVar[bool] = False
+    """It has `for_guests`."""
     undoable: ClassVar[bool] = True
     """False if steps change things that the journal cannot take back."""
 
@@ -122,6 +124,9 @@ class Workflow(ABC, Generic[S]):
     def seen_by(self, viewer: Viewer) -> Self:
         """Itself, without what this viewer may not see. Nothing is shown or exported but through this."""
         return self
+
+    def for_guests(self) -> GuestSide:
+        raise NotImplementedError
 
     def shareable(self) -> Sequence[Entry]:
         """The entries that may leave in an exported journal."""

@@ -196,6 +196,60 @@ class Halted(Frozen):
     message: str
 
 
+class Shared(Frozen):
+    """The link through which guests join. This and the next five never leave the store."""
+
+    type: Literal["shared"] = "shared"
+    token: str
+    host: str
+    port: int
+    public_url: str | None = None
+    open: bool = True
+
+
+class Joined(Frozen):
+    type: Literal["joined"] = "joined"
+    guest: str
+    """The digest of the secret that their browser holds."""
+    name: str
+
+
+class Removed(Frozen):
+    type: Literal["removed"] = "removed"
+    guest: str
+
+
+class Sent(Frozen):
+    """A guest's line, which waits for the chair."""
+
+    type: Literal["sent"] = "sent"
+    guest: str
+    nonce: str
+    """A request that is repeated after a dropped connection has the same one."""
+    label: str
+    text: str
+    line: str
+    anonymous: bool
+
+
+class Seconded(Frozen):
+    type: Literal["seconded"] = "seconded"
+    guest: str
+    item: int
+    """The `Sent` events are numbered from 1."""
+    on: bool
+
+
+class Ruled(Frozen):
+    """If it was admitted, the entry before this one is its act."""
+
+    type: Literal["ruled"] = "ruled"
+    item: int
+    admitted: bool
+    note: str = ""
+
+
+OfGuests = Shared | Joined | Removed | Sent | Seconded | Ruled
 Progress = StepBegan | TurnFinished | TurnFailed | ChoreDone | Acted | Upgraded
 """What workflows see, and what undo takes back."""
 
@@ -213,6 +267,7 @@ Event = (
     | Unfiled
     | Halted
     | Moved
+    | OfGuests
 )
 
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "check",
     "resume": "resume",
     "say": "resume",
+    "share": "share",
     "list": "past",
     "show": "past",
     "replay": "past",

@@ -12,6 +12,7 @@ from plenum.core.engine.board import OUTCOME
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Start, Viewer
+from plenum.core.errors import BadInput
 from plenum.core.session.held import held_back
 from plenum.core.session.session import Flags, Session
 from plenum.core.settings.held import announcement
@@ -19,6 +20,7 @@ from plenum.core.settings.load import load_settings
 from plenum.tui.cli import interrupted_code
 from plenum.tui.cli.options import RunOptions
 from plenum.tui.cli.printing import print_details, print_json, remark
+from plenum.tui.guests.address import Address
 from plenum.tui.terminal import stopping_on_signals
 
 
@@ -29,7 +31,15 @@ def open_session() -> Session:
 
 
 def flags_of(options: RunOptions) -> Flags:
-    return Flags(options.models, options.budget, options.max_tokens, options.meeting)
+    if _address(options) and (options.as_json or not has_screen()):
+        raise BadInput('--share needs the room\'s screen. With none, start the run, then use "plenum share".')
+    return Flags(options.models, options.budget, options.max_tokens, options.meeting or bool(_address(options)))
+
+
+def _address(options: RunOptions) -> Address | None:
+    """Any flag about the address means that the run is to be shared."""
+    address = Address(options.host, options.port, options.public_url)
+    return address if options.share or address != Address() else None
 
 
 def start_and_drive(session: Session, start: Start, options: RunOptions) -> int:
@@ -47,7 +57,7 @@ def drive(session: Session, engine: Engine, options: RunOptions) -> int:
             from plenum.tui.launch import show_room
 
             _tell_notices(engine)
-            engine = show_room(session, engine)
+            engine = show_room(session, engine, _address(options))
         else:
             engine = settle(session, engine, chain=True)
     except KeyboardInterrupt as interrupt:

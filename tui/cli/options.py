@@ -20,6 +20,10 @@ class RunOptions:
     max_tokens: int | None = None
     as_json: bool = False
     meeting: bool = False
+    share: bool = False
+    host: str | None = None
+    port: int | None = None
+    public_url: str | None = None
 
 
 def _dollars(context: click.Context, parameter: click.Parameter, typed: str | None) -> float | None:
@@ -44,6 +48,11 @@ def run_ids(context: click.Context, parameter: click.Parameter, typed: str) -> l
         return []
 
 
+_ADDRESS = (
+    click.option("--host", metavar="ADDRESS", help="Where guests' requests are taken; 0.0.0.0 for the local network."),
+    click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help="Of the guests' page; 0 for any."),
+    click.option("--public-url", metavar="URL", help="The link to show, if guests come through a tunnel."),
+)
 _OPTIONS = (
     click.option(
         "--model",
@@ -57,8 +66,14 @@ _OPTIONS = (
     click.option("--budget", callback=_dollars, metavar="USD", help="Pause before a step that could cost more in all."),
     click.option("--max-tokens", type=click.IntRange(min=0), metavar="N", help="The same, in tokens."),
     click.option("--meeting", is_flag=True, help="For a room: people vote first, and the next step is prepared."),
+    click.option("--share", is_flag=True, help="A meeting that people join from a phone or a browser."),
+    *_ADDRESS,
     json_option,
 )
+
+
+def address_options(command: Callable[..., int]) -> Callable[..., int]:
+    return functools.reduce(lambda function, option: option(function), reversed(_ADDRESS), command)
 
 
 def run_options(command: Callable[..., int]) -> Callable[..., int]:

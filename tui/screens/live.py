@@ -25,9 +25,11 @@ from plenum.tui import keys
 from plenum.tui.completion import command_of
 from plenum.tui.drafts import Draft
 from plenum.tui.drawing.rows import Piece
+from plenum.tui.guests.address import EVERYWHERE, Address
 from plenum.tui.screens.base import ALWAYS
 from plenum.tui.screens.notices import at_work, holdups, looking_back, with_look_ahead
 from plenum.tui.screens.room import Room
+from plenum.tui.screens.sharing import ShareDialog, Sharing
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
 from plenum.tui.widgets.prompt import Prompt
@@ -42,9 +44,10 @@ class LiveRoom(Room):
     SCOPE = keys.ROOM
     BINDINGS: ClassVar[list[BindingType]] = [*keys.bindings(SCOPE), Binding("enter", "decide", show=False)]
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, share: Address | None = None) -> None:
         super().__init__(engine.run, engine.viewer)
         self.engine = engine
+        self.sharing, self._share_at_start = Sharing(engine), share
         self.moment: int | None = None
         """The place in the timeline that is in view, if it is not the present."""
         self._draft = Draft(self.plenum.session.store.folder, engine.run.id)
@@ -74,10 +77,15 @@ class LiveRoom(Room):
         self.set_interval(1, lambda: self._draft.keep(self.prompt.value))
         # Opening the models competes for the interpreter, so it waits until the room is on screen.
         self.call_after_refresh(self.run_worker, partial(self.engine.serve, breath=2 * FRAME))
+        if self._share_at_start:
+            self.call_after_refresh(self.app.call_later, self.action_share, self._share_at_start)
+        elif self.sharing.guests.is_open:
+            self.call_after_refresh(self.run_worker, partial(self._open_link, Address()))
 
     async def on_unmount(self) -> None:
         self._draft.keep(self.prompt.value)
         self.workers.cancel_node(self)
+        await self.sharing.close()
         await self.engine.close()
 
     def redraw(self) -> None:
@@ -143,7 +151,10 @@ class LiveRoom(Room):
             notice = at_work(engine)
         if self.typing and (command := command_of(self.prompt.value, self.commands())):
             notice = line(Span(command.usage, "strong"), Span(f"  {command.help}", "dim"))
-        return with_look_ahead([self.reply, *holdups(engine), notice], engine, with_waste=not self.panels.by_choice)
+        waiting = self.sharing.notices(self.plenum.key_for("admit"), self.plenum.key_for("decline"))
+        return with_look_ahead(
+            [self.reply, *holdups(engine), *waiting, notice], engine, with_waste=not self.panels.by_choice
+        )
 
     def commands(self) -> Sequence[Command]:
         return [command for command in self._commands if self.moment is None or command.forks]
@@ -167,7 +178,10 @@ class LiveRoom(Room):
             offered["next"] = one_line(self.board.next_action.label)
         if engine.step or (self._due and not self._unchosen):
             offered["auto"] = "Pause" if engine.auto else "Auto"
+        offered |= {"admit": "Admit", "decline": "Decline"} if self.sharing.on_top else {}
         offered["intervene"] = "Step in"
+        if self._command(form="share"):
+            offered["share"] = f"Guests: {len(self.sharing.guests.names)}" if self.sharing.guests.is_open else ""
         offered |= {"model": "Another model"} if engine.unusable and not engine.step else {}
         offered |= {"ask": ""} if "@" in names else {}
         offered |= {"vote": "Vote"} if self._command(form="ballots") else {}
@@ -279,6 +293,23 @@ class LiveRoom(Room):
         from plenum.tui.screens.ballots import BallotsDialog
 
         await self.app.push_screen(BallotsDialog(lambda: self.board, self._say))
+
+    async def action_share(self, address: Address = Address()) -> None:
+        if await self._open_link(address) and self.is_active:
+            await self.app.push_screen(ShareDialog(self.sharing, self._say))
+
+    async def _open_link(self, address: Address) -> bool:
+        try:
+            await self.sharing.open(address)
+        except PlenumError as error:
+            self.tell(str(error), bad=True)
+        return bool(self.sharing.server)
+
+    async def action_admit(self) -> None:
+        await self._submit(f"/admit {self.sharing.on_top and self.sharing.on_top.id}")
+
+    async def action_decline(self) -> None:
+        await self._submit(f"/decline {self.sharing.on_top and self.sharing.on_top.id}")
 
     async def action_point(self) -> None:
         from plenum.tui.screens.argument import ArgumentDialog
@@ -395,6 +426,8 @@ class LiveRoom(Room):
                 await self.app.push_screen(WhatIf(self.engine, fork, rest, self._past_viewer(), self._take_fork))
             elif self.moment is not None:
                 raise BadInput("The past can be forked with /whatif, but not changed. Return to the present first.")
+            elif command and command.form == "share" and rest in ("", "lan"):
+                await self.action_share(Address(host=EVERYWHERE if rest else None))
             elif command and command.form and not rest:
                 await {"decision": self._decide, "ballots": self.action_vote, "argument": self.action_point}[
                     command.form

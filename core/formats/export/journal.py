@@ -51,7 +51,9 @@ def read_jsonl(path: Path, run_of: Callable[[str, list[e.Entry]], Run]) -> Run:
         number, text = next(lines)
         run = run_of(header.run, [_entry(text)])
         for index, (number, text) in enumerate(lines):  # noqa: B007 (the handler reports it)
-            if (entry := _entry(text)).seq <= run.last_seq or isinstance(entry.event, e.Undone | e.Started | e.Moved):
+            if (entry := _entry(text)).seq <= run.last_seq or isinstance(
+                entry.event, e.Undone | e.Started | e.Moved | e.OfGuests
+            ):
                 raise ValueError("out of order")
             run.apply(entry)
             if index % stride == 0:
@@ -77,7 +79,7 @@ def _entry(text: str) -> e.Entry:
 
 def _shareable(run: Run) -> Iterator[tuple[e.Entry, Any]]:
     for entry in run.view(run.audience).shareable():
-        if not isinstance(event := entry.event, e.Held | e.Typed | e.Returned):
+        if not isinstance(event := entry.event, e.Held | e.Typed | e.Returned | e.OfGuests):
             data = event.model_dump(mode="json", exclude={"inode"})
             yield entry, _relative(data, run.started.directory) if isinstance(event, e.Started | e.Filed) else data
 

@@ -65,6 +65,12 @@ class Page:
         return f"{counts}. They recommend {verdict.option}{other}, with {verdict.confidence} confidence."
 
     def dissent(self) -> list[str]:
+        """Those who asked to have theirs recorded come first."""
+        recorded = [f"{by} dissents: {self.short(text)}" for by, text in self.state.dissents[: self.entries]]
+        rest = list(dict.fromkeys(by for by, _ in self.state.dissents[self.entries :]))
+        return [*recorded, *([f"So do, in the minutes: {self._names(rest)}"] if rest else []), *self._outvoted()]
+
+    def _outvoted(self) -> list[str]:
         """Each in their own words while there is room, and else by option."""
         people = self.state.polls[-1].dissent(self.chosen) if self._polled else []
         seats = [(f"{seat} (AI)", *own) for seat, own in dissenters(self.state, self.chosen).items()]

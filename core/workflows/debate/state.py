@@ -79,6 +79,8 @@ class State:
         self.people: list[str] = []
         """The roster."""
         self.notes: list[tuple[str, str]] = []
+        self.dissents: list[tuple[str, str]] = []
+        """Who disagrees with the decision, and why."""
         self.actions: list[Action] = []
         self.review_on: date | None = None
         self.aligned: Json | None = None

@@ -95,6 +95,7 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
             [{"name": name, "option": own, "reason": poll.reasons.get(name)} for name, own in poll.named.items()]
             for poll in state.polls
         ],
+        "people_dissent": [{"by": by, "text": text} for by, text in state.dissents],
         "roster": state.people,
         "actions": [{"owner": it.owner, "due": str(it.due), "text": it.text} for it in state.actions],
         "notes": [{"by": by, "text": text} for by, text in state.notes],

@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
-from plenum.core.engine.board import Board, Details, Pane, Vote, heading
+from plenum.core.engine.board import Board, Details, GuestSide, Pane, Vote, heading
 from plenum.core.engine.steps import Chore, Step
 from plenum.core.engine.workflow import Document, Handout, Outcome, Start, Viewer, Workflow
 from plenum.core.errors import BadInput
@@ -18,8 +18,9 @@ from plenum.core.settings.model import Settings
 from plenum.core.teamwork.tools import chores
 from plenum.core.values import Json
 from plenum.core.workflows.debate import record
-from plenum.core.workflows.debate.acts import ACTS, AFTER_THE_DECISION
+from plenum.core.workflows.debate.acts import ACTS, AFTER_THE_DECISION, NO_NEWS
 from plenum.core.workflows.debate.gist import gist
+from plenum.core.workflows.debate.guests import guest_side
 from plenum.core.workflows.debate.progress import add_given, close_finished, take_failure, take_reply
 from plenum.core.workflows.debate.reading import Readings
 from plenum.core.workflows.debate.revisit import link_back
@@ -33,7 +34,7 @@ from plenum.core.workflows.debate.view.details import details
 
 
 class Debate(Workflow[State]):
-    version, acts = 2, ACTS
+    version, acts, takes_guests = 2, ACTS, True
     _hidden = False
     """The seats' positions are kept from the viewer."""
 
@@ -50,7 +51,9 @@ class Debate(Workflow[State]):
     def take(self, entry: Entry) -> None:
         state, event = self.state, entry.event
         state.version = self.written_in
-        if isinstance(event, Acted | TurnFinished | TurnFailed):
+        if isinstance(event, TurnFinished | TurnFailed) or (
+            isinstance(event, Acted) and event.act["act"] not in NO_NEWS
+        ):
             state.last_act = event if isinstance(event, Acted) else None
         self._readings.apply(event)
         if isinstance(event, TurnFinished) and (stage := state.agenda.of_key(event.key)):
@@ -109,6 +112,9 @@ class Debate(Workflow[State]):
 
     def gist(self) -> Gist:
         return gist(self.state, self._hidden)
+
+    def for_guests(self) -> GuestSide:
+        return guest_side(self.state, self._hidden)
 
     def votes(self) -> list[Vote]:
         return [] if self._hidden else list(votes(self.state))

@@ -8,7 +8,30 @@ ACTS = (
     *(framing.AddOption, framing.RenameOption, framing.DropOption, framing.Reword),
     *(table.AddSeat, table.DropSeat, framing.Strike, framing.Weigh),
     *(table.Advocate, table.Premortem, table.AddRound, table.Revote, table.Retry),
-    *(people.SetPeople, people.CastVote, people.Hands, people.Reveal, framing.WhatIf),
-    *(deciding.Decide, deciding.Amend, deciding.AddAction, deciding.SetReview),
+    *(
+        people.SetPeople,
+        people.AddPerson,
+        people.DropPerson,
+        people.CastVote,
+        people.Hands,
+        people.Reveal,
+        framing.WhatIf,
+    ),
+    *(deciding.Decide, deciding.Amend, deciding.Dissent, deciding.AddAction, deciding.SetReview),
 )
-AFTER_THE_DECISION = ("@", "vote", "hands", "reveal", "decide", "whatif", "amend", "action", "review", "note", "people")
+NO_NEWS = ("vote", "person_add", "person_drop")
+"""So many of these come that they would crowd out what changed."""
+AFTER_THE_DECISION = (
+    "@",
+    "vote",
+    "hands",
+    "reveal",
+    "decide",
+    "whatif",
+    "amend",
+    "dissent",
+    "action",
+    "review",
+    "note",
+    "people",
+)

@@ -58,6 +58,7 @@ class Decide(Act[State], usage="/decide accept|defer|OPTION [REASON] [--by NAMES
         state.decision = Decision(self.kind, self.option, self.reason, deciders, self.at, amendment)
         if not amendment:
             state.forget_amendment()
+        state.dissents = state.dissents if earlier and earlier.option == self.option else []
 
 
 class Amend(Act[State], usage="/amend TEXT", help="Reword what was decided; the summary follows"):
@@ -75,6 +76,20 @@ class Amend(Act[State], usage="/amend TEXT", help="Reword what was decided; the 
         state.decision, state.aligned = replace(state.decision, amendment=self.text), None
         if state.said("synthesis") and not state.agenda.expects("align"):
             state.agenda.interpose("align", "updating the summary")
+
+
+class Dissent(Act[State], usage="/dissent TEXT", help="Have your dissent from the decision recorded", live=True):
+    text: str
+
+    @classmethod
+    def parse(cls, state: State, text: str) -> Parsed:
+        if not (state.decision and state.decision.option):
+            raise BadInput("Nothing is decided yet. Argue with /against, or vote with a reason.")
+        text = need(text, "/dissent We cannot staff it")
+        return cls(text=text), f"dissented: {text}"
+
+    def apply(self, state: State) -> None:
+        state.dissents.append((self.by, self.text))
 
 
 class AddAction(Act[State], usage="/action OWNER 2027-02-01 TEXT", help="Add a next step to the record", live=True):

@@ -11,12 +11,16 @@ from plenum.core.workflows.debate.people import Poll
 from plenum.core.workflows.debate.state import State
 
 
-class SetPeople(Act[State], usage="/people NAME, NAME", help="Say who is in the room", live=True):
+class SetPeople(Act[State], usage="/people NAME, NAME", help="Say who is in the room; +NAME adds one", live=True):
     names: list[str]
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         typed = need(text, "/people Payments, Platform, On-call")
+        if typed[0] in "+-" and (name := known_person(state, typed[1:].strip())):
+            if typed[0] == "+":
+                return AddPerson(name=name), f"added {name} to the roster"
+            return DropPerson(name=name), f"took {name} off the roster"
         names = [name.strip() for name in (re.split("[,;]", typed) if re.search("[,;]", typed) else typed.split())]
         # Another spelling of someone who has voted would let them vote twice.
         voted = {name.casefold(): name for name in state.sealed.named}
@@ -26,6 +30,22 @@ class SetPeople(Act[State], usage="/people NAME, NAME", help="Say who is in the 
 
     def apply(self, state: State) -> None:
         state.people = list(self.names)
+
+
+class AddPerson(Act[State], tag="person_add"):
+    name: str
+
+    def apply(self, state: State) -> None:
+        state.people = list(dict.fromkeys([*state.people, self.name]))
+
+
+class DropPerson(Act[State], tag="person_drop"):
+    name: str
+
+    def apply(self, state: State) -> None:
+        state.people = [name for name in state.people if name != self.name]
+        state.sealed.named.pop(self.name, None)
+        state.sealed.reasons.pop(self.name, None)
 
 
 class CastVote(

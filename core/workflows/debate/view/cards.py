@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from plenum.core.engine.board import METER, Card, Line, Span, heading, line
@@ -75,7 +76,7 @@ def around_the_table(state: State) -> Iterator[Line]:
 def _unargued(state: State, option: Option) -> Card:
     """Before anyone's position is known, only people's own points join what the framing says."""
     said = [
-        _point(claim)
+        _point(replace(claim, replies={}, challenges=[]))
         for claim in state.claims.values()
         if claim.by_person and claim.option == option.id and not claim.struck
     ]

@@ -47,7 +47,7 @@ def details(state: State, run: RunLog, ref: str, hidden: bool) -> Details | None
     return None
 
 
-def briefing(state: State) -> Iterator[Line | Table]:
+def briefing(state: State, excerpts: bool = True) -> Iterator[Line | Table]:
     """What the room should read before it votes, beside the options."""
     yield from (line(text) for text in state.framing.context.split("\n") if text.strip())
     yield from (line(Span("Must hold  ", "warn"), text, hang=11) for text in state.constraints.values())
@@ -56,6 +56,8 @@ def briefing(state: State) -> Iterator[Line | Table]:
         weights = ", ".join(f"{each.name} {each.weight:.0%}" for each in state.criteria)
         yield line(Span("Judged by  ", "dim"), weights, hang=11)
     yield from (line(Span("! ", "warn"), warning, hang=2) for warning in framing_warnings(state))
+    if not excerpts:
+        return
     for source in state.evidence[:MOST_SOURCES]:
         yield heading(f"Evidence: {source.name}")
         yield from _excerpt(source.text[:EXCERPT])

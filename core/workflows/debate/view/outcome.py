@@ -66,6 +66,7 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
         label = "" if at else "Against" if chosen else "Split"
         verb = "prefer" if who.endswith(" by hand") and who != "1 by hand" else "prefers"
         yield row(label, f"{who} {verb} ", letter(option), f": {point_of(reason)}" if reason else "")
+    yield from (row("" if at else "Dissent", f"{by}: {text}") for at, (by, text) in enumerate(state.dissents))
     for at, action in enumerate(state.actions):
         yield row("" if at else "To do", Span(f"{action.owner}, by {action.due}: ", "strong"), action.text)
 
@@ -107,6 +108,7 @@ def outcome(state: State, run: RunLog) -> Iterator[Line]:
         "Dissent" if taken else "Where the seats stand": [
             line(f"{who} ", letter(option), f" {reason}", hang=2) for who, option, reason in dissent
         ],
+        "Dissent from the decision": [labelled(f"{by}:", text) for by, text in state.dissents],
         "Still open": list(map(question_line, state.open_questions())),
         "Actions": [labelled(f"{it.owner}, by {it.due}:", it.text) for it in state.actions],
     }

@@ -15,9 +15,11 @@ from plenum.core.workflows.debate.verdict import dissenters, final_verdict
 _LABEL = 9
 
 
-def standing(state: State, hidden: bool) -> tuple[Line, ...]:
+def standing(state: State, hidden: bool, for_guests: bool = False) -> tuple[Line, ...]:
     """The most important first, since a small screen shows only the first few."""
-    new = list(_changed(state, hidden))
+    # These acts name the chair's files and models, or are for the minutes.
+    private = for_guests and state.last_act and state.last_act.act["act"] in ("evidence", "model", "note", "seat_add")
+    new = [] if private else list(_changed(state, hidden))
     facts = [claim for claim in reversed(state.claims.values()) if claim.given and not claim.struck]
     just_said = " ".join(each.text for each in new).casefold()
     told = [_row("Fact", Span(it.point), ref=it.id) for it in facts if it.point[:40].casefold() not in just_said]
@@ -100,7 +102,9 @@ def _disputed(state: State) -> Iterator[Line]:
 def _changed(state: State, hidden: bool) -> Iterator[Line]:
     if act := state.last_act:
         if act.act["act"] == "reveal" and state.polls:
-            yield _row("New", Span("The people have voted: "), *poll_spans(state.polls[-1]), ref=METER)
+            yield _row(
+                "New", Span("The people have voted: "), *poll_spans(state.polls[-1]), *_people_moved(state), ref=METER
+            )
         elif act.act["act"] == "weight" and not hidden:
             yield _row("New", Span(f"{act.by} {act.summary}. "), *_weighed(state), ref=METER)
         else:
@@ -108,6 +112,17 @@ def _changed(state: State, hidden: bool) -> Iterator[Line]:
     elif state.agenda.done and not hidden:
         step = [stage for stage in state.agenda.done if stage.step == state.agenda.done[-1].step]
         yield from _step(state, step)
+
+
+def _people_moved(state: State) -> list[Span]:
+    before, now = ({}, *(poll.named for poll in state.polls))[-2:]
+    moves = [
+        f"{name} from {before[name]} to {own}"
+        for name, own in now.items()
+        if own and before.get(name) not in (None, own)
+    ]
+    more = f" and {len(moves) - 4} more" * bool(moves[4:])
+    return [Span(f" Moved: {', '.join(moves[:4])}{more}.")] * bool(moves)
 
 
 def _weighed(state: State) -> list[Span]:

@@ -1,0 +1,1 @@
+"""The guests' page: its server, and the page itself in `static/`."""
