@@ -39,7 +39,7 @@ class Debate:
         assert result["recommendation"] == (option if decided else None)
         (record,) = (path for path in Path("decisions").iterdir() if path.suffix == ".md")
         text = record.read_text(encoding="utf-8")
-        assert ("**Recommended:" in text) == decided and "### Models and cost" in text
+        assert ("**Recommended:" in text) == decided and text.endswith(" --full`.\n")
 
 
 class Gate:

@@ -13,7 +13,7 @@ from plenum.core.workflows.debate.state import State, rotated
 from plenum.core.workflows.debate.verdict import distinct_claims
 
 SPOKEN = frozenset({"headline", "point", "reason", "response", "answer", "name", "agreement", "rationale", "gaps"})
-HEADLINE = Words("Your point in one sentence of at most 80 characters.", 100, needed=False)
+HEADLINE = Words("One short sentence.", 100, needed=False)
 TEXT = Words(limit=600)
 # The shared prompt explains these once. A description here would be paid for in every field of every call.
 POINT, QUOTE = Words(limit=POINT_LENGTH, needed=False), Maybe(Words(limit=300))
@@ -119,17 +119,17 @@ def _concern(state: State, options: Sequence[str] | None) -> Fields:
 
 def _breaks(state: State) -> Shape | None:
     constraints = list(state.constraints)
-    return Maybe(Pick(constraints, "The constraint that the option breaks outright, or null.")) if constraints else None
+    return Maybe(Pick(constraints, "A constraint that it breaks outright.")) if constraints else None
 
 
 def _beyond_the_options(state: State, seat: str, findings: int) -> dict[str, Shape | None]:
     """What a seat may add to any ballot."""
     options, asked = [option.id for option in state.shown_to(seat)], [] if state.is_blind(seat) else _asked(state)
     question: dict[str, Shape | None] = {
-        "text": Words("One that people in the room could answer in a sentence.", 120),
+        "text": Words("For the people in the room.", 120),
         "if": Words("The answer that would change your first choice.", 80),
         "then": _option(state, options),
-        "same_as": Maybe(Pick(asked, "The open question that asks the same, or null.")) if asked else None,
+        "same_as": Maybe(Pick(asked, "An open one that asks the same.")) if asked else None,
     }
     waits = any(seat in each.hanging for each in state.open_questions())
     knows_more = state.dossier(seat) or state.setup.repository
@@ -191,7 +191,7 @@ def _ballot(state: State, seat: str) -> dict[str, Shape | None]:
     blocking = [claim.id for claim in heard if claim.author == seat and claim.blocking]
     closed = [each.id for it in state.minutes for each in it.challenges if not state.claims[each.claim].struck]
     causes = [*(claim.id for claim in heard), *dict.fromkeys(closed)]
-    moved_by = Pick(causes, "The claim, fact or challenge of someone else that changed your first choice, or null.")
+    moved_by = Pick(causes, "What changed your first choice, or null.")
     claim = {"stance": Pick(("for", "against")), "option": _option(state, options), **CLAIM, "breaks": _breaks(state)}
     argued = [each.id for each in state.unweighed(seat)]
     view = Fields({"claim": Pick(argued), "view": Pick(("agree", "partly", "disagree")), "response": SHORT})

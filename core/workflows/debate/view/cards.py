@@ -56,7 +56,14 @@ def around_the_table(state: State) -> Iterator[Line]:
         totals = [
             s
             for id in table.means
-            for s in (letter(id), Span(" ruled out   " if state.blocking(id) else f" {float(table.total(id)):.1f}   "))
+            for s in (
+                letter(id),
+                Span(
+                    " ruled out   "
+                    if state.blocking(id) and not state.tally().support(id)
+                    else f" {float(table.total(id)):.1f}   "
+                ),
+            )
         ]
         old = Span("from before the latest fact" * bool(state.old_scores()), "warn")
         yield line(Span("score out of 5".ljust(width + 3), "dim"), *totals, old, ref=METER, hang=width + 3)
