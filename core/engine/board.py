@@ -219,8 +219,12 @@ class GuestSide:
     round: int
     """How many votes have been revealed."""
     voted: frozenset[str]
+    """In folded case, since the roster may spell a name otherwise than its guest does."""
     briefing: Sequence[Line | Table]
     standing: Sequence[Line]
     evidence: Sequence[tuple[str, str]]
     refs: frozenset[str]
     """All that a guest may open."""
+
+    def has_voted(self, name: str) -> bool:
+        return name.casefold() in self.voted

@@ -148,10 +148,10 @@ class Engine:
             self._resting = True
             self._stepping.cancel()
 
-    def say(self, line: str, by: str | None = None, also: Sequence[Event] = (), quietly: bool = False) -> str:
+    def say(self, line: str, by: str | None = None, also: Sequence[Event] = (), aside: bool = False) -> str:
         """Carry out a line, or keep it for the end of the step, and say which. `BadInput` means nothing changed.
 
-        `also` is stored with it. A line said `quietly`, as a guest's vote is, does not end a stop or a halt.
+        `also` is stored with it. A line said `aside`, as a guest's vote is, starts nothing and cannot be undone.
         """
         command, text = commands.split(line, self.commands())
         if command.name in (each.name for each in host_commands(self.run)):
@@ -161,8 +161,8 @@ class Engine:
         event, done = self._interpret(command, text, by := by or self.person)
         if self.step and not command.live:
             event, done = Typed(by=by, text=printable(line).strip()), "That waits for the end of this step."
-        self._journal.record(event, *also)
-        if not quietly:
+        self._journal.record(event.model_copy(update={"aside": True}) if aside else event, *also)
+        if not aside:
             self._rouse()
         return done
 

@@ -28,7 +28,8 @@ class Guests:
         self.link: e.Shared | None = None
         self.names: dict[str, str] = {}
         """Of those who are here, by the digest of their secret."""
-        self.removed: set[str] = set()
+        self.removed: dict[str, tuple[int, str]] = {}
+        """Each with the place of the removal in the journal, and the name."""
         self.items: dict[int, Item] = {}
 
     @property
@@ -46,9 +47,9 @@ class Guests:
             case e.Joined():
                 self.names[event.guest] = event.name
             case e.Removed():
-                self._remove(event.guest)
+                self._remove(event.guest, entry.seq)
             case e.Sent():
-                author = ANONYMOUS if event.anonymous else self.names[event.guest]
+                author = ANONYMOUS if event.anonymous else self._name(event.guest)
                 id = len(self.items) + 1
                 self.items[id] = Item(id, event, author)
             case e.Seconded():
@@ -65,11 +66,18 @@ class Guests:
             case e.Undone():
                 for item in (it for it in self.items.values() if (it.admitted_as or 0) >= event.since):
                     item.status = "undone"
+                for guest, (seq, name) in list(self.removed.items()):
+                    if seq >= event.since and name.casefold() not in map(str.casefold, self.names.values()):
+                        self.names[guest] = self.removed.pop(guest)[1]
 
-    def _remove(self, guest: str) -> None:
+    def _name(self, guest: str) -> str:
+        """A look at the past folds no undo, so there one who was let back in still counts as removed."""
+        return self.names.get(guest) or self.removed[guest][1]
+
+    def _remove(self, guest: str, seq: int) -> None:
         """What they sent anonymously stays, since its going would name them."""
-        del self.names[guest]
-        self.removed.add(guest)
+        self.removed[guest] = seq, self._name(guest)
+        self.names.pop(guest, None)
         for item in self.waiting():
             item.seconds.discard(guest)
             if item.sent.guest == guest and not item.sent.anonymous:

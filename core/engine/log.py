@@ -102,6 +102,8 @@ class RunLog:
                 if event.prepared:
                     self.held.pop(event.prepared, None)
                     self.prepared.pop(event.prepared, None)
+            case e.Acted(aside=True):
+                pass
             case e.Acted():
                 self.halt = None
                 self.waiting.pop(event.typed or 0, None)
@@ -174,6 +176,7 @@ class RunLog:
             if entry.seq < undone.since
             or not isinstance(entry.event, e.Progress | e.Halted)
             or isinstance(entry.event, e.Upgraded)
+            or (isinstance(entry.event, e.Acted) and entry.event.aside)
         ]
         self.timeline = [moment for moment in self.timeline if moment.seq < undone.since]
         self.halt, self.models, self.chosen = None, {}, {}

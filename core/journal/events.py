@@ -109,6 +109,8 @@ class Acted(Frozen):
     """What they did, in the past tense, for the timeline and the record."""
     typed: int | None = None
     """The `Typed` event that this carries out."""
+    aside: bool = False
+    """A guest's arrival or vote. It is not on the timeline, no undo takes it back, and it ends no halt."""
 
 
 class Typed(Frozen):

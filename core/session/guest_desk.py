@@ -55,7 +55,7 @@ class GuestDesk:
         # What was declined is its author's business alone.
         others = [item for item in decided if item.status == "admitted"][:_MOST_DECIDED_SHOWN]
         items = [*self._guests.waiting(), *(item for item in decided if item.sent.guest == guest or item in others)]
-        you = {"name": name, "voted": name in side.voted}
+        you = {"name": name, "voted": side.has_voted(name)}
         return door | shared | {"you": you, "queue": [_item(item, guest) for item in items]}
 
     def open(self, secret: str, ref: str) -> Json:
@@ -140,7 +140,7 @@ class GuestDesk:
 
     def _say(self, line: str, name: str, *also: Joined) -> None:
         try:
-            self._engine.say(line, name, also, quietly=True)
+            self._engine.say(line, name, also, aside=True)
         except BadInput as error:
             raise Refused(str(error), 409) from None
 
@@ -157,7 +157,7 @@ class GuestDesk:
                 "hidden": board.hidden,
                 "finished": board.finished,
                 "round": side.round,
-                "here": [{"name": name, "voted": name in side.voted} for name in self._guests.names.values()],
+                "here": [{"name": name, "voted": side.has_voted(name)} for name in self._guests.names.values()],
                 "choices": [
                     {"id": card.choice.id, "name": one_line(card.choice.name), "colour": card.choice.colour}
                     | {"tag": card.tag, "lines": list(_blocks(card.lines, side))}

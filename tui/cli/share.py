@@ -9,6 +9,7 @@ from plenum.tui.cli.options import address_options, json_option, run_ids
 
 if TYPE_CHECKING:
     from plenum.core.engine.engine import Engine
+    from plenum.core.engine.guests import Item
     from plenum.core.journal.events import Event
     from plenum.tui.guests.address import Address
 
@@ -33,8 +34,11 @@ def share_command(run: str | None, host: str | None, port: int | None, public_ur
     from plenum.tui.cli.driving import open_session
     from plenum.tui.cli.printing import remark
     from plenum.tui.guests.address import Address
+    from plenum.tui.guests.server import check_shareable
 
-    engine = open_session().resume(run, Flags(meeting=True))
+    session = open_session()
+    check_shareable(stored := session.read(run))
+    engine = session.resume(stored.id, Flags(meeting=True))
     try:
         asyncio.run(_serve(engine, Address(host, port, public_url), as_json))
     except (KeyboardInterrupt, asyncio.CancelledError):
@@ -60,12 +64,14 @@ async def _serve(engine: "Engine", address: "Address", as_json: bool) -> None:
         if not as_json and sys.stdout.isatty():
             print("\n".join(f"\x1b[97;40m{row}\x1b[0m" for row in qr_rows(server.url)), flush=True)
 
+    def show_waiting(item: "Item") -> None:
+        remark(f"Waiting, number {item.id}, from {item.author}. {item.sent.label}: {item.sent.text}")
+
     def heard(event: "Event") -> None:
         if isinstance(event, Shared):
             show_link() if event.open else task.cancel()
         elif isinstance(event, Sent):
-            item = guests.items[len(guests.items)]
-            remark(f"Waiting, number {item.id}, from {item.author}. {item.sent.label}: {item.sent.text}")
+            show_waiting(guests.items[len(guests.items)])
         elif isinstance(event, Acted):
             remark(f"{event.by} {event.summary}")
 
@@ -75,8 +81,11 @@ async def _serve(engine: "Engine", address: "Address", as_json: bool) -> None:
             show_link()
             local = "Only this computer can open it. --host 0.0.0.0 lets in the local network."
             remark(PLAIN_HTTP if server.exposed else "" if guests.link and guests.link.public_url else local)
-            counts = f"{len(guests.names)} here, {len(guests.waiting())} waiting"
-            remark(f'{counts}. Admit with: plenum say {engine.run.id} "/admit all"')
+            side = engine.view().for_guests()
+            here = ", ".join(name + " (voted)" * side.has_voted(name) for name in guests.names.values())
+            remark(f'Here: {here or "nobody yet"}. Admit what waits with: plenum say {engine.run.id} "/admit all"')
+            for item in guests.waiting():
+                show_waiting(item)
             engine.listen(heard)
             with stopping_on_signals(task.cancel):
                 await engine.attend()

@@ -15,6 +15,7 @@ import uvicorn
 
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.hosting import new_token
+from plenum.core.engine.run import Run
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.journal.events import Shared
 from plenum.tui.guests.address import EVERYWHERE, LOOPBACK, Address
@@ -25,16 +26,25 @@ _MOST_CONNECTIONS = 500
 PLAIN_HTTP = "This is plain HTTP: anyone who can watch the network can read the link and all that is said."
 
 
+def check_shareable(run: Run) -> None:
+    if not run.workflow.takes_guests:
+        raise BadInput(f"Only a debate can be shared, and run {run.id} is a {run.started.kind}.")
+
+
 class GuestServer:
     def __init__(self, engine: Engine, address: Address) -> None:
         """It listens once this returns. What the address leaves out stays as it was, so that the link keeps working."""
-        if not engine.run.workflow.takes_guests:
-            raise BadInput(f"Only a debate can be shared, and run {engine.run.id} is a {engine.run.started.kind}.")
+        check_shareable(engine.run)
         self._guests, before = engine.run.guests, engine.run.guests.link
-        host = address.host or (before.host if before and before.open else LOOPBACK)
-        public = _public(address.public_url) if address.public_url else before.public_url if before else None
-        self._socket = _listening(host, before.port if before and address.port is None else address.port)
-        token = before.token if before and before.open else new_token()
+        kept = before if before and before.open else None
+        host = address.host or (kept.host if kept else LOOPBACK)
+        public = _public(address.public_url) if address.public_url else kept.public_url if kept else None
+        if address.port is None:
+            ports = [kept.port] if kept else [before.port if before else USUAL_PORT, 0]
+        else:
+            ports = [kept.port, 0] if kept and not address.port else [address.port]
+        self._socket = _listening(host, *ports)
+        token = kept.token if kept else new_token()
         link = Shared(token=token, host=host, port=self._socket.getsockname()[1], public_url=public)
         if link != before:
             engine.store(link)
@@ -70,15 +80,15 @@ class _Server(uvicorn.Server):
         yield
 
 
-def _listening(host: str, port: int | None) -> socket.socket:
-    """With no port, the usual one, or any if that is taken."""
+def _listening(host: str, port: int, *others: int) -> socket.socket:
+    """On the first of the ports that is free."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family, backlog=256)
+        return socket.create_server((host, port), family=family, backlog=256)
     except (OSError, TypeError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            if port is None:
-                return _listening(host, 0)
+            if others:
+                return _listening(host, *others)
             raise CannotRun(f"Port {port} is in use. Free it, or choose another with --port; 0 takes any.") from None
         number = getattr(error, "errno", None) or 0
         why = os.strerror(number) if number > 0 else "no such host"

@@ -80,7 +80,7 @@ class LiveRoom(Room):
         if self._share_at_start:
             self.call_after_refresh(self.app.call_later, self.action_share, self._share_at_start)
         elif self.sharing.guests.is_open:
-            self.call_after_refresh(self.run_worker, partial(self._open_link, Address()))
+            self.call_after_refresh(self.run_worker, self._reopen_link)
 
     async def on_unmount(self) -> None:
         self._draft.keep(self.prompt.value)
@@ -297,6 +297,12 @@ class LiveRoom(Room):
     async def action_share(self, address: Address = Address()) -> None:
         if await self._open_link(address) and self.is_active:
             await self.app.push_screen(ShareDialog(self.sharing, self._say))
+
+    async def _reopen_link(self) -> None:
+        from plenum.tui.guests.server import PLAIN_HTTP
+
+        if await self._open_link(Address()) and self.sharing.server and self.sharing.server.exposed:
+            self.tell(f"The guests' link is open again. {PLAIN_HTTP}")
 
     async def _open_link(self, address: Address) -> bool:
         try:

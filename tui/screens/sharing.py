@@ -153,10 +153,10 @@ class ShareDialog(Dialog):
             yield line(Span("Guests see the AI's positions only after /reveal.", "dim"))
         yield heading(f"Waiting: {len(guests.waiting())}")
         yield from (line(*_said(item, 500), ref=f"item:{item.id}", hang=2) for item in guests.waiting())
-        voted = sum(name in side.voted for name in guests.names.values())
+        voted = sum(side.has_voted(name) for name in guests.names.values())
         yield heading(f"Here: {counted(len(guests.names), 'guest')}, {voted} voted")
         for name in guests.names.values():
-            yield line(Span("✓ ", "good") if name in side.voted else Span("· ", "dim"), name, ref=f"guest:{name}")
+            yield line(Span("✓ ", "good") if side.has_voted(name) else Span("· ", "dim"), name, ref=f"guest:{name}")
 
 
 def _said(item: Item, most: int) -> list[Span]:

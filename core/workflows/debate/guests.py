@@ -31,7 +31,7 @@ def guest_side(state: State, hidden: bool) -> GuestSide:
         vote="/vote {name} {choice}: {text}",
         abstain="abstain",
         round=len(state.polls),
-        voted=frozenset(state.sealed.named),
+        voted=frozenset(map(str.casefold, state.sealed.named)),
         briefing=tuple(briefing(state, excerpts=False)),
         standing=standing(state, hidden, for_guests=True),
         evidence=[(source.name, source.text) for source in state.evidence],

@@ -15,8 +15,8 @@ class Poll:
     hands: dict[str, int] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     """Those on the roster who had not voted when it was revealed."""
-    entries: set[int] = field(default_factory=set)
-    """Their places in the journal."""
+    entries: dict[str | None, int] = field(default_factory=dict)
+    """The place in the journal of each name's latest ballot and, under None, of the count of hands."""
 
     @property
     def size(self) -> int:

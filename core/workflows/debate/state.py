@@ -78,6 +78,8 @@ class State:
         self.revealed = False
         self.people: list[str] = []
         """The roster."""
+        self.unrevealed: set[int] = set()
+        """The places in the journal of the ballots that are sealed, or were changed or withdrawn while they were."""
         self.notes: list[tuple[str, str]] = []
         self.dissents: list[tuple[str, str]] = []
         """Who disagrees with the decision, and why."""

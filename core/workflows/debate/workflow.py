@@ -137,7 +137,7 @@ class Debate(Workflow[State]):
         return (record.render if kind == "page" else record.minutes)(self.state, self.run, verdict)
 
     def shareable(self) -> list[Entry]:
-        entries = [_without_dossiers(it) for it in self.run.standing if it.seq not in self.state.sealed.entries]
+        entries = [_without_dossiers(it) for it in self.run.standing if it.seq not in self.state.unrevealed]
         return list(takewhile(lambda entry: not (self._hidden and _is_position(entry)), entries))
 
     def check(self, command: str) -> None:

@@ -192,7 +192,9 @@ class DropOption(Reopening, tag="option_drop"):
             raise BadInput(f"People have argued over {id}. Undo that before you drop it.")
         if state.sealed.size or state.polls:
             # The next option to be added would take over its letter, and with it their votes.
-            raise BadInput("People have voted on these options. Undo their ballots before you drop one.")
+            raise BadInput(
+                "People have voted on these options. Undo their ballots first, or use /people -NAME for a guest's."
+            )
         return cls(id=id), f"dropped option {id}: {state.options[id].name}"
 
     def change(self, state: State) -> None:

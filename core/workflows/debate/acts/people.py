@@ -73,10 +73,14 @@ class CastVote(
         return ballot, f"entered a sealed ballot for {name}{stranger}"
 
     def apply(self, state: State) -> None:
+        state.unrevealed.add(self.seq)
+        # A guest's ballot outlives an undo, which may have taken its option back.
+        if self.option and self.option not in state.options:
+            return
         state.sealed.named[self.name] = self.option
         state.sealed.reasons.pop(self.name, None)
         state.sealed.reasons |= {self.name: self.reason} if self.reason else {}
-        state.sealed.entries.add(self.seq)
+        state.sealed.entries[self.name] = self.seq
 
 
 class Hands(Act[State], usage="/hands A=3 B=2", help="Enter a sealed count of hands", live=True):
@@ -93,8 +97,8 @@ class Hands(Act[State], usage="/hands A=3 B=2", help="Enter a sealed count of ha
         return cls(counts=counts), f"entered a sealed count of {counted(sum(counts.values()), 'hand')}"
 
     def apply(self, state: State) -> None:
-        state.sealed.hands = self.counts
-        state.sealed.entries.add(self.seq)
+        state.sealed.hands, state.sealed.entries[None] = self.counts, self.seq
+        state.unrevealed.add(self.seq)
 
 
 class Reveal(Act[State], usage="/reveal", help="Open the people's ballots together", live=True):
@@ -111,5 +115,6 @@ class Reveal(Act[State], usage="/reveal", help="Open the people's ballots togeth
         if state.sealed.size:
             state.sealed.missing = state.sealed.awaited(state.people)
             state.polls.append(state.sealed)
+            state.unrevealed -= {state.sealed.entries.get(name) for name in (*state.sealed.named, None)}
             state.polled_on, state.poll_is_old = list(state.options), False
         state.sealed, state.revealed = Poll(), True
