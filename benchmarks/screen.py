@@ -139,14 +139,14 @@ def streaming() -> list[Figure]:
             panels = bare.peak_megabytes
         with terminal(PLENUM, "debate", SAMPLE, "--perspectives", "7", env=service.env, size=(200, 50)) as screen:
             screen.wait_for("Help")
-            _until_quiet(screen)
-            idle = _key_to_paint(screen)
+            until_quiet(screen)
+            idle = key_to_paint(screen)
             start = len(screen.output)
             screen.wait_for("Sample reason", after=" ")
             began, cpu = time.perf_counter(), screen.cpu_seconds
             screen.watch(2.5)
             cores = (screen.cpu_seconds - cpu) / (time.perf_counter() - began)
-            busy = _key_to_paint(screen)
+            busy = key_to_paint(screen)
             if any(call.ended for call in service.calls):
                 raise RuntimeError("A reply ended before the typing did, so the keys were not timed under load.")
             screen.wait_for("Next: challenge")
@@ -179,7 +179,7 @@ def prepared_step() -> Figure:
         screen.wait_for("without a vote", after="/reveal\r")
         times = []
         for step in "positions", "challenge", "respond", "ballot", "synthesis":
-            _until_quiet(screen)
+            until_quiet(screen)
             while any(not call.ended or time.monotonic() - call.ended < 0.5 for call in service.calls):
                 screen.watch(0.1)
             times.append(screen.wait_for(f"Said:{step}", after=" "))
@@ -230,7 +230,7 @@ async def long_pane() -> list[Figure]:
     ]
 
 
-def _until_quiet(screen: Terminal) -> None:
+def until_quiet(screen: Terminal) -> None:
     """Until the SDK is imported, which goes on behind the first frame."""
     while True:
         before = screen.cpu_seconds
@@ -239,7 +239,7 @@ def _until_quiet(screen: Terminal) -> None:
             return
 
 
-def _key_to_paint(screen: Terminal) -> float:
+def key_to_paint(screen: Terminal) -> float:
     screen.wait_for("Tell every seat", after="/fact ")
     # Even gaps would fall into step with the frames, and time one moment of each.
     times, gaps = [], random.Random(0)

@@ -181,7 +181,7 @@ class LiveRoom(Room):
         offered |= {"admit": "Admit", "decline": "Decline"} if self.sharing.on_top else {}
         offered["intervene"] = "Step in"
         if self._command(form="share"):
-            offered["share"] = f"Guests: {len(self.sharing.guests.names)}" if self.sharing.guests.is_open else ""
+            offered["share"] = self.sharing.label if self.sharing.guests.is_open else ""
         offered |= {"model": "Another model"} if engine.unusable and not engine.step else {}
         offered |= {"ask": ""} if "@" in names else {}
         offered |= {"vote": "Vote"} if self._command(form="ballots") else {}

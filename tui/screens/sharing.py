@@ -40,6 +40,16 @@ class Sharing:
         self.server: GuestServer | None = None
         self.on_top: Item | None = None
         """The item in view, which one key admits even if another has just overtaken it."""
+        self._label = 0, ""
+
+    @property
+    def label(self) -> str:
+        """For the key bar, which asks at every key, so it is made once for each change."""
+        run, names = self.engine.run, self.guests.names.values()
+        if self._label[0] != run.last_seq:
+            voted = sum(map(run.view("room").for_guests().has_voted, names))
+            self._label = run.last_seq, f"Guests: {len(names)}" + f", {voted} voted" * bool(voted)
+        return self._label[1]
 
     @property
     def url(self) -> str:

@@ -21,7 +21,7 @@ async def test_no_response_at_any_step_of_a_meeting_holds_what_is_sealed_or_priv
     Path("layoffs.md").write_text("OKAPI leaves in May.", encoding="utf-8")
     Path("load.md").write_text("The pilot held 90 ms.", encoding="utf-8")
     engine = start(session, meeting=True, budget=20, evidence=["load.md", "cost=payroll.md"])
-    never = ["ZEBRA", "OKAPI", "payroll", "layoffs", "WITHDRAWN", "MINUTED", os.getcwd(), os.environ["PLENUM_HOME"]]
+    never = ["ZEBRA", "OKAPI", "payroll", "layoffs", "WITHDRAWN", "MINUTED", str(Path.cwd()), os.environ["PLENUM_HOME"]]
     async with hosted(engine) as room:
         ana, bo, eve = await room.join("Ana", "Bo", "Eve")
 

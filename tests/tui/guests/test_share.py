@@ -45,6 +45,7 @@ async def test_the_link_the_guests_and_the_queue_outlive_a_kill_and_go_on_in_the
             await chair.see("Fact: Off the subject")
             await chair.press("n")
             assert [status for _, status in await ana.queue()] == ["declined", "admitted", "admitted"]
+            await chair.see("Guests: 1, 1 voted")
             await chair.press("s")
             await chair.see("1 guest, 1 voted")
             await Guest(http, url).join("Bo")
