@@ -15,12 +15,10 @@ HOSTILE = "<img src=x onerror=alert(1)> [bold red]Legal[/] forbids it " + "w" * 
 
 
 async def share(chair):
-    await chair.say("/share")
-    await chair.until(lambda: chair.app.screen_stack[1].sharing)
-    url = chair.app.screen_stack[1].sharing.url
-    if len(chair.app.screen_stack) > 2:
-        await chair.press("escape")
-    return url
+    await chair.type("/share\n")
+    await chair.see("Join from a phone")
+    await chair.press("escape")
+    return chair.app.screen.sharing.url
 
 
 async def answer_top(chair, words, key):
@@ -35,7 +33,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await chair.say("/evidence load.md")
         url = await share(chair)
         ann, bo, cy = await Phone.at(browser, url), await Phone.at(browser, url), await Phone.at(browser, url, LAPTOP)
-        await ann.see("Take a seat")
+        await ann.see("Join the meeting")
         await ann.join("Ann")
         await ann.see("ClickHouse")
         await bo.join("Ann")
@@ -72,7 +70,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await ann.see("You voted for A PostgreSQL")
         await bo.see("3 of 3 voted")
         assert not re.search("We can staff it|Only a column store", await bo.page.content() + chair.text)
-        await chair.press("ctrl+r")
+        await chair.say("/reveal")
         await cy.see("We can staff it")
 
         await bo.turn_to("Options")
@@ -93,7 +91,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await chair.see("Recommended: C ClickHouse")
         await chair.rest()
         await ann.vote("C ClickHouse", "A managed service will do")
-        await chair.press("ctrl+r")
+        await chair.say("/reveal")
         await chair.press("enter", "enter")
         await chair.see("the record is")
         await ann.turn_to("Options")
@@ -127,7 +125,7 @@ async def test_news_a_lost_answer_and_a_reload_lose_nothing_and_count_nothing_tw
         for _ in " in May":
             await page.keyboard.press("ArrowLeft")
         await chair.step()
-        await chair.press("ctrl+r")
+        await chair.say("/reveal")
         await expect(page.locator("#choices")).to_contain_text("AI seats")
         await page.keyboard.type(" ends")
         await expect(page.locator("#text")).to_have_value("The contract ends in May")
@@ -161,4 +159,11 @@ async def test_news_a_lost_answer_and_a_reload_lose_nothing_and_count_nothing_tw
         assert len(bodies) > 1 and len(set(bodies)) == 1
         await expect(ann.item("The contract ends in May")).to_have_count(1)
         await expect(page.get_by_text("No connection")).to_have_count(0)
+
+        await chair.say("/share new")
+        await ann.see("This link no longer works")
+        await page.goto(chair.app.screen.sharing.url)
+        await ann.see("Managed Druid")
+        await chair.say("/remove Ann")
+        await ann.see("The chair has removed you")
         assert not ann.faults

@@ -23,11 +23,18 @@ function layoutOf([first, ...rest]) {
   return first.text.length > LONGEST_INLINE_LABEL ? "stacked" : "labelled";
 }
 
+/** A framing's context may hold a Markdown list. */
+function withBullet([first, ...rest]) {
+  if (!/^[-*] \S/.test(first.text)) return [first, ...rest];
+  return [{ text: "• ", tone: "dim" }, { ...first, text: first.text.slice(2) }, ...rest];
+}
+
 function drawLine(line) {
   if (!textOf(line).trim()) return null;
   if (line.heading) return el("h3", {}, textOf(line));
-  const layout = layoutOf(line.spans);
-  const spans = line.spans.map(drawSpan);
+  const parts = withBullet(line.spans);
+  const layout = layoutOf(parts);
+  const spans = parts.map(drawSpan);
   const lead = layout && el("span", { class: "lead" }, spans.shift());
   const words = el("span", { class: `words ${layout}` }, lead, el("span", {}, spans));
   if (!line.ref) return el("p", { class: "line" }, words);

@@ -28,6 +28,7 @@ export async function request(path, body) {
     if (response.status === 204) return null;
     if (response.status >= 500) throw new Error(`The server answered ${response.status}.`);
     if (response.ok) return await response.json();
+    if (response.status === 404) throw new Refusal(404, "This link no longer works.");
     // A tunnel that is down answers with a page of its own. That fails to parse, and so is tried again.
     throw new Refusal(response.status, (await response.json()).error);
   } finally {

@@ -3,6 +3,7 @@
 import { colourClass, drawLetter } from "./blocks.js";
 import { byId, el, fill, show } from "./dom.js";
 import { keep, randomHex, recall } from "./memory.js";
+import { isDecided } from "./reading.js";
 
 const ABSTAIN = "-";
 const BLANK = { name: "", choice: "", reason: "", form: "", about: "", text: "", anonymous: false, ballot: null };
@@ -93,6 +94,8 @@ export class Forms {
       choices.map((each) => row(each.id, colourClass(each.colour), drawLetter(each), " ", el("span", {}, each.name))),
       row(ABSTAIN, "", "Abstain"),
     );
+    byId("vote").hidden = isDecided(this.state);
+    byId("vote-over").hidden = !isDecided(this.state);
     check("choice", choice);
     fill("reason", reason);
     show("cast", this.connection.sending("vote") ? "Sending…" : you.voted ? "Change vote" : "Cast vote");
