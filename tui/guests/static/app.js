@@ -26,7 +26,7 @@ function answered(path, body, error) {
 function draw() {
   const { state, status } = connection;
   const view = status === "closed" ? "closed" : state?.removed ? "removed" : state?.you ? "meeting" : state && "join";
-  const unsent = connection.outbox.length ? "What you sent will go when it is back." : "Trying again…";
+  const unsent = connection.outbox.length ? "Will send when it is back." : "Trying again…";
   show("network", status === "lost" && `No connection. ${unsent}`);
   byId("join").hidden = view !== "join";
   byId("meeting").hidden = byId("tabs").hidden = view !== "meeting";

@@ -10,6 +10,8 @@ export const colourClass = (colour) => `option-${colour % OPTION_COLOURS}`;
 const textOf = (line) => line.spans.map((span) => span.text).join("");
 
 function drawSpan({ text, tone, colour }) {
+  // As a bare letter, option A would read as the first word of the sentence behind it.
+  if (colour != null && /^[A-Z]\d?$/.test(text)) return drawLetter({ id: text, colour });
   const ink = colour == null ? tone : `${tone} coloured ${colourClass(colour)}`;
   // Dots and bars repeat the figure beside them.
   return el("span", { class: ink, "aria-hidden": /^[●○█░]+$/.test(text) && "true" }, text);
@@ -32,6 +34,8 @@ function withBullet([first, ...rest]) {
 function drawLine(line) {
   if (!textOf(line).trim()) return null;
   if (line.heading) return el("h3", {}, textOf(line));
+  const [, number, bar, quoted] = textOf(line).match(/^ *(\d+) ([│▌]) ?(.*)$/s) ?? [];
+  if (bar) return el("p", { class: "excerpt" }, el("span", {}, number), el(bar === "▌" ? "mark" : "span", {}, quoted));
   const parts = withBullet(line.spans);
   const layout = layoutOf(parts);
   const spans = parts.map(drawSpan);

@@ -3,7 +3,6 @@
 import { colourClass, drawLetter } from "./blocks.js";
 import { byId, el, fill, show } from "./dom.js";
 import { keep, randomHex, recall } from "./memory.js";
-import { isDecided } from "./reading.js";
 
 const ABSTAIN = "-";
 const BLANK = { name: "", choice: "", reason: "", form: "", about: "", text: "", anonymous: false, ballot: null };
@@ -94,8 +93,6 @@ export class Forms {
       choices.map((each) => row(each.id, colourClass(each.colour), drawLetter(each), " ", el("span", {}, each.name))),
       row(ABSTAIN, "", "Abstain"),
     );
-    byId("vote").hidden = isDecided(this.state);
-    byId("vote-over").hidden = !isDecided(this.state);
     check("choice", choice);
     fill("reason", reason);
     show("cast", this.connection.sending("vote") ? "Sending…" : you.voted ? "Change vote" : "Cast vote");

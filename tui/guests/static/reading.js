@@ -9,9 +9,6 @@ const card = (...children) => el("div", { class: "card" }, children);
 const formButton = (form, words) => el("button", { type: "button", "data-form": form }, words);
 const offers = (state, id) => state.forms.some((form) => form.id === id);
 
-/** Dissent is offered only from a decision. */
-export const isDecided = (state) => offers(state, "dissent");
-
 export function drawReading(state) {
   const page = state.page?.blocks.length > 0 && [el("h2", {}, state.page.title), card(drawBlocks(state.page.blocks))];
   show("outcome", state.finished && page);
@@ -38,7 +35,7 @@ function drawPrompts(state) {
       ),
     questions > 0 &&
       prompt("answer", `The AI has ${questions > 1 ? `${questions} questions` : "a question"} for the room.`, formButton("answer", "Answer")),
-    isDecided(state) &&
+    offers(state, "dissent") &&
       prompt("dissent", "If you disagree, the record can say so.", formButton("dissent", "Record my dissent")),
   ];
 }
@@ -59,12 +56,11 @@ function drawEvidence({ evidence }) {
   return evidence.length > 0 && [el("h2", {}, "Shared evidence"), card(evidence.map(file))];
 }
 
-function drawHere(state) {
-  const { here } = state;
+function drawHere({ here }) {
   const tick = () => el("span", { class: "good", role: "img", "aria-label": "has voted" }, " ✓");
   const person = ({ name, voted }) => el("li", { "data-key": name }, el("bdi", {}, name), voted && tick());
   const count = `${here.filter((each) => each.voted).length} of ${here.length} voted`;
-  return [el("h2", {}, "Who is here ", !isDecided(state) && el("span", { class: "aside" }, count)), el("ul", { class: "people" }, here.map(person))];
+  return [el("h2", {}, "Who is here ", el("span", { class: "aside" }, count)), el("ul", { class: "people" }, here.map(person))];
 }
 
 function drawQueue(queue) {
