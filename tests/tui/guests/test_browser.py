@@ -8,10 +8,16 @@ from playwright.async_api import expect
 
 from tests.tui.chair import seated, start
 from tests.tui.guests.phone import CHROMIUM, LAPTOP, Phone, chromium
+from tests.tui.script import answer, seat_of, step_of
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium or Chrome on PATH")
 
 HOSTILE = "<img src=x onerror=alert(1)> [bold red]Legal[/] forbids it " + "w" * 80
+
+
+def with_a_question(call):
+    asks = (seat_of(call.text), step_of(call.text)) == ("cost", "positions")
+    return answer(call) | ({"question": {"text": "Is the contract signed?", "if": "No", "then": "C"}} if asks else {})
 
 
 async def share(chair):
@@ -28,6 +34,7 @@ async def answer_top(chair, words, key):
 
 
 async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_record(scripted, session):
+    scripted.answer = with_a_question
     Path("load.md").write_text("The pilot held <b>90 ms</b> at 2 billion rows.", encoding="utf-8")
     async with chromium() as browser, seated(session, start(session, meeting=True, budget=20)) as chair:
         await chair.say("/evidence load.md")
@@ -73,6 +80,12 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await chair.say("/reveal")
         await cy.see("We can staff it")
 
+        await cy.see("The AI asks the room: Is the contract signed?")
+        await cy.button("Answer").click()
+        await cy.page.keyboard.type("It was signed on Monday")
+        await cy.send()
+        await answer_top(chair, "signed on Monday", "y")
+
         await bo.turn_to("Options")
         await bo.button("A dashboard reads").click()
         await bo.see("Dashboard queries answer in under 200 ms")
@@ -108,7 +121,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
 
     heard = "\n".join(call.text for call in scripted.calls)
     (record,) = (path.read_text(encoding="utf-8") for path in Path("decisions").iterdir())
-    for words in "We have budget for one managed service", "forbids it", "Ours read twenty columns":
+    for words in "We have budget for one managed service", "forbids it", "Ours read twenty", "signed on Monday":
         assert words in heard and words in record
     assert "cheese" not in heard + record
     assert not re.search(r"(?<!\\)<img", record)

@@ -77,7 +77,7 @@ function write(form, about = "") {
   forms.edit({ form, about });
   forms.draw();
   turnTo("speak");
-  byId(about || byId("about").disabled ? "text" : "about").focus();
+  byId("text").focus();
 }
 
 onPress("tab", turnTo);
@@ -86,6 +86,7 @@ onPress("ballot", () => {
   byId("ballot").querySelector("input").focus();
 });
 onPress("form", write);
+onPress("answer", (question) => write("answer", question));
 onPress("challenge", (claim) => write("challenge", claim));
 onPress("second", (id) => {
   const item = connection.state.queue.find((each) => String(each.id) === id);

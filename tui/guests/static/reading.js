@@ -24,7 +24,7 @@ export function drawReading(state) {
 function drawPrompts(state) {
   const prompt = (key, words, ...buttons) =>
     el("div", { class: "prompt", "data-key": key }, el("p", {}, words), el("div", { class: "buttons" }, buttons));
-  const questions = state.forms.find((form) => form.id === "answer")?.targets.length;
+  const question = state.forms.find((form) => form.id === "answer")?.targets[0];
   return [
     state.hidden &&
       prompt(
@@ -33,8 +33,12 @@ function drawPrompts(state) {
         offers(state, "fact") && formButton("fact", "Say what you know"),
         !state.you.voted && el("button", { type: "button", "data-ballot": "" }, "Vote"),
       ),
-    questions > 0 &&
-      prompt("answer", `The AI has ${questions > 1 ? `${questions} questions` : "a question"} for the room.`, formButton("answer", "Answer")),
+    question &&
+      prompt(
+        "answer",
+        ["The AI asks the room: ", el("span", { class: "strong" }, question.label)],
+        el("button", { type: "button", "data-answer": question.id }, "Answer"),
+      ),
     offers(state, "dissent") &&
       prompt("dissent", "If you disagree, the record can say so.", formButton("dissent", "Record my dissent")),
   ];
