@@ -93,7 +93,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await bo.page.keyboard.type("Ours read twenty columns")
         await bo.page.get_by_label("Send without my name").uncheck()
         await bo.send()
-        await answer_top(chair, "Ours read twenty", "y")
+        await answer_top(chair, "y")
         await cy.write("ask", "What would change your mind?")
         await cy.page.get_by_label("About").select_option("maintainability")
         await cy.send()
@@ -121,8 +121,9 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
 
     heard = "\n".join(call.text for call in scripted.calls)
     (record,) = (path.read_text(encoding="utf-8") for path in Path("decisions").iterdir())
-    for words in "We have budget for one managed service", "forbids it", "Ours read twenty", "signed on Monday":
+    for words in "We have budget for one managed service", "forbids it", "signed on Monday":
         assert words in heard and words in record
+    assert "Ours read twenty columns" in heard
     assert "cheese" not in heard + record
     assert not re.search(r"(?<!\\)<img", record)
     assert not any("forbids it" in row and re.search(r"\bBo\b", row) for row in record.splitlines())

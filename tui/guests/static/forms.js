@@ -14,7 +14,8 @@ function check(name, value) {
 }
 
 export class Forms {
-  #sent = false;
+  /** The form that was last sent, until something else is written. */
+  #sent = null;
 
   constructor(connection) {
     this.connection = connection;
@@ -53,7 +54,7 @@ export class Forms {
       if (field === "text" && this.form) this.edit({ form: this.form.id });
       if (field === "form") this.edit({ about: "" });
       this.edit({ [field]: target.type === "checkbox" ? target.checked : target.value });
-      if (path === "send") this.#sent = false;
+      if (path === "send") this.#sent = null;
       show(`${path}-error`);
       this.draw();
     });
@@ -70,7 +71,7 @@ export class Forms {
     // The server never gives a sealed ballot back, so only this browser can show it.
     if (path === "vote") this.edit({ ballot: body });
     if (path === "send") {
-      this.#sent = true;
+      this.#sent = body.form;
       if (this.draft.text === body.text) this.edit({ text: "", about: "" });
     }
   }
@@ -128,6 +129,6 @@ export class Forms {
     show("room-left", left < 0 ? over : left < limits.text / 5 && `${left} characters left`);
     show("submit", this.connection.sending("send") ? "Sending…" : "Send to the chair");
     const done = el("span", { class: "done" }, "✓ Sent. You can follow it below.");
-    show("sent", this.#sent ? done : "The AI sees it only if the chair admits it.");
+    show("sent", this.#sent === this.form?.id ? done : "The AI sees it only if the chair admits it.");
   }
 }
