@@ -93,7 +93,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await bo.page.keyboard.type("Ours read twenty columns")
         await bo.page.get_by_label("Send without my name").uncheck()
         await bo.send()
-        await answer_top(chair, "y")
+        await answer_top(chair, "Ours read twenty", "y")
         await cy.write("ask", "What would change your mind?")
         await cy.page.get_by_label("About").select_option("maintainability")
         await cy.send()
@@ -109,6 +109,8 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
         await chair.see("Decision: C")
         await ann.turn_to("Options")
         await expect(ann.page.locator("#outcome")).to_contain_text("Decision: C ClickHouse")
+        await chair.say("/action Ann 2099-02-01 Order the managed service")
+        await ann.see("Order the managed service")
         await cy.button("Record my dissent").click()
         await cy.page.keyboard.type("Nobody has agreed to carry the pager")
         await cy.send()
@@ -126,7 +128,7 @@ async def test_three_guests_take_part_in_a_whole_meeting_from_joining_to_the_rec
     assert "Ours read twenty columns" in heard
     assert "cheese" not in heard + record
     assert not re.search(r"(?<!\\)<img", record)
-    assert not any("forbids it" in row and re.search(r"\bBo\b", row) for row in record.splitlines())
+    assert not any("forbids it" in row and re.search(r"\bBo\b", row) for row in (heard + record).splitlines())
 
 
 async def test_news_a_lost_answer_and_a_reload_lose_nothing_and_count_nothing_twice(session):
