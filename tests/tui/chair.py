@@ -95,7 +95,7 @@ class Chair:
             return not (engine.step or engine.auto or (due and due.unasked and not engine.halt))
 
         await self.until(resting)
-        await self.until(lambda: "esc Stop" not in self.rows[-1])
+        await self.until(lambda: self.rows and "esc Stop" not in self.rows[-1])
 
     async def see(self, words):
         await self.until(lambda: words in self.text)

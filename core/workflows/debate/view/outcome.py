@@ -57,7 +57,7 @@ def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
         pro = [claim for claim in reasons if (claim.option, claim.stance) == (chosen, "for")][:1]
         other = [claim for claim in reasons if claim in decisive(state) and claim.option != chosen][:1]
         said: list[tuple[Claim | Challenge, str]] = [(claim, "") for claim in pro]
-        said += [(cause, f" {it.moved_plainly(tally.seats)}.") for cause, it in turned]
+        said += [(cause, f" → {it.moved_plainly(tally.seats)}.") for cause, it in turned]
         for at, (cause, effect) in enumerate([*said, *((claim, "") for claim in other)]):
             yield row("" if at else "Why", cause.point, Span(effect, "dim"), ref=cause.id)
     people_against = state.polls[-1].dissent(chosen) if chosen in state.polled_on else []

@@ -30,6 +30,8 @@ def eventually(condition):
 
 def test_a_run_killed_at_every_moment_of_a_task_resumes_to_the_same_tree(claude, plenum, tmp_path_factory):
     project(task(1, "backend"), task(2, "frontend", depends_on=[1]))
+    with Path(os.environ["PLENUM_HOME"], "config.yaml").open("a", encoding="utf-8") as config:
+        config.write("environment: [NAP]\n")
     mark = f"{uuid.uuid4().int % 10**9}.5"
     # Neither the edit nor the command gives the same result if it is done twice.
     edit = ("edit_file", {"path": "server/store.py", "old": "[]", "new": "[[]]"})
