@@ -79,6 +79,8 @@ async def test_a_meeting_by_option(session, same_as, size, monkeypatch):
         await chair.say("/hands A=4 C=1")
         await chair.say("/reveal")
         await chair.step(2)
+        # The cost on the screen depends on how far the step that this discards had come.
+        await chair.see("next step ready")
         await chair.say("/Platform: /against C Two of the three who would be on call for it leave in June")
         await chair.see("next step ready")
         same_as(chair, "2-people-against-seats")
