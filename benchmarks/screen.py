@@ -182,7 +182,7 @@ def prepared_step() -> Figure:
             until_quiet(screen)
             while any(not call.ended or time.monotonic() - call.ended < 0.5 for call in service.calls):
                 screen.watch(0.1)
-            times.append(screen.wait_for(f"Said:{step}", after=" "))
+            times.append(screen.wait_for("Recommended" if step == "synthesis" else f"Said:{step}", after=" "))
     detail = f"median of {', '.join(f'{each * 1000:.0f}' for each in times)} ms; a call takes {CALL:g} s"
     return Figure("Space on a prepared step, key to paint ÷ one call", statistics.median(times) / CALL, 0.05, detail)
 

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import from_json
@@ -56,6 +57,7 @@ def as_number(value: Any, out_of: int | None = None) -> Any:
     return int(found[1]) if found else value
 
 
+@lru_cache(1024)
 def as_key(key: str) -> str:
     return re.sub(r"[\W_]", "", key.casefold())
 

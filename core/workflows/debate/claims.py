@@ -42,7 +42,7 @@ class Answer:
     gives_up: bool
 
 
-@dataclass
+@dataclass(eq=False)
 class Challenge:
     id: str
     claim: str
@@ -59,7 +59,7 @@ class Challenge:
         self.point = point_of(self.point or self.text)
 
 
-@dataclass
+@dataclass(eq=False)
 class Claim:
     id: str
     author: str

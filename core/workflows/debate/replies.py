@@ -104,7 +104,7 @@ def _position(state: State, seat: str) -> dict[str, Shape | None]:
     options = [option.id for option in state.shown_to(seat)]
     return {
         "ranking": _ranking(state, options),
-        "reason": Words("Why your first choice is first.", 400, needed=False),
+        "reason": Words("Why your first choice is first.", 300, needed=False),
         "arguments": Items(Fields(CLAIM), 4, 2, "For your first choice."),
         "concerns": Items(_concern(state, options), len(options), 1, "One for each other option.", kept=True),
         **_beyond_the_options(state, seat, 4),
@@ -127,7 +127,7 @@ def _beyond_the_options(state: State, seat: str, findings: int) -> dict[str, Sha
     options, asked = [option.id for option in state.shown_to(seat)], [] if state.is_blind(seat) else _asked(state)
     question: dict[str, Shape | None] = {
         "text": Words("For the people in the room.", 120),
-        "if": Words("The answer that would change your first choice.", 80),
+        "if": Words("The answer that would move you.", 80),
         "then": _option(state, options),
         "same_as": Maybe(Pick(asked, "An open one that asks the same.")) if asked else None,
     }
@@ -197,7 +197,7 @@ def _ballot(state: State, seat: str) -> dict[str, Shape | None]:
     view = Fields({"claim": Pick(argued), "view": Pick(("agree", "partly", "disagree")), "response": SHORT})
     return {
         "to_people": Items(view, len(argued), len(argued), one_per="claim") if argued else None,
-        "claims": Maybe(Items(Fields(claim), 3, about="Only what is not before the table yet.")),
+        "claims": Maybe(Items(Fields(claim), 3, about="Only new ones.")),
         "scores": _scores(state, options),
         "ranking": _ranking(state, options),
         "moved_by": Maybe(moved_by) if heard else None,
