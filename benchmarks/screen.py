@@ -125,9 +125,11 @@ def streaming() -> list[Figure]:
 
     def answer(call: Call) -> dict[str, Any]:
         seat = call.text.partition("You hold the ")[2][:3]
+        if not seat:
+            return {}
         own = [f"{seat}{number:03}" for number in range(640)]
         words.extend(own)
-        points = [{"text": " ".join(own[at::8]), "quote": None} for at in range(8)]
+        points = [{"point": " ".join(own[at::8]), "text": "Why.", "quote": None} for at in range(8)]
         concerns = [
             {"option": option, **point, "breaks": None} for option, point in zip("ABC", points[5:], strict=True)
         ]
@@ -152,7 +154,7 @@ def streaming() -> list[Figure]:
             screen.wait_for("Next: challenge")
             peak = screen.peak_megabytes
     # What a finished turn paints does not count: a word must have been seen while it was arriving.
-    live = screen.output[start:].partition(b"Ballot")[0].decode(errors="replace")
+    live = screen.output[start:].partition(b"Ranks")[0].decode(errors="replace")
     lost = set(words) - set(re.findall(r"[a-z]{3}\d{3}", live))
     keys = f"p95 {busy * 1000:.1f} ms, idle {idle * 1000:.1f} ms"
     return [
