@@ -13,8 +13,8 @@ from tests.support.service import Service, Use, billed
 from tests.support.table import spawn
 
 LATENCY = 1.0
-CRITICAL_PATH = 4
-"""Calls in a row: read, report, refute, rule."""
+CRITICAL_PATH = 5
+"""Calls in a row: read, report, report the invented finding again, refute, rule."""
 REPEATS = 3
 
 

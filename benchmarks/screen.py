@@ -149,7 +149,7 @@ def streaming() -> list[Figure]:
             screen.watch(2.5)
             cores = (screen.cpu_seconds - cpu) / (time.perf_counter() - began)
             busy = key_to_paint(screen)
-            if any(call.ended for call in service.calls):
+            if any(call.ended for call in service.calls if "You hold the " in call.text):
                 raise RuntimeError("A reply ended before the typing did, so the keys were not timed under load.")
             screen.wait_for("Next: challenge")
             peak = screen.peak_megabytes
