@@ -1,5 +1,6 @@
 """The small phrases that panes, details and the record share, so that a thing is called the same everywhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plenum.core.engine.board import Choice, Line, Span, Tone, line
@@ -21,6 +22,7 @@ STATUS_TONES: dict[Status, Tone] = {
 }
 
 
+CAPTION = 9
 VIEWS = {"agree": "agrees", "partly": "partly agrees", "disagree": "disagrees"}
 
 
@@ -69,6 +71,17 @@ def poll_spans(poll: Poll) -> list[Span]:
 
 def labelled(label: str, text: str, ref: str | None = None) -> Line:
     return line(Span(f"{label} ", "dim"), text, ref=ref, hang=2)
+
+
+def captioned(label: str, *parts: str | Span, ref: str | None = None, tone: Tone = "dim") -> Line:
+    """With its label in a column of its own, so that such lines align wherever they are shown."""
+    return line(Span(label.ljust(CAPTION), tone), *parts, ref=ref, hang=CAPTION)
+
+
+def seats_saying(state: State, claims: Sequence[Claim]) -> str:
+    """Such as `say all 3 AI seats`. Empty if no voting seat made any of the claims."""
+    seats = len({claim.author for claim in claims} & state.voters.keys())
+    return f"say{'s' * (seats == 1)} {share_of_seats(seats, len(state.voters))}" if seats else ""
 
 
 def turning_line(turning: Turning) -> Line:

@@ -101,6 +101,13 @@ def add_claim(state: State, claim: Claim) -> Claim:
     return claim
 
 
+def add_challenge(state: State, challenge: Challenge) -> Challenge:
+    challenge.id = f"x{len(state.challenges) + 1}"
+    state.challenges[challenge.id] = challenge
+    state.claims[challenge.claim].challenges.append(challenge)
+    return challenge
+
+
 def add_given(state: State, by: str, kind: Literal["fact", "constraint"], text: str, point: str = "") -> Claim:
     state.minutes.append(Note("claim", claim := add_claim(state, Claim("", by, kind, text, point=point))))
     state.learnt += 1
@@ -183,12 +190,8 @@ def _join_questions(state: State, one: Question, other: Question) -> None:
 
 def _take_challenges(state: State, stage: Stage, seat: str, reply: Json) -> None:
     for item in reply.get("challenges") or ():
-        id = f"x{len(state.challenges) + 1}"
         said = (item["challenge"], item["evidence"], Quote.of(item), item["would_change_my_mind"])
-        challenge = Challenge(id, item["claim"], seat, *said, item.get("point", ""))
-        state.challenges[id] = challenge
-        state.claims[challenge.claim].challenges.append(challenge)
-        stage.challenges.append(challenge)
+        stage.challenges.append(add_challenge(state, Challenge("", item["claim"], seat, *said, item.get("point", ""))))
 
 
 def _take_answers(state: State, stage: Stage, reply: Json) -> None:

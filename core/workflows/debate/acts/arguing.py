@@ -9,7 +9,7 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.workflows.debate.acts.parts import Reopening, known_claim, known_option, need
 from plenum.core.workflows.debate.claims import Challenge, Claim, Kind, Quote
-from plenum.core.workflows.debate.progress import add_claim
+from plenum.core.workflows.debate.progress import add_challenge, add_claim
 from plenum.core.workflows.debate.state import Note, State
 
 
@@ -59,11 +59,9 @@ class ChallengeClaim(Reopening, usage="/challenge CLAIM TEXT", help="Challenge a
         return cls(claim=claim.id, text=need(said, example)), f"challenged {claim.id}: {said}"
 
     def change(self, state: State) -> None:
-        claim, id = state.claims[self.claim], f"x{len(state.challenges) + 1}"
-        challenge = Challenge(id, claim.id, _author(state, self.by), self.text, "", Quote(), "", by_person=True)
-        state.challenges[id] = challenge
-        claim.challenges.append(challenge)
-        state.minutes.append(Note("challenge", challenges=(challenge,)))
+        claim = state.claims[self.claim]
+        challenge = Challenge("", claim.id, _author(state, self.by), self.text, "", Quote(), "", by_person=True)
+        state.minutes.append(Note("challenge", challenges=(add_challenge(state, challenge),)))
         if claim.by_person:
             state.agenda.add_ballot(after_positions=True)
         elif not (state.agenda.expects("respond") or state.agenda.owes("respond", claim.author)):

@@ -1,6 +1,6 @@
 """The debate's board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from plenum.core.engine.board import (
     OUTCOME,
@@ -11,15 +11,14 @@ from plenum.core.engine.board import (
     NextAction,
     Node,
     NodeState,
-    Span,
+    Pane,
     Vote,
-    line,
 )
 from plenum.core.engine.log import RunLog
 from plenum.core.formats.records import RECORD
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.agenda import Stage
-from plenum.core.workflows.debate.labels import choice_of
+from plenum.core.workflows.debate.labels import captioned, choice_of
 from plenum.core.workflows.debate.state import Note, State
 from plenum.core.workflows.debate.verdict import Verdict, final_verdict
 from plenum.core.workflows.debate.view.cards import around_the_table, cards
@@ -42,7 +41,7 @@ COMING = {
 def board(state: State, run: RunLog, hidden: bool) -> Board:
     verdict, agenda = final_verdict(state), state.agenda
     begun = [stage for stage in agenda.stages if stage.replies or stage.failures]
-    latest = begun[-1] if begun else None
+    latest, shown = begun[-1] if begun else None, panes(state, hidden)
     if verdict:
         stage = "Decided" if state.decision and state.decision.option else "Deferred" if state.decision else "Decide"
     else:
@@ -51,7 +50,7 @@ def board(state: State, run: RunLog, hidden: bool) -> Board:
         title=run.started.title if state.title == state.framing.title else state.title,
         question=state.question,
         stage=stage,
-        panes=panes(state, hidden),
+        panes=shown,
         meter=meter(state, hidden),
         graph=tuple(_graph(state)),
         choices=_choices(state, with_votes=not hidden),
@@ -62,19 +61,19 @@ def board(state: State, run: RunLog, hidden: bool) -> Board:
         hidden=hidden,
         standing=standing(state, hidden),
         cards=cards(state, hidden),
-        page=_page(state, verdict, hidden),
+        page=_page(state, verdict, hidden, shown),
         finished=bool(verdict) and not hidden,
         people=tuple(state.people),
         awaited=tuple(state.sealed.awaited(state.people)),
     )
 
 
-def _page(state: State, verdict: Verdict | None, hidden: bool) -> Details | None:
+def _page(state: State, verdict: Verdict | None, hidden: bool, shown: Sequence[Pane]) -> Details | None:
     if hidden or not state.tally().latest:
         return Details("What we know", lines) if not verdict and (lines := tuple(briefing(state))) else None
     if verdict:
         return Details("Outcome", tuple(short_outcome(state, verdict)))
-    return Details("What the AI seats say", tuple(around_the_table(state)))
+    return Details("What the AI seats say", tuple(around_the_table(state, shown)))
 
 
 def _next_action(state: State, verdict: Verdict | None, hidden: bool) -> NextAction | None:
@@ -94,7 +93,7 @@ def _next_action(state: State, verdict: Verdict | None, hidden: bool) -> NextAct
 def _notice(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> Line:
     """What the room should do next."""
     text, ref = _next(state, run, verdict, hidden)
-    return line(Span("Next     ", "strong"), text, ref=ref, hang=9) if text else Line()
+    return captioned("Next", text, ref=ref, tone="strong") if text else Line()
 
 
 def _next(state: State, run: RunLog, verdict: Verdict | None, hidden: bool) -> tuple[str, str | None]:

@@ -1,20 +1,26 @@
 """The debate by option, as people talk: who backs each, and the strongest points for and against it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from plenum.core.engine.board import METER, Card, Line, Span, heading, line
+from plenum.core.engine.board import METER, Card, Line, Pane, Span, heading, line
 from plenum.core.formats.framing.model import Option
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.workflows.debate.claims import Claim, point_of
-from plenum.core.workflows.debate.labels import VIEWS, choice_of, colour_of, framing_warnings, letter, share_of_seats
+from plenum.core.workflows.debate.labels import (
+    VIEWS,
+    choice_of,
+    colour_of,
+    framing_warnings,
+    letter,
+    seats_saying,
+)
 from plenum.core.workflows.debate.people import Poll
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.turning import strongest, sunk_by
 from plenum.core.workflows.debate.verdict import final_verdict
-from plenum.core.workflows.debate.view.panes import panes
 
 MOST_POINTS, MOST_DOTS = 3, 10
 """On each side of a card. The rest are in the seats' panes."""
@@ -41,11 +47,11 @@ def cards(state: State, hidden: bool) -> tuple[Card, ...]:
     )
 
 
-def around_the_table(state: State) -> Iterator[Line]:
+def around_the_table(state: State, panes: Sequence[Pane]) -> Iterator[Line]:
     """For a screen with room to spare: each seat's latest word, and what the room has been told."""
     width = max(map(len, [*state.voters, FACILITATOR])) + 1
     latest = state.agenda.done[-1].step if state.agenda.done else 0
-    for pane in panes(state, hidden=False):
+    for pane in panes:
         stage = state.last_turn.get(pane.seat)
         if stage and pane.headline and (not pane.aside or stage.step == latest):
             ballot = state.tally().latest.get(pane.seat)
@@ -111,12 +117,7 @@ def _ruled_out(state: State, option: str) -> Iterator[Line]:
     blocking = state.blocking(option)
     for id in dict.fromkeys(claim.breaks for claim in blocking):
         claims = [claim for claim in blocking if claim.breaks == id]
-        seats = len({claim.author for claim in claims} & state.voters.keys())
-        who = (
-            f"say{'s' * (seats == 1)} {share_of_seats(seats, len(state.voters))}"
-            if seats
-            else f"says the {claims[0].author}"
-        )
+        who = seats_saying(state, claims) or f"says the {claims[0].author}"
         limit = point_of(state.constraints[id or ""]).rstrip(".")
         yield line(Span(f"✗ Breaks “{limit}”", "bad"), Span(f", {who}", "dim"), ref=claims[0].id, hang=2)
 

@@ -12,6 +12,7 @@ from plenum.core.workflows.debate.labels import (
     letter,
     named,
     poll_spans,
+    seats_saying,
     share_of_seats,
 )
 from plenum.core.workflows.debate.state import State
@@ -51,8 +52,7 @@ def _unbacked(state: State, option: str) -> Line | None:
     """An option that is ruled out is not merely unpopular."""
     if not (blocking := state.blocking(option)):
         return None
-    seats = len({claim.author for claim in blocking} & state.voters.keys())
-    who = f", say{'s' * (seats == 1)} {share_of_seats(seats, len(state.voters))}" if seats else ""
+    who = f", {saying}" if (saying := seats_saying(state, blocking)) else ""
     return line(letter(option), Span(" breaks a constraint", "bad"), Span(who, "dim"), ref=blocking[0].id, hang=2)
 
 

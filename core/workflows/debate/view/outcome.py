@@ -9,6 +9,7 @@ from plenum.core.formats.records import RECORD
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.claims import Challenge, Claim, point_of
 from plenum.core.workflows.debate.labels import (
+    captioned,
     claim_line,
     labelled,
     letter,
@@ -25,12 +26,10 @@ from plenum.core.workflows.debate.verdict import Verdict, dissenters, final_verd
 from plenum.core.workflows.debate.view.meter import meter
 from plenum.core.workflows.debate.view.standing import disagreement
 
-_LABEL = 9
-
 
 def short_outcome(state: State, verdict: Verdict) -> Iterator[Line]:
     def row(label: str, *parts: str | Span, ref: str = OUTCOME) -> Line:
-        return line(Span(label.ljust(_LABEL), "dim"), *parts, ref=ref, hang=_LABEL)
+        return captioned(label, *parts, ref=ref)
 
     decision, tally = state.decision, state.tally()
     chosen = (decision and decision.option) or verdict.option

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from plenum.core.engine.board import METER, OUTCOME, Line, Span, line
+from plenum.core.engine.board import METER, OUTCOME, Line, Span
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.agenda import Stage
 from plenum.core.workflows.debate.claims import point_of
-from plenum.core.workflows.debate.labels import framing_warnings, letter, named, poll_spans, share_of_seats
+from plenum.core.workflows.debate.labels import captioned, framing_warnings, letter, named, poll_spans, share_of_seats
 from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import strongest, turnings
 from plenum.core.workflows.debate.verdict import dissenters, final_verdict
-
-_LABEL = 9
 
 
 def standing(state: State, hidden: bool, for_guests: bool = False) -> tuple[Line, ...]:
@@ -47,7 +45,7 @@ def disagreement(state: State, option: str | None) -> list[Span]:
 
 
 def _row(label: str, *spans: Span, ref: str | None = None) -> Line:
-    return line(Span(label.ljust(_LABEL), "warn" if label == "Question" else "dim"), *spans, ref=ref, hang=_LABEL)
+    return captioned(label, *spans, ref=ref, tone="warn" if label == "Question" else "dim")
 
 
 def _hang(count: int) -> str:
