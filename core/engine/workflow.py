@@ -151,6 +151,11 @@ class Workflow(ABC, Generic[S]):
         """The run that the board's `NextAction` of this command leads to."""
         raise BadInput("No run follows this one.")
 
+    @classmethod
+    def start_from(cls, order: Json, settings: Settings) -> Start:
+        """A run of this kind, asked for by a workflow that cannot import this one because this one leads to it."""
+        raise NotImplementedError
+
     def apply(self, entry: Entry) -> None:
         event = entry.event
         if isinstance(event, Upgraded):

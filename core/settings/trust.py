@@ -21,6 +21,15 @@ def is_trusted(project: Path, commands: Sequence[str], *kind: str) -> bool:
     return all(os.path.isfile(_mark(project, command, *kind)) for command in commands)  # noqa: PTH113
 
 
+def project_is_trusted(project: Path) -> bool:
+    """Whether teammates may run commands of their own here, in the sandbox, without asking."""
+    return is_trusted(project, ["sandboxed commands"], "project")
+
+
+def trust_project(project: Path) -> None:
+    trust(project, ["sandboxed commands"], "project")
+
+
 def trust(project: Path, commands: Sequence[str], *kind: str) -> None:
     for command in commands:
         mark = _mark(project, command, *kind)

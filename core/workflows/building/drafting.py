@@ -9,6 +9,7 @@ from plenum.core.formats.plan import Plan, Task, check_plan, scope_problem
 from plenum.core.formats.plan.ownership import is_pattern
 from plenum.core.graph import find_cycle
 from plenum.core.repository.globs import Reservations, literal, normal_path
+from plenum.core.repository.workspace import Place
 from plenum.core.teamwork import model
 from plenum.core.teamwork.model import ENDED, LEAD, Member
 from plenum.core.teamwork.team import Team
@@ -16,7 +17,7 @@ from plenum.core.teamwork.tools.spec import Number
 from plenum.core.values import Json
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.setup import WORKTREES, Setup
-from plenum.core.workflows.building.state import PROMPTS, Place, State
+from plenum.core.workflows.building.state import PROMPTS, State
 
 DRAFT = "draft"
 MOST_TASKS = 30

@@ -3,12 +3,13 @@
 from plenum.core.formats.plan import Task, sensitive_area
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.shell import Ran
+from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import Job
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.building.permissions import needs_a_plan
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.roster import add_tasks
-from plenum.core.workflows.building.state import UNDER_WAY, Change, Place, State
+from plenum.core.workflows.building.state import UNDER_WAY, Change, State
 
 MOST_IDLE_REFUSALS = 2
 SUBJECT = 72

@@ -5,13 +5,14 @@ from collections import defaultdict
 from plenum.core.formats.plan import Task
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.shell import Ran
+from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import ENDED, LEAD
 from plenum.core.workflows.building.drafting import draft, refused_at_creation, seat_lead
 from plenum.core.workflows.building.landing import note_moved
 from plenum.core.workflows.building.lint import LintError
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.roster import add_tasks, seat_team
-from plenum.core.workflows.building.state import PROMPTS, Branch, Change, Place, State
+from plenum.core.workflows.building.state import PROMPTS, Branch, Change, State
 
 LINT_COMMIT = "Lint the team's changes\n\nThe linter's own fixes, and the owners' fixes of what it left."
 

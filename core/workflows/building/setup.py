@@ -4,20 +4,17 @@ from pydantic import Field
 
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.profiles import Profile
-from plenum.core.repository.branches import Origin
-from plenum.core.settings.model import Commands, Gates, Settings
-from plenum.core.values import Frozen, Json
+from plenum.core.repository.workspace import Workspace
+from plenum.core.settings.model import Gates, Settings
+from plenum.core.values import Json
 from plenum.core.workflows.building.beads import Bead
 
 SINGLE, WORKTREES, TEAM = "single", "worktrees", "team"
 
 
-class Setup(Frozen):
+class Setup(Workspace):
     version: int = 1
     request: str = ""
-    origin: Origin
-    folder: str
-    """The run's worktrees go in a folder of their own below it."""
     route: str
     template: str | None = None
     guidance: str = ""
@@ -38,7 +35,6 @@ class Setup(Frozen):
     """Every task needs its owner's plan approved, and not only the risky ones."""
     beads: tuple[Bead, ...] = ()
     beads_sync: bool = False
-    commands: Commands
     gates: Gates
     untrusted: tuple[str, ...] = ()
     trusts: bool = False
@@ -46,12 +42,6 @@ class Setup(Frozen):
     allow: tuple[str, ...] = ()
     auto: bool = False
     """Nobody is there to approve a command."""
-    keys: tuple[str, ...] = ()
-    """The variables that hold the keys of endpoints."""
-    environment: tuple[str, ...] = ()
-    """The variables that the user's config gives to commands."""
-    no_sandbox: str | None = None
-    """Why there is none."""
     prompt: str = ""
     check_in: float = 300
 

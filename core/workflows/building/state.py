@@ -11,6 +11,7 @@ from plenum.core.formats.plan import Plan, Task
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.globs import Reservations
 from plenum.core.repository.shell import Ran
+from plenum.core.repository.workspace import Place
 from plenum.core.repository.worktree_folders import worktree_name
 from plenum.core.teamwork.model import Job, JobState
 from plenum.core.teamwork.team import Team
@@ -25,15 +26,6 @@ from plenum.core.workflows.building.setup import WORKTREES, Setup
 PROMPTS = Templates(Path(__file__).parent / "prompts")
 Phase = Literal["trust", "draft", "prepare", "work", "finish", "beads", "done"]
 UNDER_WAY: tuple[JobState, ...] = ("working", "checking", "submitted")
-
-
-@dataclass(frozen=True)
-class Place:
-    """A worktree, and what it must hold before a chore starts in it."""
-
-    worktree: str
-    base: str
-    tree: str
 
 
 @dataclass(eq=False)

@@ -21,7 +21,7 @@ from plenum.core.teamwork.workflow import TeamWorkflow
 from plenum.core.values import Json
 from plenum.core.workflows.building.acts import ACTS
 from plenum.core.workflows.building.chores import branch, finish, tasks
-from plenum.core.workflows.building.chores.worktrees import Worktrees
+from plenum.core.workflows.building.chores.performer import Worktrees
 from plenum.core.workflows.building.landing import follow_tasks
 from plenum.core.workflows.building.permissions import rule_on_one
 from plenum.core.workflows.building.pipeline import pipeline

@@ -14,6 +14,7 @@ from plenum.core.workflows.review.change.capture import capture
 from plenum.core.workflows.review.change.target import find_target
 from plenum.core.workflows.review.change.version import VersionTree
 from plenum.core.workflows.review.dismissals import load_dismissals
+from plenum.core.workflows.review.handover import FixOrder, Intent
 from plenum.core.workflows.review.locating import Locator
 from plenum.core.workflows.review.setup import Setup
 from plenum.core.workflows.review.state import Passes
@@ -29,6 +30,10 @@ class ReviewFlags:
     audit: bool = False
     request: str = ""
     """What the person asked of `plenum team`."""
+    intent: Intent | None = None
+    """What the build that made this change was to do."""
+    fixed: FixOrder | None = None
+    """The order that the build under review carried out."""
 
 
 def new_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = ReviewFlags()) -> Start:

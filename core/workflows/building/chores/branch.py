@@ -6,13 +6,13 @@ from pathlib import Path
 
 from plenum.core.engine.steps import Chore
 from plenum.core.repository.branches import Conflict, Repository
+from plenum.core.repository.workspace import Place, blocking
 from plenum.core.repository.worktree_folders import remove_worktrees
 from plenum.core.settings.places import project_folder
 from plenum.core.settings.trust import trust
 from plenum.core.text.plain import printable
 from plenum.core.values import Json
-from plenum.core.workflows.building.chores.worktrees import Performer, Worktrees, blocking
-from plenum.core.workflows.building.state import Place
+from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 
 
 async def note_trust(worktrees: Worktrees, chore: Chore) -> Json:

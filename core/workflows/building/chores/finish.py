@@ -6,11 +6,11 @@ from pathlib import Path
 from plenum.core.engine.steps import Chore
 from plenum.core.errors import CannotRun
 from plenum.core.repository.shell import Ran
+from plenum.core.repository.workspace import Place, blocking
 from plenum.core.values import Json
 from plenum.core.workflows.building.beads import close_bead, sync_beads
-from plenum.core.workflows.building.chores.worktrees import Performer, Worktrees, blocking
+from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 from plenum.core.workflows.building.lint import over, sort_errors
-from plenum.core.workflows.building.state import Place
 
 
 async def lint(worktrees: Worktrees, chore: Chore) -> Json:

@@ -8,15 +8,15 @@ from plenum.core.repository.branches import read_diff
 from plenum.core.repository.files import Refused
 from plenum.core.repository.git import GitFailed
 from plenum.core.repository.shell import Ran
+from plenum.core.repository.workspace import Place, blocking
 from plenum.core.teamwork.tools.spec import result
 from plenum.core.text.plain import counted, one_line, printable
 from plenum.core.values import Json
 from plenum.core.workflows.building.chores.edits import Editor
-from plenum.core.workflows.building.chores.worktrees import Performer, Worktrees, blocking
+from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 from plenum.core.workflows.building.gates import conflict_markers, loose_ends
 from plenum.core.workflows.building.landing import failure
 from plenum.core.workflows.building.ownership import Ownership
-from plenum.core.workflows.building.state import Place
 from plenum.core.workflows.building.tools import EDITS, RUN
 
 SHOWN = 6_000

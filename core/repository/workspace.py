@@ -1,27 +1,51 @@
-"""A run's worktrees, as this process knows them."""
+"""Where a run's commands run: its worktrees, as this process knows them."""
 
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
-from plenum.core.engine.steps import Chore
 from plenum.core.errors import CannotRun
-from plenum.core.repository.branches import Repository
+from plenum.core.repository.branches import Origin, Repository
 from plenum.core.repository.git import GitFailed
 from plenum.core.repository.sandbox import Sandbox, find_sandbox
 from plenum.core.repository.shell import Ran, run_command
 from plenum.core.repository.worktree import Worktree
 from plenum.core.repository.worktree_folders import worktree_name
-from plenum.core.values import Json
-from plenum.core.workflows.building.setup import Setup
-from plenum.core.workflows.building.state import Place
+from plenum.core.settings.model import Commands
+from plenum.core.values import Frozen
+
+
+class Workspace(Frozen):
+    """What a run needs in order to run commands on a repository. It is stored in the run's first event."""
+
+    origin: Origin
+    folder: str
+    """The run's worktrees go in a folder of their own below it."""
+    commands: Commands
+    keys: tuple[str, ...] = ()
+    """The variables that hold the keys of endpoints."""
+    environment: tuple[str, ...] = ()
+    """The variables that the user's config gives to commands."""
+    no_sandbox: str | None = None
+    """Why there is none."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A worktree, and what it must hold before a chore starts in it."""
+
+    worktree: str
+    base: str
+    tree: str
+
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Performer = Callable[["Worktrees", Chore], Awaitable[Json]]
+W = TypeVar("W", bound=Workspace)
 
 
 async def blocking(work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
@@ -34,8 +58,8 @@ async def blocking(work: Callable[P, T], *arguments: P.args, **named: P.kwargs) 
         raise
 
 
-class Worktrees:
-    def __init__(self, setup: Setup, run: str, directory: Path) -> None:
+class Worktrees(Generic[W]):
+    def __init__(self, setup: W, run: str, directory: Path) -> None:
         self.setup, self.run, self.directory = setup, run, directory
         self.repository, self.folder = Repository(setup.origin), Path(setup.folder, run)
         self._worktrees: dict[str, Worktree] = {}
@@ -98,6 +122,6 @@ class Worktrees:
             if ran.code != 0 and commit == self.setup.origin.commit:
                 raise CannotRun(
                     f'The setup command "{command}" {ran.ending}.\n{ran.output.strip()}\n'
-                    "Mend the cause and resume. If the command itself is wrong, change it and start again."
+                    "Mend the cause, or set commands.setup in .plenum/config.yaml. Then resume."
                 )
         await blocking(worktree.mark_ready)
