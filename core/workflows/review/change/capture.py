@@ -58,6 +58,7 @@ def capture(target: Target) -> Change:
         texts=_texts(after, list(after)),
         withheld={shown(path): text.why for path, text in after.items() if isinstance(text, Unread)},
         removed=tuple(shown(path) for path in head if path not in new),
+        side=target.side,
     )
     return Change(
         what=shown(target.what),

@@ -7,6 +7,8 @@ from pydantic import Field
 from plenum.core.values import Frozen
 
 Status = Literal["added", "modified", "deleted", "renamed", "whole"]
+Side = Literal["commit", "index", "files"]
+"""Where the version under review is: in a commit, or in the index or the files on top of it."""
 
 
 class Hunk(Frozen):
@@ -49,6 +51,7 @@ class Version(Frozen):
     withheld: dict[str, str] = Field(default_factory=dict)
     """Files that cannot be shown, each with the reason."""
     removed: tuple[str, ...] = ()
+    side: Side = "commit"
 
 
 class Change(Frozen):

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Literal
 
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.repository.files import is_own_output
 from plenum.core.repository.git import GitFailed, commit_of, git, git_line
+from plenum.core.workflows.review.change.model import Side
 
 STAGED = "--staged"
 DISMISSALS = ".plenum/dismissals"
@@ -27,8 +27,7 @@ class Target:
     """None if every file is new."""
     head: str | None
     """None before the first commit."""
-    side: Literal["commit", "index", "files"] = "commit"
-    """Where the version under review is: in `head` itself, or in the index or the files on top of it."""
+    side: Side = "commit"
     paths: tuple[str, ...] = ()
     whole: bool = False
     excluded: tuple[str, ...] = ()
