@@ -14,3 +14,5 @@ class PlanStatus:
     """Of an approval: what the team is given along with the plan."""
     reasons: tuple[str, ...] = ()
     """Of a block."""
+    findings: tuple[str, ...] = ()
+    """Of an approval: what else the gate found that a builder should know. Unlike a condition, none is binding."""

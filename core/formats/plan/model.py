@@ -131,6 +131,8 @@ class Plan(_Part):
     out_of_scope: Sentences = ()
     acceptance: dict[Id, Required] = Field(default_factory=dict)
     risks: Annotated[tuple[Risk, ...], BeforeValidator(listed)] = ()
+    notes: Sentences = ()
+    """What the planner learnt of the repository, which a builder would otherwise have to find again."""
     owners: dict[Id, Paths] = Field(default_factory=dict)
     phases: tuple[Phase, ...] = ()
     tasks: tuple[Task, ...]

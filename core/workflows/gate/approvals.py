@@ -11,7 +11,7 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.plan import Plan, plan_hash, read_plan_file
 from plenum.core.formats.plan.approval import PlanStatus
 from plenum.core.values import Frozen
-from plenum.core.workflows.gate.decision import conditions, standing_blocks
+from plenum.core.workflows.gate.decision import conditions, findings, standing_blocks
 from plenum.core.workflows.gate.state import State
 
 
@@ -25,6 +25,7 @@ class Standing(Frozen):
     once_blocked: dict[str, list[str]]
     approved_by: str | None
     conditions: tuple[str, ...]
+    findings: tuple[str, ...] = ()
 
 
 def standing_of(run: str, state: State, file: str) -> Standing:
@@ -36,6 +37,7 @@ def standing_of(run: str, state: State, file: str) -> Standing:
         once_blocked=state.once_blocked,
         approved_by=state.approved_by,
         conditions=tuple(conditions(state)),
+        findings=tuple(findings(state)),
     )
 
 
@@ -56,7 +58,7 @@ def status_among(plan: Plan, gates: Sequence[Standing]) -> PlanStatus:
     for gate in approved:
         if gate.hash == digest:
             why = f"{gate.approved_by} approved this plan in the gate {gate.run}."
-            return PlanStatus("approved", why, gate.run, gate.conditions)
+            return PlanStatus("approved", why, gate.run, gate.conditions, findings=gate.findings)
     for gate in gates:
         if gate.hash == digest:
             return PlanStatus("neither", f'This plan is not approved yet. Run "plenum approve {gate.run}".', gate.run)

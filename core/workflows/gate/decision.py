@@ -6,7 +6,7 @@ from typing import Literal
 from plenum.core.text.plain import one_line
 from plenum.core.workflows.gate.claims import Claim
 from plenum.core.workflows.gate.rounds import SEAT_OF
-from plenum.core.workflows.gate.state import State
+from plenum.core.workflows.gate.state import Question, State
 
 Policy = Literal["block", "human_required", "conditional_pass", "pass"]
 WORDS: dict[Policy, str] = {
@@ -87,12 +87,26 @@ def standing_blocks(state: State) -> list[str]:
 
 def conditions(state: State) -> list[str]:
     """What the team is given along with the plan."""
-    found = [
-        f"{claim.check}{' (task ' + ', '.join(claim.tasks) + ')' if claim.tasks else ''}: {one_line(charge(claim))}"
-        + (f" Answer: {claim.answer}" if claim.answer else f" Fix: {one_line(claim.edit)}" if claim.edit else "")
-        for claim in _serious(state)
-    ]
+    found = map(_for_the_team, _serious(state))
     return [*dict.fromkeys(found), *(f"{one_line(asked)} Answer: {answer}" for asked, answer in state.answers.items())]
+
+
+def findings(state: State) -> list[str]:
+    """What the team is told besides the conditions: the minor defects, and the seats' answers to the chair."""
+    minor = [_for_the_team(claim) for claim in state.defects() if claim.severity == "minor"]
+    answered = [
+        f'Asked "{one_line(one.text)}", the {one.seat} said: {one_line(one.answer)}'
+        for one in state.heard
+        if isinstance(one, Question) and one.answer
+    ]
+    binding = set(conditions(state))
+    return [one for one in dict.fromkeys([*minor, *answered]) if one not in binding]
+
+
+def _for_the_team(claim: Claim) -> str:
+    tasks = f" (task {', '.join(claim.tasks)})" if claim.tasks else ""
+    mend = f" Answer: {claim.answer}" if claim.answer else f" Fix: {one_line(claim.edit)}" if claim.edit else ""
+    return f"{claim.check}{tasks}: {one_line(charge(claim))}{mend}"
 
 
 def unmet(state: State) -> list[str]:

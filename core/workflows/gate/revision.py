@@ -25,7 +25,10 @@ _BEARS_ON: dict[Focus, tuple[set[str], set[str]]] = {
         },
         {"covers"},
     ),
-    "wbs": ({"acceptance", "owners"}, {"title", "description", "owner", "files", "depends_on", "check", "done_when"}),
+    "wbs": (
+        {"acceptance", "notes", "owners"},
+        {"title", "description", "owner", "files", "depends_on", "check", "done_when"},
+    ),
     "schedule": ({"phases"}, {"days", "phase", "depends_on"}),
     "quality": ({"risk", "risks", "phases"}, {"check", "done_when", "depends_on"}),
 }

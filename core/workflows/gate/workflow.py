@@ -29,7 +29,7 @@ from plenum.core.workflows.gate.view.details import details
 
 
 class Gate(Workflow[State]):
-    version, acts = 2, ACTS
+    version, acts = 3, ACTS
 
     def begin(self, setup: Json) -> State:
         self._documents = Documents(state := State(Setup.model_validate(setup)), self.run.id)

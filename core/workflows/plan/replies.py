@@ -44,6 +44,13 @@ class _Tasks(Items):
         return super().schema(small) | ({"maxItems": _SMALL_TASKS} if small else {})
 
 
+class _Notes(Items):
+    """A plan is whole without them."""
+
+    def read(self, value: Any, at: At) -> list[Any]:
+        return [] if value is None else super().read(value, at)
+
+
 def _optional(about: str = "", limit: int = 300) -> Words:
     return Words(about, limit, needed=False)
 
@@ -81,6 +88,7 @@ def draft_shape(brief: Brief) -> Fields:
             "acceptance": Items(Fields({"id": check, "text": sentence}), 100, least=1),
             "risks": Items(Fields({"risk": sentence, "mitigation": _optional()}), 40),
             "mitigations": Items(carried, len(brief.risks), about="For the record's risks.") if brief.risks else None,
+            "notes": _Notes(Words(limit=400), 20, about="Facts of the repository that a builder needs, with paths."),
             "owners": Items(Fields({"name": owner, "patterns": Items(Words(limit=200), 60, least=1)}), 12),
             "phases": Items(Fields(phase), 20),
             "tasks": _Tasks(Fields(task), MAX_TASKS, least=1, whole=True),

@@ -1,0 +1,58 @@
+"""A short listing of a repository, so that a seat's first call can go to the files that matter."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from plenum.core.repository.files import Refused, Tree
+from plenum.core.repository.instructions import instructions_in
+from plenum.core.text.plain import counted, one_line
+
+LONGEST = 4_000
+_DEEPEST = 12
+
+
+def about_project(root: Path) -> str:
+    """What every seat that works on a repository is told of it: its conventions, and its files."""
+    return "\n\n".join(filter(None, (instructions_in(root), overview(root))))
+
+
+def overview(root: Path) -> str:
+    """For a briefing; empty if there is nothing to read."""
+    try:
+        return overview_of(Tree(root).files())
+    except (Refused, OSError):
+        return ""
+
+
+def overview_of(files: Sequence[str]) -> str:
+    """Every file if all fit. Otherwise folders are opened, the shallow and small ones first, while there is room."""
+    if not files:
+        return ""
+    # Half a surrogate pair, from a name that is not UTF-8, cannot be stored.
+    paths = [one_line(file.encode("utf-8", "replace").decode()).split("/") for file in files]
+    entries: dict[str, Counter[str]] = {}
+    for parts in paths:
+        for depth in range(min(len(parts), _DEEPEST)):
+            name = parts[depth] + "/" * (depth < len(parts) - 1)
+            entries.setdefault("".join(f"{part}/" for part in parts[:depth]), Counter())[name] += 1
+
+    def row(folder: str, opened: set[str]) -> str:
+        names = (
+            f"{name} ({counted(size, 'file')})" if name.endswith("/") else name
+            for name, size in entries[folder].items()
+            if folder + name not in opened
+        )
+        return f"{folder or './'}: {listed}" if (listed := ", ".join(names)) else ""
+
+    opened, room = {""}, LONGEST - len(row("", set()))
+    for folder in sorted(entries, key=lambda folder: (folder.startswith("."), folder.count("/"), len(entries[folder]))):
+        parent = "".join(f"{part}/" for part in folder.split("/")[:-2])
+        if folder and parent in opened and (length := len(row(folder, set())) + 1) <= room:
+            opened.add(folder)
+            room -= length
+    rows = "\n".join(filter(None, (row(folder, opened) for folder in sorted(opened))))
+    if len(rows) > LONGEST:
+        rows = f"{rows[:LONGEST].rpartition(', ')[0]}, and more"
+    rest = "" if len(opened) == len(entries) and room >= 0 else " list_files shows the rest."
+    return f"The repository has {counted(len(files), 'file')}, here by folder.{rest}\n{rows}"
