@@ -186,7 +186,7 @@ class Board:
     """Where things stand, for below the panes. The most important first."""
     cards: tuple[Card, ...] = ()
     page: Details | None = None
-    """Shown with the cards: what the room should read first, or the outcome."""
+    """Shown with the cards, or alone if there are none: what the room should read first, or the outcome."""
     finished: bool = False
     """The page is the outcome, and the room turns to it."""
     people: tuple[str, ...] = ()

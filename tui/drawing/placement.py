@@ -16,6 +16,7 @@ NARROWEST_CARD, LOWEST_CARD = 24, 6
 NAME_ONLY = 4
 """The height of a card that shows little but its name."""
 LOWEST_METER, LOWEST_GRAPH = 6, 3
+WIDE_PAGE = 140
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,23 @@ def placement(size: Size, arrangement: Arrangement, meter_height: int, roster_he
         roster, below = size.region.split_horizontal(lines)
         left, side = below.split_vertical(left.width)
         places = {ROSTER: roster, arrangement.opened: left}
-    if side.width:
-        if side.height >= LOWEST_METER + LOWEST_GRAPH:
-            height = min(meter_height, side.height - LOWEST_GRAPH, max(side.height * 3 // 5, 9))
-            places[METER], places[GRAPH] = side.split_horizontal(height)
-        else:
-            places[METER] = side
-    return places
+    return places | _side(side, meter_height)
+
+
+def page_placement(size: Size, meter_height: int) -> dict[str, Region]:
+    """For a board with a page and no cards. The meter and the graph stay only where the page can spare the width."""
+    width = side_width(size.width) if size.width >= WIDE_PAGE else 0
+    left, side = size.region.split_vertical(size.width - width)
+    return {PAGE: left} | _side(side, meter_height)
+
+
+def _side(side: Region, meter_height: int) -> dict[str, Region]:
+    if not side.width:
+        return {}
+    if side.height < LOWEST_METER + LOWEST_GRAPH:
+        return {METER: side}
+    height = min(meter_height, side.height - LOWEST_GRAPH, max(side.height * 3 // 5, 9))
+    return dict(zip((METER, GRAPH), side.split_horizontal(height), strict=True))
 
 
 def card_placement(area: Region, arrangement: Arrangement, page_height: int, card_height: int) -> dict[str, Region]:

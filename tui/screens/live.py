@@ -410,8 +410,11 @@ class LiveRoom(Room):
         await self.app.switch_screen(LiveRoom(engine))
 
     def _say(self, text: str, by: str | None = None) -> str:
-        said = self.engine.say(text, by)
+        before, said = self.board.next_action, self.engine.say(text, by)
         self.redraw()
+        if (action := self.board.next_action) and action != before and action.unasked and not self._due:
+            # The line itself asked for the next run.
+            self.app.call_later(self._follow)
         # A line that waits is in the notice bar already, and this answer would outlast it.
         waits = one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values())
         self.tell("" if waits or any(said in each.text for each in self.board.standing[:2]) else said)

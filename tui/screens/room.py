@@ -76,6 +76,8 @@ class Room(BaseScreen):
         self.panels.show(board, seats, next(alone, None))
         if board.finished and not self._finished:
             self.panels.turn_to(by_choice=True)
+        elif not board.cards and (not board.page or (self._finished and not board.finished)):
+            self.panels.turn_to(by_choice=False)
         self._finished = board.finished
         self._seated = _seated(run, board)
         self.frame()
@@ -137,7 +139,8 @@ class Room(BaseScreen):
         """The actions that only look."""
         zoom = "Unzoom" if self.panels.arrangement.zoomed else "Zoom"
         aside = {"aside": ""} if self.panels.arrangement.asides else {}
-        view = {"view": "By seat" if self.panels.by_choice else "By option"} if self.board.cards else {}
+        other = "By option" if self.board.cards else "Result" if self.board.page else None
+        view = {"view": "By seat" if self.panels.by_choice else other} if other else {}
         return {
             **view,
             "zoom": zoom,

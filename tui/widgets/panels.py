@@ -20,6 +20,7 @@ from plenum.tui.drawing.placement import (
     ROSTER,
     Arrangement,
     card_placement,
+    page_placement,
     placement,
     side_width,
 )
@@ -145,6 +146,8 @@ class Panels(Widget):
             card = max(each.height_at(narrow) + each.gaps for each in self.cards.values())
             return card_placement(size.region, self.arrangement, page and page + FRAME.height, card + FRAME.height)
         meter = len(self.meter.rows_at(side_width(size.width) - FRAME.width)) + FRAME.height
+        if self.by_choice and self.page.blocks and not self.arrangement.zoomed:
+            return page_placement(size, max(meter, 7))
         self.roster.fit(size.height - 5)
         return placement(size, self.arrangement, max(meter, 7), len(self.roster.rows_at(size.width - 2)))
 
@@ -166,7 +169,8 @@ class Panels(Widget):
             self.open(event.ref)
 
     def _bring(self, name: str) -> None:
-        self.by_choice = name in self._by_choice_parts
+        beside_page = self.by_choice and not self.cards and name in self.plan(self.size)
+        self.by_choice = beside_page or name in self._by_choice_parts
         if name in self.panes:
             self._arrange(replace(self.arrangement, opened=name, zoomed=self.arrangement.zoomed and name))
         elif name not in self.plan(self.size):
