@@ -83,6 +83,9 @@ async def run_command(
 ) -> Ran:
     """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones."""
     given = variables_for(keys, added, network, own) | _fixed(temp, bool(sandbox.name))
+    own_programs = [str(worktree / folder) for folder in (".venv/bin", "node_modules/.bin")]
+    given["PATH"] = os.pathsep.join([*own_programs, given.get("PATH", os.defpath)])
+    given.pop("VIRTUAL_ENV", None)
     loop = asyncio.get_running_loop()
     temp.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
@@ -115,7 +118,14 @@ async def run_command(
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             await process.wait()
-        return Ran(command=command, code=code, output=printable(masked(capture.text(), worktree)))
+        return Ran(command=command, code=code, output=printable(masked(_relative(capture.text(), worktree), worktree)))
+
+
+def _relative(output: str, worktree: Path) -> str:
+    """So that a test has one name in every worktree, and a model reads paths that its tools take."""
+    return re.sub(
+        rf"(?:file://)?{re.escape(str(worktree))}(/(?=[\w.@])|(?![\w-]))", lambda at: "" if at[1] else ".", output
+    )
 
 
 def _fixed(temp: Path, confined: bool) -> dict[str, str]:
