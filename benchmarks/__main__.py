@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.bench import scratch
 
-DEFAULT = ("debate", "meeting", "startup", "screen", "guests", "gate", "review", "build", "growth")
+DEFAULT = ("debate", "meeting", "startup", "screen", "guests", "gate", "review", "build", "search", "growth")
 ON_REQUEST = ("rivals", "local")
 
 

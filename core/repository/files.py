@@ -2,18 +2,22 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.repository.folders import files_in
-from plenum.core.repository.git import git
+from plenum.core.repository.git import commit_of, git
+from plenum.core.repository.grep import OFFLINE, files_holding
 from plenum.core.repository.secrets import holds_private_key, is_secret
 from plenum.core.text.files import MEGABYTE, NotText, decode, missing_file_hint, normal_line_ends, readable_size
 
 MOST_READ = 8 * MEGABYTE
 REPORTS = ".plenum/reports/"
 _OWN_OUTPUT = re.compile(r"(?:.*/)?\.plenum/(?:reports|gates|dismissals)/.*\.(?:md|yaml|diff)", re.DOTALL)
+_NOT_GREPPED = re.compile(rb"\0[^H] ([^\0]*)")
+"""In `ls-files -v`: a file that is untracked, or for which git trusts its index and does not look at the disk."""
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
 
 
@@ -71,6 +75,21 @@ class Tree:
         name = self._existing(under)
         return [file for file in self._files if name in (".", file) or file.startswith(f"{name}/")]
 
+    def candidates(self, under: str, texts: Sequence[str], ignore_case: bool) -> Iterable[str]:
+        """Of `files`, at least those that hold one of these ASCII texts. With no texts, all."""
+        name = self._existing(under)
+        listed = texts and self._git("ls-files", "-zv", "--cached", "--others", "--exclude-standard", "--", name)
+        if not listed or (found := files_holding(self.root, name, texts, ignore_case)) is None:
+            return self.files(under)
+        return self._allowed({*found, *map(os.fsdecode, _NOT_GREPPED.findall(b"\0" + listed))})
+
+    def head(self) -> str | None:
+        """The commit that these files come from. None outside git, and before the first commit."""
+        try:
+            return commit_of(self.root, "HEAD")
+        except CannotRun:
+            return None
+
     def read(self, typed: str) -> tuple[str, str]:
         """A file's path from the root, and its text."""
         name = self._existing(typed)
@@ -121,21 +140,24 @@ class Tree:
             names = {os.fsdecode(name) for name in listed.split(b"\0") if name}
         else:
             names = {path.relative_to(self.root).as_posix() for path in files_in(self.root, lambda *_: None)}
-        # An old report holds quotes that were never found, and must not become the place where they are.
-        names = {name for name in names if not is_own_output(name)}
-        # A link that stays inside adds nothing: its target is listed, and judged, under its own name.
-        real = {folder: os.path.realpath(self.root / folder) for folder in {name.rpartition("/")[0] for name in names}}
-        unlinked = {folder for folder, path in real.items() if path == str(self.root / folder)}
-        return sorted(
-            name
-            for name in names
-            if name.rpartition("/")[0] in unlinked and not _barred(name) and _is_plain_file(self.root / name)
-        )
+        return list(self._allowed(names))
+
+    def _allowed(self, names: set[str]) -> Iterator[str]:
+        """In name order, and judged only as they are asked for: a search seldom needs them all."""
+        unlinked: dict[str, bool] = {}
+        for name in sorted(names):
+            # A link that stays inside adds nothing: its target is listed, and judged, under its own name.
+            if (folder := name.rpartition("/")[0]) not in unlinked:
+                unlinked[folder] = os.path.realpath(self.root / folder) == str(self.root / folder)
+            # An old report holds quotes that were never found, and must not become the place where they are.
+            if unlinked[folder] and not (is_own_output(name) or _barred(name)) and _is_plain_file(self.root / name):
+                yield name
 
     def _git(self, *arguments: str) -> bytes | None:
         """None where there is no repository, or no git."""
         try:
-            return git(self.root, *arguments, ok=(0, 1))
+            # check-ignore refuses to be told that its paths are literal.
+            return git(self.root, *arguments, env=None if arguments[0] == "check-ignore" else OFFLINE, ok=(0, 1))
         except CannotRun:
             return None
 

@@ -23,7 +23,8 @@ def instructions(read: Callable[[str], str | None]) -> str:
         text = _IMPORT.sub(imported, read(name) or "").strip()
         if text and text not in (*FILES, *found.values()):
             found[name] = text
-    return "\n\n".join(f"The project's own conventions, from {name}:\n{_cut(found[name], name)}" for name in found)
+    told = "\n\n".join(f"The project's own conventions, from {name}:\n{_cut(found[name], name)}" for name in found)
+    return told and f"<project_conventions>\n{told}\n</project_conventions>"
 
 
 def instructions_in(root: Path) -> str:

@@ -1,5 +1,6 @@
 """A short listing of a repository, so that a seat's first call can go to the files that matter."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,11 +11,22 @@ from plenum.core.text.plain import counted, one_line
 
 LONGEST = 4_000
 _DEEPEST = 12
+_TOLD = re.compile(r"(<project_(conventions|files)>\n)(.*?)(\n</project_\2>)", re.DOTALL)
 
 
 def about_project(root: Path) -> str:
     """What every seat that works on a repository is told of it: its conventions, and its files."""
     return "\n\n".join(filter(None, (instructions_in(root), overview(root))))
+
+
+def fitted(briefing: str, context_tokens: int) -> str:
+    """In a short context, the conventions and the listing are cut, so that they leave room for the work."""
+
+    def cut(found: re.Match[str]) -> str:
+        room = context_tokens // (4 if found[2] == "conventions" else 8)
+        return found[0] if len(found[3]) <= room else f"{found[1]}{found[3][:room]}\n[The rest is left out.]{found[4]}"
+
+    return _TOLD.sub(cut, briefing)
 
 
 def overview(root: Path) -> str:
@@ -55,4 +67,5 @@ def overview_of(files: Sequence[str]) -> str:
     if len(rows) > LONGEST:
         rows = f"{rows[:LONGEST].rpartition(', ')[0]}, and more"
     rest = "" if len(opened) == len(entries) and room >= 0 else " list_files shows the rest."
-    return f"The repository has {counted(len(files), 'file')}, here by folder.{rest}\n{rows}"
+    told = f"The repository has {counted(len(files), 'file')}, here by folder.{rest}\n{rows}"
+    return f"<project_files>\n{told}\n</project_files>"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from plenum.core.engine.steps import Chore
 from plenum.core.repository.files import Refused, Tree
+from plenum.core.repository.git import GitFailed
 from plenum.core.teamwork.tools.quotes import CHECK_QUOTES, check_quotes
-from plenum.core.teamwork.tools.reading import list_files, read_file, search
+from plenum.core.teamwork.tools.reading import git_blame, git_log, list_files, read_file, search
 from plenum.core.teamwork.tools.spec import result
 from plenum.core.values import Json
 
@@ -18,6 +19,8 @@ _READERS: dict[str, Callable[[Tree, Json], Json]] = {
     "list_files": list_files,
     "search": search,
     "read_file": read_file,
+    "git_log": git_log,
+    "git_blame": git_blame,
     CHECK_QUOTES: check_quotes,
 }
 CHORES = frozenset({WAIT, *_READERS})
@@ -39,5 +42,9 @@ def _read(root: Path, chore: Chore, tree: Tree | None) -> Json:
         return _READERS[chore.name](tree or Tree(root), chore.arguments)
     except Refused as refusal:
         return result(str(refusal), error=True)
+    except GitFailed as failure:
+        if chore.name not in ("git_log", "git_blame"):
+            raise
+        return result(f"The history cannot be read: {failure.said[:300]}", error=True)
     except OSError as error:
         return result(f"That cannot be read: {error.strerror}.", error=True)

@@ -117,6 +117,8 @@ class Conversation:
         self._failing: dict[str, int] = {}
         self._failed_before: dict[str, int] = {}
         self._idle_replies = 0
+        self._advanced = True
+        """Its latest reply knew of the advanced tools. In older journals, a call of one had no chore."""
         self._go_on()
 
     @property
@@ -189,6 +191,7 @@ class Conversation:
         reply, usage = event.reply, event.usage
         parts = Message.model_validate({"role": "assistant", "parts": reply["parts"]}).parts
         self._capacity, self.mends = Capacity(reply["context"], reply["small"]), "mends" in reply
+        self._advanced = "advanced" in reply
         self.overflowed |= self._history.overflows(self._capacity)
         self._turn, self._turns = None, self._turns + 1
         self._tokens += usage.total - usage.cache_read_tokens
@@ -217,8 +220,9 @@ class Conversation:
             self._go_on()
 
     def _checked(self, call: ToolCall, number: int, key: str, beside: Iterable[ToolCall]) -> Call:
-        if not (tool := self._tools.get(call.name)):
-            raise Unfit(f"there is no such tool. {suggestion(call.name, self._tools)}")
+        known = {name: tool for name, tool in self._tools.items() if self._advanced or not tool.advanced}
+        if not (tool := known.get(call.name)):
+            raise Unfit(f"there is no such tool. {suggestion(call.name, known)}")
         if number >= MOST_CALLS:
             raise Unfit(f"a reply may make {MOST_CALLS} calls at most.")
         if not (shape := self._inputs.get(tool.name, tool.input)):
@@ -311,7 +315,7 @@ class Conversation:
             headline = one_line(", ".join(dict.fromkeys(map(self._intent, reply.calls)))[:200]) or "no tool call"
             capacity = {"context": seen[-1].context_tokens, "small": seen[-1].small}
             # Calls are checked as the journal is read. Those of version 1 lack this mark, and are not mended.
-            return {"parts": parts, "headline": headline, "mends": True, **capacity}
+            return {"parts": parts, "headline": headline, "mends": True, "advanced": True, **capacity}
 
         if handing_over:
             self._turn = Turn(key, self.seat, history.hand_over_request, lambda reply: parse_reply(reply, NOTE))

@@ -7,6 +7,7 @@ from pathlib import Path
 from plenum.core.engine.shapes import Fields, Words, reply_cap
 from plenum.core.engine.spend import BYTES_PER_TOKEN, tokens_in
 from plenum.core.models.protocol import Capacity, Message, Part, Request, Text, ToolCall, ToolResult
+from plenum.core.repository.overview import fitted
 from plenum.core.teamwork.tools.spec import ToolSpec, clipped
 from plenum.core.text.templates import Templates
 
@@ -44,7 +45,7 @@ class History:
 
     def opening_room(self, capacity: Capacity) -> int:
         """In characters. What is left of the context is for the tools, their results and the reply."""
-        taken = sum(len(part.text) for part in self._system)
+        taken = sum(len(part.text) for part in self._system_for(capacity))
         return max(int(capacity.context_tokens * BYTES_PER_TOKEN * (0.35 if capacity.small else 0.65)) - taken, 1_000)
 
     def overflows(self, capacity: Capacity) -> bool:
@@ -52,10 +53,10 @@ class History:
         return isinstance(first, Text) and len(first.text) > self.opening_room(capacity)
 
     def request(self, tools: Sequence[ToolSpec], capacity: Capacity, was_cut: bool = False) -> Request:
-        system, messages = self._system, list(self.messages)
+        system, messages = self._system_for(capacity), list(self.messages)
         if self.overflows(capacity) and isinstance(opening := messages[0].parts[0], Text):
-            fitted = Text(text=clipped(opening.text, self.opening_room(capacity)))
-            messages[0] = Message(role="user", parts=(fitted, *messages[0].parts[1:]))
+            cut = Text(text=clipped(opening.text, self.opening_room(capacity)))
+            messages[0] = Message(role="user", parts=(cut, *messages[0].parts[1:]))
         elif self._shared and isinstance(opening := messages[0].parts[0], Text):
             # What is this seat's own in the system prompt moves behind what is shared, which is then cached once.
             shared, task = Text(text=opening.text[: self._shared], cache=True), Text(text=opening.text[self._shared :])
@@ -71,8 +72,11 @@ class History:
             system=system,
             messages=tuple(messages),
             max_tokens=min(2 * cap, capacity.context_tokens // 4) if was_cut else cap,
-            tools=tuple(tool.offered(capacity.small) for tool in tools),
+            tools=tuple(tool.offered(capacity.small) for tool in tools if not (tool.advanced and capacity.small)),
         )
+
+    def _system_for(self, capacity: Capacity) -> tuple[Text, ...]:
+        return tuple(Text(text=fitted(part.text, capacity.context_tokens), cache=part.cache) for part in self._system)
 
     def hand_over_request(self, capacity: Capacity) -> Request:
         """A request of its own, with no tools, so that it fits however full the conversation is."""
@@ -80,7 +84,7 @@ class History:
         asked = PROMPTS.render("hand_over", transcript=clipped(told, self.opening_room(capacity)))
         schema = NOTE.schema(capacity.small)
         return Request(
-            system=self._system,
+            system=self._system_for(capacity),
             messages=(Message(role="user", parts=(Text(text=asked),)),),
             max_tokens=reply_cap(schema, capacity, 8_000),
             reply_schema=schema,

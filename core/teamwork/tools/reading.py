@@ -1,4 +1,4 @@
-"""The tools that read: `list_files`, `search` and `read_file`."""
+"""The tools that read: `list_files`, `search`, `read_file`, `git_log` and `git_blame`."""
 
 import re
 import time
@@ -8,17 +8,34 @@ from collections.abc import Callable, Iterable, Iterator
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
 from plenum.core.engine.shapes import Fields, Flag, Maybe, Words
+from plenum.core.repository import commits
 from plenum.core.repository.files import Refused, Tree
+from plenum.core.teamwork.tools.literals import required_text
 from plenum.core.teamwork.tools.spec import Exact, Number, ToolSpec, result
-from plenum.core.text.plain import counted
+from plenum.core.text.plain import counted, one_line
 from plenum.core.values import Json
 
 LONGEST_PATTERN = 200
 LONGEST_LINE = 2_000
 LONGEST_MATCH = 240
 SEARCH_SECONDS = 20
+MOST_COMMITS = 20
+LONGEST_MESSAGE = 400
 
 _UNDER = Maybe(Words("A folder or file, from the repository's root. The whole repository if left out.", 300))
+_LINES = Fields(
+    {
+        "path": Words("From the repository's root.", 300),
+        "line": Maybe(Number("The line to start at.")),
+        "end_line": Maybe(Number("The last line to show."), spare=True),
+    }
+)
+
+
+def _place(given: Json) -> str:
+    first, last = given["line"], given["end_line"]
+    return str(given["path"]) + (f", lines {first or 1}–{last}" if last else f" from line {first}" if first else "")
+
 
 READ_TOOLS = (
     ToolSpec(
@@ -38,9 +55,25 @@ READ_TOOLS = (
     ToolSpec(
         "read_file",
         "Read a text file. Each line comes after its number and a tab, which are no part of it.",
-        Fields({"path": Words("From the repository's root.", 300), "line": Maybe(Number("The line to start at."))}),
-        lambda given: f"reading {given['path']}" + (f" from line {given['line']}" if given["line"] else ""),
+        _LINES,
+        lambda given: f"reading {_place(given)}",
         parallel=True,
+    ),
+    ToolSpec(
+        "git_log",
+        f"The latest {MOST_COMMITS} commits that changed a path, each with its date, author and message.",
+        Fields({"path": _UNDER}),
+        lambda given: f"reading the history of {given['path'] or 'the repository'}",
+        parallel=True,
+        advanced=True,
+    ),
+    ToolSpec(
+        "git_blame",
+        "Read lines of a file, under the commits that last changed them.",
+        _LINES,
+        lambda given: f"tracing {_place(given)}",
+        parallel=True,
+        advanced=True,
     ),
 )
 
@@ -60,14 +93,60 @@ def list_files(tree: Tree, given: Json) -> Json:
 
 
 def read_file(tree: Tree, given: Json) -> Json:
+    name, lines, wanted = _lines(tree, given)
+    return _page(name, lines, wanted, given["limit"], {})
+
+
+def git_blame(tree: Tree, given: Json) -> Json:
+    name, lines, wanted = _lines(tree, given)
+    blamed = commits.blame(tree.root, _head(tree), name, lines, wanted)
+    headings = {
+        number: f"[{_stamp(by)}: {_cut(one_line(by.message.partition(chr(10))[0]), 100)}]\n"
+        if (by := blamed.get(number))
+        else "[not committed]\n"
+        for number in wanted
+        if number == wanted.start or blamed.get(number) != blamed.get(number - 1)
+    }
+    return _page(name, lines, wanted, given["limit"], headings)
+
+
+def git_log(tree: Tree, given: Json) -> Json:
+    name = tree.inside(given["path"] or "")
+    is_file = name != "." and not (tree.root / name).is_dir()
+    found = commits.log(tree.root, _head(tree), name, MOST_COMMITS + 1, follow=is_file)
+    rows = (f"{_stamp(one)}: {_cut(one_line(one.message), LONGEST_MESSAGE)}" for one in found[:MOST_COMMITS])
+    shown = _within(rows, given["limit"] - 100)
+    more = ["[There are older commits. Name a narrower path, or use git_blame.]"] * (len(found) > len(shown))
+    text = "\n".join([*shown, *more]) or f"No commit has changed {name[:200]}."
+    return result(text, note=counted(len(shown), "commit"))
+
+
+def _head(tree: Tree) -> str:
+    if not (head := tree.head()):
+        raise Refused("There is no history: this is no git repository, or it has no commit. Go by the files alone.")
+    return head
+
+
+def _stamp(commit: commits.Commit) -> str:
+    return f"{commit.id[:10]} {commit.date} {one_line(commit.author)[:60]}"
+
+
+def _lines(tree: Tree, given: Json) -> tuple[str, list[str], range]:
+    """A file's name, all its lines, and the numbers of those that were asked for."""
     name, text = tree.read(given["path"])
     lines, first = text.removesuffix("\n").split("\n") if text else [], given["line"] or 1
     if first > max(len(lines), 1):
         raise Refused(f"{name} has only {counted(len(lines), 'line')}.")
-    longest = min(LONGEST_LINE, given["limit"] // 2)
-    numbered = (f"{number}\t{_cut(lines[number - 1], longest)}" for number in range(first, len(lines) + 1))
-    shown = _within(numbered, given["limit"] - 100)
-    last = first + len(shown) - 1
+    if (last := given.get("end_line")) and last < first:
+        raise Refused(f"end_line is {last}, which is before line {first}. Give the number of the last line to show.")
+    return name, lines, range(first, min(last or len(lines), len(lines)) + 1)
+
+
+def _page(name: str, lines: list[str], wanted: range, limit: int, headings: dict[int, str]) -> Json:
+    longest = min(LONGEST_LINE, limit // 2)
+    numbered = (f"{headings.get(number, '')}{number}\t{_cut(lines[number - 1], longest)}" for number in wanted)
+    shown = _within(numbered, limit - 100)
+    first, last = wanted.start, wanted.start + len(shown) - 1
     note = counted(len(lines), "line") if len(shown) == len(lines) else f"lines {first}–{last} of {len(lines):,}"
     if last < len(lines):
         shown.append(f"[The file has {len(lines):,} lines. Read on with line={last + 1}.]")
@@ -79,11 +158,13 @@ def search(tree: Tree, given: Json) -> Json:
     if not pattern.strip() or len(pattern) > LONGEST_PATTERN:
         raise Refused(f"Give a pattern of 1 to {LONGEST_PATTERN} characters.")
     flags = "(?mi)" if given["ignore_case"] else "(?m)"
-    matches = _matcher(flags + pattern)
+    matches, texts = _matcher(flags + pattern), required_text(pattern)
     if not matches:
-        matches = _matcher(flags + re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", pattern)) or (lambda _: False)
+        pattern = re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", pattern)
+        matches, texts = _matcher(flags + pattern) or (lambda _: False), required_text(pattern)
         remarks.append("[That is no regular expression that can be used here, so it was searched for as plain text.]")
-    files, deadline = tree.files(given["path"] or ""), time.monotonic() + SEARCH_SECONDS
+    files = tree.candidates(given["path"] or "", texts, given["ignore_case"])
+    deadline = time.monotonic() + SEARCH_SECONDS
 
     def hits() -> Iterator[str]:
         for name in files:
@@ -107,7 +188,7 @@ def search(tree: Tree, given: Json) -> Json:
 
 
 def lines_shown(done: Json) -> Iterator[tuple[str, int, str]]:
-    """The file, number and text of each line in a result of `read_file` or `search`."""
+    """The file, number and text of each line in a result of `read_file`, `git_blame` or `search`."""
     for row in done["text"].split("\n") if "file" in done or done.get("searched") else ():
         if "file" in done and (read := re.fullmatch(r"(\d+)\t(.*)", row)):
             yield done["file"], int(read[1]), read[2]

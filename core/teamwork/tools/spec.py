@@ -31,6 +31,8 @@ class ToolSpec:
     """It becomes no chore until its owner has ruled on it with `Call.answer` or `Call.release`."""
     closing: bool = False
     """It may end the work, so it runs after the reply's other calls."""
+    advanced: bool = False
+    """A small model is not offered it, since each tool more makes it choose worse."""
 
     def offered(self, small: bool) -> Tool:
         schema = self.input.schema(small)

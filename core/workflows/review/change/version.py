@@ -1,16 +1,19 @@
 """The read tools' view of the version under review. It never looks at what is checked out."""
 
 import posixpath
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from plenum.core.errors import suggestion
 from plenum.core.repository.files import Refused, Tree
+from plenum.core.repository.grep import files_holding
 from plenum.core.repository.secrets import is_secret
 from plenum.core.workflows.review.change.model import Version
 from plenum.core.workflows.review.change.trees import EXECUTABLE, PLAIN, Entry, Unread, commit_tree, read_all, shown
 
 _BATCH = 200
+_LFS_POINTER = "oid sha256:"
 
 
 class VersionTree(Tree):
@@ -30,10 +33,27 @@ class VersionTree(Tree):
 
     def files(self, under: str = "") -> list[str]:
         name = self.inside(under)
-        self._listed = [file for file in self._readable if name in (".", file) or file.startswith(f"{name}/")]
+        self._listed = [file for file in self._readable if _is_under(file, name)]
         if not self._listed and name != ".":
             raise self._missing(name)
         return self._listed
+
+    def candidates(self, under: str, texts: Sequence[str], ignore_case: bool) -> Iterable[str]:
+        name, commit = self.inside(under), self._version.commit
+        # What a pointer stands for is not in the commit, so git cannot rule it out.
+        found = (
+            files_holding(self.root, name, [*texts, _LFS_POINTER], ignore_case, commit) if texts and commit else None
+        )
+        if found is None:
+            return self.files(under)
+        if name != "." and not any(_is_under(file, name) for file in (*self._version.texts, *self._committed)):
+            raise self._missing(name)
+        changed = (file for file in self._version.texts if _is_under(file, name))
+        self._listed = self._plain({*map(shown, found), *changed})
+        return self._listed
+
+    def head(self) -> str | None:
+        return self._version.commit
 
     def read(self, typed: str) -> tuple[str, str]:
         name = self.inside(typed)
@@ -72,8 +92,14 @@ class VersionTree(Tree):
 
     @cached_property
     def _readable(self) -> list[str]:
-        plain = (name for name, entry in self._committed.items() if entry.mode in (PLAIN, EXECUTABLE))
-        return sorted(name for name in (*plain, *self._version.texts) if not is_secret(name))
+        return self._plain({*self._committed, *self._version.texts})
+
+    def _plain(self, names: set[str]) -> list[str]:
+        def is_plain(name: str) -> bool:
+            entry = self._committed.get(name)
+            return entry.mode in (PLAIN, EXECUTABLE) if entry else name in self._version.texts
+
+        return sorted(name for name in names if is_plain(name) and not is_secret(name))
 
     def _missing(self, name: str) -> Refused:
         if name == "." or any(file.startswith(f"{name}/") for file in self._readable):
@@ -82,3 +108,7 @@ class VersionTree(Tree):
         near = suggestion(name, (file for file in self._readable if posixpath.dirname(file) == folder))
         hint = near if near.startswith("Did") else "Call list_files to see what there is."
         return Refused(f"There is no {name[:200]} in the version under review. {hint}")
+
+
+def _is_under(file: str, path: str) -> bool:
+    return path in (".", file) or file.startswith(f"{path}/")

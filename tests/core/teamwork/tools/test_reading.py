@@ -129,3 +129,10 @@ def test_a_repeated_quote_keeps_the_line_that_was_given_if_it_is_there(holds, li
     found = QuoteIndex([Source(name="f", text=text)]).find("very same words", line)
     assert holds[found.line - 1]
     assert abs(found.line - line) == min(abs(at - line) for at, each in enumerate(holds, 1) if each)
+
+
+def test_a_range_of_lines_is_read(shop):
+    shown = use("read_file", path="shop/prices.py", line=3, end_line=4)
+    assert shown["text"].startswith("3\t\n4\tdef price_of(item):\n[") and shown["note"] == "lines 3–4 of 5"
+    assert use("read_file", path="shop/prices.py", line=5, end_line=99)["text"].endswith("are free")
+    assert "before line 4" in use("read_file", path="shop/prices.py", line=4, end_line=2)["text"]
