@@ -66,6 +66,7 @@ def overview_of(files: Sequence[str]) -> str:
     rows = "\n".join(filter(None, (row(folder, opened) for folder in sorted(opened))))
     if len(rows) > LONGEST:
         rows = f"{rows[:LONGEST].rpartition(', ')[0]}, and more"
-    rest = "" if len(opened) == len(entries) and room >= 0 else " list_files shows the rest."
+    whole = len(opened) == len(entries) and room >= 0 and max(map(len, paths)) <= _DEEPEST
+    rest = "" if whole else " list_files shows the rest."
     told = f"The repository has {counted(len(files), 'file')}, here by folder.{rest}\n{rows}"
     return f"<project_files>\n{told}\n</project_files>"

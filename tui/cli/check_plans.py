@@ -59,10 +59,12 @@ def check_plan(path: Path, as_json: bool) -> int:
         print_json(head | tasks | {"problems": problems})
     else:
         days = sum(task.days for task in plan.tasks if task.id in critical)
+        estimated = any("days" in task.model_fields_set for task in plan.tasks)
+        length = f"{days:g} day{'' if days == 1 else 's'}" if estimated else counted(len(critical), "task")
         facts = {
             "Tasks": f"{len(plan.tasks)}, for {counted(len(plan.owners), 'owner')}",
             "Profile": f"{profile}: {reason}",
-            "Critical path": critical and f"{' → '.join(critical)} ({days:g} day{'' if days == 1 else 's'})",
+            "Critical path": critical and f"{' → '.join(critical)} ({length})",
             "Code checks": counted(len(problems), "problem") if problems else "all hold",
         }
         _print(f"Plan: {one_line(plan.title)}", *(f"  {name:<15}{fact}" for name, fact in facts.items() if fact))

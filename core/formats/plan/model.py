@@ -191,6 +191,11 @@ class Plan(_Part):
             for task in tasks
         )
 
+    @property
+    def estimated(self) -> bool:
+        """Without estimates every task weighs the same, and the critical path is the longest chain."""
+        return any(task.days != 1 for task in self.tasks)
+
     def graph(self) -> dict[str, tuple[str, ...]]:
         return {task.id: task.depends_on for task in self.tasks}
 

@@ -45,3 +45,5 @@ class Setup(Frozen):
     revisits: Revisit | None = None
     repository: str | None = None
     """A folder, from the run's directory, that each seat reads in before its blind position."""
+    project: str = ""
+    """The repository's conventions and files."""

@@ -16,6 +16,7 @@ from plenum.core.formats.framing.perspectives import AUTO, STOCK, perspective_na
 from plenum.core.formats.framing.slant import leading
 from plenum.core.formats.records import place_record
 from plenum.core.repository.files import readable_root
+from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.text.names import seat_name
 from plenum.core.text.paths import nearest_existing, typed_path
@@ -70,6 +71,7 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
     candidates = [seat_for(name, Path.cwd()) for name in STOCK] if auto else []
     evidence = load_evidence([*framing.evidence, *(path for seat, path in named if not seat)])
     dossiers, evidence = _with_dossiers(framing, named, names, evidence)
+    repository = None if flags.repository is None else readable_root(flags.repository)
     setup = Setup(
         framing=framing.model_copy(update={"title": title, "evidence": tuple(each.name for each in evidence.sources)}),
         seats=tuple(seating.seat for seating in seatings),
@@ -82,7 +84,8 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
         candidates=tuple(seating.seat for seating in candidates),
         out=out,
         revisits=flags.revisits,
-        repository=None if flags.repository is None else readable_root(flags.repository),
+        repository=repository,
+        project=about_project(Path(repository)) if repository else "",
     )
     roles = {seating.seat.name: seating.model for seating in (*candidates, *seatings) if seating.model}
     notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]

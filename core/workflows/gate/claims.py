@@ -32,6 +32,8 @@ class Comment:
     found: Quoted | None = None
     edits: tuple[tuple[str, str], ...] = ()
     """Of an `integrate`: every open defect of the round, and its edit if one was proposed."""
+    file: str | None = None
+    """The repository's file that the quote is from. None for the plan."""
 
     @property
     def misquoted(self) -> bool:
@@ -84,7 +86,7 @@ class Claim:
 
     @property
     def disputed(self) -> bool:
-        """The sides differ, or only its author vouches for it and its quote is not in the plan."""
+        """The sides differ, or only its author vouches for it and its quote is not found."""
         if self.conceded:
             return False
         return len(set(self.grades.values())) > 1 or (len(self.grades) == 1 and self.comment.misquoted)

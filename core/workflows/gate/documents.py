@@ -55,7 +55,8 @@ class Documents:
         messages = [self._message(comment) for comment in lane.comments]
         facts = {"focuses": list(lane.round.focuses), "role": lane.seat, "duty": lane.duty, "model": lane.model}
         said = {"failed": lane.failure} if lane.failure else {"summary": lane.summary or None, "messages": messages}
-        text = dump_yaml(self._head | place | facts | {"output_tokens": lane.tokens} | said)
+        read = {"read": doings} if (doings := [one.doing for one in self._state.lookups_of(lane)]) else {}
+        text = dump_yaml(self._head | place | facts | read | {"output_tokens": lane.tokens} | said)
         thread = dump_yaml({"messages": [place | one for one in messages]}).partition("\n")[2]
         return Document(f"round-{lane.round.number}/{lane.number:02}-{lane.seat}.yaml", text), thread
 
@@ -72,6 +73,7 @@ class Documents:
             "text": comment.text,
             "quote": comment.quote,
             "quote_found": comment.found and not comment.misquoted,
+            "file": comment.file,
             "line": comment.found and comment.found.line,
             "tasks": list(claim.tasks) if claim and claim.tasks else None,
             "defects": [{"id": id, "edit": edit or None} for id, edit in comment.edits] if comment.edits else None,

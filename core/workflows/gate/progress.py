@@ -3,11 +3,12 @@
 from plenum.core.engine.steps import LOST
 from plenum.core.formats.plan.checklist import CHECKS, inspected
 from plenum.core.formats.plan.gate_profiles import GATE_PROFILES, choose_profile
-from plenum.core.journal.events import Event, TurnFailed, TurnFinished
+from plenum.core.journal.events import ChoreDone, Event, TurnFailed, TurnFinished
 from plenum.core.text.quotes import Quoted
 from plenum.core.values import Json
 from plenum.core.workflows.gate.claims import Claim, Comment, CommentKind, Severity, Side
 from plenum.core.workflows.gate.decision import standing_blocks
+from plenum.core.workflows.gate.lookups import READ, Lookup
 from plenum.core.workflows.gate.revision import diff, touched
 from plenum.core.workflows.gate.rounds import Lane
 from plenum.core.workflows.gate.setup import EVALUATOR, Version
@@ -17,7 +18,9 @@ _STRICTNESS = ("fast", "light", "standard", "full")
 
 
 def apply(state: State, event: Event) -> None:
-    if isinstance(event, TurnFinished | TurnFailed):
+    if isinstance(event, ChoreDone) and (lookup := next((one for one in state.lookups if one.key == event.key), None)):
+        lookup.result = event.result
+    elif isinstance(event, TurnFinished | TurnFailed):
         reply, failure = (event.reply, None) if isinstance(event, TurnFinished) else ({}, event.cause)
         if question := state.questions.pop(event.key, None):
             question.answer, question.failure = reply.get("text"), failure
@@ -25,11 +28,21 @@ def apply(state: State, event: Event) -> None:
             state.revising, revision.failure = None, failure
             if failure is None:
                 _revise(state, revision, reply)
-        elif (lane := state.next_lane()) and lane.key == event.key:
+        elif (lane := state.next_lane()) and state.turn_key(lane) == event.key:
             lane.model, lane.tokens, lane.failure = event.model, event.usage.output_tokens, failure
             # Thinking does not count. A failed lane, or one stored by an earlier version, counts what two tries may.
             state.tokens += reply.get("written", min(lane.tokens, 2 * state.profile.turn_tokens))
-            _land(state, lane, reply)
+            if READ in reply:
+                _look_up(state, lane, event.key, reply[READ])
+            else:
+                _land(state, lane, reply)
+
+
+def _look_up(state: State, lane: Lane, key: str, wanted: list[Json]) -> None:
+    state.readings[lane.key] += 1
+    state.lookups += (
+        Lookup(f"{key}.{number}", lane.key, lane.seat, one["tool"], one["input"]) for number, one in enumerate(wanted)
+    )
 
 
 def _land(state: State, lane: Lane, reply: Json) -> None:
@@ -106,7 +119,8 @@ def _quote(said: Json) -> Json:
     if found and found.get("file") == "":
         # Found only in the plan as it was sent, whose lines are not those of the file.
         found = {"mark": found["mark"]}
-    return {"quote": said.get("quote"), "found": Quoted(**found) if found else None}
+    file = found["file"] if found and said.get("in_repository") else None
+    return {"quote": said.get("quote"), "found": Quoted(**found) if found else None, "file": file}
 
 
 def _reply(lane: Lane, claim: Claim, comment: Comment) -> None:

@@ -30,3 +30,7 @@ class Setup(Frozen):
     overridden: bool = False
     briefs: dict[str, str]
     """Each role's prompt."""
+    root: str | None = None
+    """The repository that the inspectors may read, from the run's directory."""
+    project: str = ""
+    """Its conventions and its files."""

@@ -7,6 +7,8 @@ from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.plan import read_plan_file
 from plenum.core.formats.plan.gate_profiles import GATE_PROFILES, choose_profile
 from plenum.core.formats.profiles import Profiles
+from plenum.core.repository.files import readable_root, repository_root
+from plenum.core.repository.overview import about_project
 from plenum.core.settings.places import project_folder
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.gate.setup import LEAD, ROLES, Setup, Version
@@ -25,6 +27,7 @@ def new_gate(path: Path, profile: str | None = None) -> Start:
             reason = f"--profile overrides {fitting[0]}, which fits because {reason}"
     profiles = Profiles(project_folder())
     roles = {role: found for role in ROLES if (found := profiles.get(role))}
+    root = _repository()
     setup = Setup(
         file=str(path),
         version=Version(text=file.text, plan=file.plan, problems=tuple(file.problems)),
@@ -32,6 +35,8 @@ def new_gate(path: Path, profile: str | None = None) -> Start:
         reason=reason,
         overridden=chosen != fitting[0],
         briefs={role: found.prompt() for role, found in roles.items()},
+        root=root,
+        project=about_project(Path(root)) if root else "",
     )
     notices = [f"Profile {chosen}: {reason}.", *profiles.notices]
     if file.problems:
@@ -41,3 +46,12 @@ def new_gate(path: Path, profile: str | None = None) -> Start:
         notices.append(earlier.why)
     models = {LEAD: "opus"} | {role: found.model for role, found in roles.items() if found.model}
     return Start("gate", one_line(file.plan.title), setup.model_dump(mode="json"), models, notices)
+
+
+def _repository() -> str | None:
+    """Any other folder may have nothing to do with the plan, and is not read."""
+    root = repository_root(Path.cwd())
+    try:
+        return readable_root(str(root)) if (root / ".git").exists() else None
+    except BadInput:
+        return None

@@ -7,6 +7,7 @@ from plenum.core.formats.plan import Plan, plan_hash, plan_yaml
 from plenum.core.formats.plan.checklist import CHECKS, Focus, inspected
 from plenum.core.formats.plan.gate_profiles import GATE_PROFILES
 from plenum.core.workflows.gate.claims import CODE, SEVERITIES, Claim, Comment
+from plenum.core.workflows.gate.lookups import MOST_TURNS, Lookup
 from plenum.core.workflows.gate.rounds import Lane, Round
 from plenum.core.workflows.gate.setup import Setup, Version
 
@@ -59,6 +60,9 @@ class State:
         self.touched_at: dict[Focus, int] = {}
         """The revision that last touched each focus."""
         self.serials = Counter[str]()
+        self.lookups: list[Lookup] = []
+        self.readings = Counter[str]()
+        """By a lane's key, the turns in which it asked to read."""
         self.adopt(setup.version)
 
     def adopt(self, version: Version) -> None:
@@ -139,6 +143,18 @@ class State:
 
     def next_lane(self) -> Lane | None:
         return None if self.spent_cap() else self.wanted_lane()
+
+    def turn_key(self, lane: Lane) -> str:
+        return f"{lane.key}/after-reading-{count}" if (count := self.readings[lane.key]) else lane.key
+
+    def readings_left(self, lane: Lane) -> int:
+        """The validator is blind, and the integrator only sums up. Reading never takes the tokens of a verdict."""
+        if not self.setup.root or lane.duty in ("validate", "integrate"):
+            return 0
+        return MOST_TURNS - self.readings[lane.key] if self.tokens_left >= 3 * self.profile.turn_tokens else 0
+
+    def lookups_of(self, lane: Lane) -> list[Lookup]:
+        return [one for one in self.lookups if one.lane == lane.key]
 
     def _next_round(self) -> Round | None:
         """Focuses take turns, so one that keeps being skipped cannot use up the rounds of the rest."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from plenum.core.engine.meaning import is_nothing, unpacked
 from plenum.core.engine.reader import object_in, parse_reply, read_fields
 from plenum.core.engine.second_try import with_what_was_left_out
 from plenum.core.engine.shapes import Fields, reply_cap
@@ -12,11 +13,14 @@ from plenum.core.engine.spend import most_tokens_in
 from plenum.core.engine.steps import LOST, Turn, Unfit
 from plenum.core.formats.plan.checklist import CHECKS
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
+from plenum.core.repository.overview import fitted
 from plenum.core.text.plain import one_line
-from plenum.core.text.quotes import QuoteIndex, Source
+from plenum.core.text.quotes import QuoteIndex, Source, citations, forms
 from plenum.core.text.templates import Templates
 from plenum.core.values import Json
+from plenum.core.workflows.gate import lookups
 from plenum.core.workflows.gate.decision import charge
+from plenum.core.workflows.gate.lookups import READ
 from plenum.core.workflows.gate.replies import (
     ANSWER,
     MOST_LISTED,
@@ -40,7 +44,16 @@ def lane_turn(state: State, lane: Lane) -> Turn:
     given: list[object] = []
 
     def read(reply: Reply) -> Json:
-        given.append(object_in(reply, shape))
+        # No service counts thinking apart in the same way, so the reply's own share is bounded by its text.
+        written = min(reply.usage.output_tokens, most_tokens_in(reply.text), cap)
+        said = object_in(reply, shape)
+        if state.setup.root and isinstance(said, dict) and not is_nothing(wanted := unpacked(said.pop(READ, None))):
+            # Once it has given a verdict, to read would be a way to drop what that reported.
+            if given or not state.readings_left(lane):
+                raise Unfit("it asked to read, and must judge now")
+            asked = lookups.checked(read_fields({READ: wanted}, Fields({READ: lookups.WANTED}))[READ])
+            return {READ: asked, "headline": "reading the repository", "written": written}
+        given.append(said)
         found = with_what_was_left_out(read_fields(given[-1], shape), given[:-1], shape)
         if lane.duty == "evaluate" and not any(found["claims"].values()):
             raise Unfit(f"it gave a verdict on none of {', '.join(lane.round.checks)}")
@@ -53,13 +66,13 @@ def lane_turn(state: State, lane: Lane) -> Turn:
         if unsure := unsure_grades(found):
             found[LOST] = [*found.get(LOST, ()), *unsure]
         _quotable(state).mark(found)
-        # No service counts thinking apart in the same way, so the reply's own share is bounded by its text.
-        written = min(reply.usage.output_tokens, most_tokens_in(reply.text), cap)
+        _mark_from_files(state, found)
         return found | {"headline": _headline(found), "written": written}
 
     # A second try is allowed only if it, too, would fit under the profile's total.
     tries = 2 if 2 * cap <= state.tokens_left else 1
-    return _turn(state, lane.key, lane.seat, f"lanes/{lane.duty}", shape, read, cap, tries, round=lane.round)
+    key, task = state.turn_key(lane), f"lanes/{lane.duty}"
+    return _turn(state, key, lane.seat, task, shape, read, cap, tries, lane, round=lane.round)
 
 
 def question_turn(state: State, question: Question) -> Turn:
@@ -90,6 +103,7 @@ def _turn(
     read: Callable[[Reply], Json],
     cap: int,
     tries: int = 2,
+    lane: Lane | None = None,
     **values: Any,
 ) -> Turn:
     blind = seat == VALIDATOR
@@ -98,20 +112,23 @@ def _turn(
         """What every seat but the blind one shares comes first, so that it is cached once."""
         asked = [one for one in state.heard if isinstance(one, Question) and one.answer]
         shown = {"state": state, "checks": CHECKS, "most": 6 if capacity.small else MOST_LISTED, "blind": blind}
-        parts = [
+        turns = state.readings_left(lane) if lane and not capacity.small else 0
+        has_read = bool(lane and state.readings[lane.key])
+        project = "" if capacity.small else fitted(state.setup.project, capacity.context_tokens)
+        shared = [
+            "" if blind else PROMPTS.render("seen", seen=lookups.shown(state.lookups, capacity)),
             state.setup.briefs.get(seat) or PROMPTS.render("lead"),
+        ]
+        own = [
             "" if blind else PROMPTS.render("people", state=state, asked=asked),
             PROMPTS.render(task, **shown, **values),
+            PROMPTS.render("read", turns=turns, most=lookups.MOST_AT_ONCE) if turns or has_read else "",
         ]
-        schema = shape.schema(capacity.small)
+        parts = [Text(text=part, cache=not blind) for part in shared if part] + [Text(text=one) for one in own if one]
+        schema = Fields({READ: lookups.OFFERED if turns else None, **shape.fields}).schema(capacity.small)
         return Request(
-            system=(Text(text=PROMPTS.render("goal" if blind else "plan", **shown), cache=not blind),),
-            messages=(
-                Message(
-                    role="user",
-                    parts=tuple(Text(text=part, cache=not at and not blind) for at, part in enumerate(parts) if part),
-                ),
-            ),
+            system=(Text(text=PROMPTS.render("goal" if blind else "plan", project=project, **shown), cache=not blind),),
+            messages=(Message(role="user", parts=tuple(parts)),),
             max_tokens=reply_cap(schema, capacity, cap),
             reply_schema=schema,
             effort="low" if state.profile.name == "fast" else "medium",
@@ -135,6 +152,16 @@ def _quotable(state: State) -> QuoteIndex:
     sentences = "\n".join(_strings(json.loads(state.plan.model_dump_json())))
     texts = [(state.setup.file, state.version.text), ("", state.yaml), ("", sentences)]
     return QuoteIndex(Source(name=name, text=text) for name, text in texts)
+
+
+def _mark_from_files(state: State, found: Json) -> None:
+    """A quote that is not in the plan may be from lines that the inspectors have read."""
+    missing = [cited for cited in citations(found) if cited.get("found", {}).get("mark") == "misquoted"]
+    index = QuoteIndex(lookups.sources(state.lookups) if missing else ())
+    for cited in missing:
+        if place := next((one for one in map(index.find, forms(cited["quote"])) if one.mark == "quoted"), None):
+            quote = place.words or cited["quote"]
+            cited |= {"found": place.model_dump(exclude={"words"}), "quote": quote, "in_repository": True}
 
 
 def _strings(value: Any) -> Iterator[str]:

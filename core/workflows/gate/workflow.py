@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plenum.core.engine.board import Board, Details
 from plenum.core.engine.run import Run
-from plenum.core.engine.steps import Step
+from plenum.core.engine.steps import Chore, Step
 from plenum.core.engine.workflow import Document, Outcome, Start, Workflow
 from plenum.core.errors import BadInput
 from plenum.core.formats.plan.approval import PlanStatus
@@ -15,6 +15,7 @@ from plenum.core.journal.events import Entry
 from plenum.core.journal.store import Store
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import data_folder, lies_in, plain_folder, project_folder
+from plenum.core.teamwork.tools import chores
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.gate import decision, progress
@@ -54,8 +55,13 @@ class Gate(Workflow[State]):
             return Step(f"ask-{state.serials['ask-']}", "Answer the chair", turns, unasked=True)
         if revision := state.revising:
             return Step(revision.key, "Revise the plan", [revision_turn(state, revision)], unasked=True)
-        lane = state.next_lane()
-        return Step(lane.key, lane.label, [lane_turn(state, lane)]) if lane else None
+        if not (lane := state.next_lane()):
+            return None
+        reading = [one.chore(state.setup.root or "") for one in state.lookups_of(lane) if one.result is None]
+        return Step(lane.key, lane.label, reading or [lane_turn(state, lane)])
+
+    async def perform(self, chore: Chore) -> Json:
+        return await chores.perform(self.run.started.directory, chore)
 
     def outcome(self) -> Outcome | None:
         if not decision.finished(self.state):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from plenum.core.engine.shapes import At, Fields, Items, Pick, Shape, Words
+from plenum.core.engine.shapes import At, Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.plan.model import MAX_TASKS
@@ -69,7 +69,7 @@ def draft_shape(brief: Brief) -> Fields:
         "covers": Items(check, 40, about="Ids of acceptance checks."),
         "check": _optional("A shell command, or empty."),
         "done_when": _optional("For a task that no command can check, or empty."),
-        "days": _Days(),
+        "days": Maybe(_Days()),
         "phase": _optional("The name of one of the phases, or empty.", 24),
     }
     phase = {"name": Words(limit=24), "entry": _optional(), "exit": _optional()}
@@ -94,6 +94,21 @@ def draft_shape(brief: Brief) -> Fields:
             "tasks": _Tasks(Fields(task), MAX_TASKS, least=1, whole=True),
         }
     )
+
+
+@dataclass(frozen=True)
+class Finish(Fields):
+    """The input of the call that ends the reading. A small model drafts in a call of its own, bound by a grammar."""
+
+    rules: str = ""
+
+    def schema(self, small: bool) -> Json:
+        if small or not self.fields.get("plan"):
+            return Fields({**self.fields, "plan": None}).schema(small)
+        schema = super().schema(small)
+        schema["properties"]["summary"]["description"] = "With a plan, one sentence. With none, all that you found."
+        schema["properties"]["plan"]["description"] = self.rules
+        return schema
 
 
 def carried_risks(brief: Brief) -> dict[str, str]:

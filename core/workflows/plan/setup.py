@@ -27,3 +27,7 @@ class Setup(Frozen):
     commands: dict[str, str]
     prompt: str = ""
     out: str | None = None
+    project: str = ""
+    """The repository's conventions and files."""
+    drafts_at_once: bool = False
+    """The call that ends the reading may hold the first draft. Older runs had no such field in it."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput
-from plenum.core.repository.files import repository_root
+from plenum.core.repository.files import readable_root, repository_root
+from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import check_output_folder
 from plenum.core.text.paths import nearest_existing, typed_path
@@ -15,14 +16,25 @@ from plenum.core.workflows.plan.setup import LEAD, Brief, Setup
 def new_plan(brief: Brief, settings: Settings, out: Path | None = None) -> Start:
     if not out:
         check_output_folder(Path.cwd() / "plans", Path.cwd(), "Make it a plain folder, or name a file with --out.")
+    root = repository_root(Path.cwd())
     setup = Setup(
         brief=brief,
-        root=os.path.relpath(repository_root(Path.cwd())),
+        root=os.path.relpath(root),
         commands={name: command for name, command in settings.commands if command},
         prompt=settings.prompt,
         out=_checked(out) if out else None,
+        project=_project(root),
+        drafts_at_once=True,
     )
     return Start("plan", brief.title, setup.model_dump(mode="json"), {LEAD: "opus"})
+
+
+def _project(root: Path) -> str:
+    """A folder that is no project's, such as the person's home, is not listed unasked."""
+    try:
+        return about_project(Path(readable_root(str(root))))
+    except BadInput:
+        return ""
 
 
 def _checked(out: Path) -> str:

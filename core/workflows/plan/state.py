@@ -4,32 +4,26 @@ from pathlib import Path
 
 from plenum.core.engine.board import Line, Span, heading, line
 from plenum.core.engine.reader import parse_reply
-from plenum.core.engine.shapes import Fields, Words, reply_cap
+from plenum.core.engine.shapes import Maybe, Words, reply_cap
 from plenum.core.engine.steps import LOST, Step, Turn, Unfit
 from plenum.core.formats.plan import Plan, Problem, check_plan, plan_yaml
-from plenum.core.journal.events import Event, TurnFailed, TurnFinished
+from plenum.core.journal.events import ChoreDone, Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text
+from plenum.core.repository.overview import fitted
 from plenum.core.teamwork.tools.conversation import Allowance, Conversation
 from plenum.core.teamwork.tools.reading import READ_TOOLS
-from plenum.core.teamwork.tools.spec import ToolSpec
+from plenum.core.teamwork.tools.spec import ToolSpec, result
 from plenum.core.text.plain import counted, one_line
 from plenum.core.text.templates import Templates
 from plenum.core.values import Frozen, Json
-from plenum.core.workflows.plan.replies import SPOKEN, carried_risks, draft_shape, plan_from
-from plenum.core.workflows.plan.setup import LEAD, Setup
+from plenum.core.workflows.plan.replies import SPOKEN, Finish, carried_risks, draft_shape, plan_from
+from plenum.core.workflows.plan.setup import LEAD, Brief, Setup
 
 PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": one_line})
 DRAFTS = 3
 """Tries at a plan that passes the code checks."""
 _REPLY_CAP = 24_000
-_FINISH = ToolSpec(
-    "finish_task",
-    "End your reading. Your summary is all that you will have of it when you write the plan.",
-    Fields({"summary": Words("The layout, the files to change, the conventions and the test commands.", 8_000)}),
-    lambda _: "finishing",
-    held=True,
-    closing=True,
-)
+FINISH = "finish_task"
 
 
 class Draft(Frozen):
@@ -40,6 +34,29 @@ class Draft(Frozen):
     @property
     def broken(self) -> bool:
         return any(problem.fatal for problem in self.problems)
+
+
+def _drafted(found: Json, brief: Brief) -> Json:
+    """A `Draft`, as JSON. Raises `Unfit`."""
+    plan = plan_from(found, brief)
+    problems = tuple(check_plan(plan))
+    return Draft(plan=plan, problems=problems, headline=found["summary"] or plan.title).model_dump(mode="json")
+
+
+def check_draft(found: Json, brief: Brief) -> Json:
+    """For a draft that came with the end of the reading. As a chore, what the checks found is journaled."""
+    try:
+        return result("Noted.") | {"draft": _drafted(found, brief)}
+    except Unfit as unfit:
+        return result(f"The plan cannot be used: {unfit}. Make the whole call again.", error=True)
+
+
+def _finish_tool(setup: Setup) -> ToolSpec:
+    summary = Words("The layout, the files to change, the conventions and the test commands.", 8_000)
+    fields = {"summary": summary} | ({"plan": Maybe(draft_shape(setup.brief))} if setup.drafts_at_once else {})
+    rules = PROMPTS.render("at_once", risks=carried_risks(setup.brief))
+    about = "End your reading. You will have nothing of it afterwards but what you give here."
+    return ToolSpec(FINISH, about, Finish(fields, rules), lambda _: "finishing", held=True, closing=True)
 
 
 class State:
@@ -55,13 +72,14 @@ class State:
         self.failure: str | None = None
         self.since = 0
         """The drafts before this one were made before the latest wish."""
+        self._summary = ""
         self._system = PROMPTS.render("lead", setup=setup)
         self._reading = Conversation(
             "read",
             LEAD,
             [self._system],
             PROMPTS.render("read", brief=setup.brief),
-            (*READ_TOOLS, _FINISH),
+            (*READ_TOOLS, _finish_tool(setup)),
             setup.root,
             Allowance(turns=20),
             show=self.lines.append,
@@ -92,20 +110,33 @@ class State:
         return Step(f"draft-{self.since}", "Draft the plan", [self._turn()], unasked=bool(self.since))
 
     def apply(self, event: Event) -> None:
-        if self.notes is None:
+        if self.notes is None and isinstance(event, ChoreDone) and "draft" in event.result:
+            self.notes = self._summary
+            self._add(Draft.model_validate(event.result["draft"]))
+            # The lead hears of a wish only when it is asked for a draft.
+            self.since = len(self.drafts) if self.wishes else 0
+        elif self.notes is None:
             self._reading.apply(event)
             self._hear_reading()
         elif isinstance(event, TurnFailed):
             self.failure = event.cause
         elif isinstance(event, TurnFinished):
-            self.drafts.append(draft := Draft.model_validate(event.reply))
-            self.failure = None
-            self.lines += [Line(), heading(f"Draft {len(self.drafts)}"), line(draft.headline), *problem_lines(draft)]
+            self._add(Draft.model_validate(event.reply))
+
+    def _add(self, draft: Draft) -> None:
+        self.drafts.append(draft)
+        self.failure = None
+        self.lines += [Line(), heading(f"Draft {len(self.drafts)}"), line(draft.headline), *problem_lines(draft)]
 
     def _hear_reading(self) -> None:
         reading = self._reading
-        if call := reading.held():
-            self.notes = call.input["summary"]
+        call = reading.held()
+        if call and call.input.get("plan") and LOST not in call.input:
+            self._summary = call.input["summary"]
+            call.release()
+        elif call:
+            drafted = call.input.get("plan") or {}
+            self.notes = "\n".join([call.input["summary"], *drafted.get("notes", ())])
             call.answer("Noted.", rest=True)
             self.lines += map(line, filter(str.strip, call.input["summary"].split("\n")))
         elif reading.state != "running":
@@ -127,7 +158,7 @@ class State:
                 asked.append(Text(text=PROMPTS.render("mend", earlier=earlier, wishes=self.wishes, **shown)))
             schema = shape.schema(capacity.small)
             return Request(
-                system=(Text(text=self._system, cache=True),),
+                system=(Text(text=fitted(self._system, capacity.context_tokens), cache=True),),
                 messages=(Message(role="user", parts=tuple(asked)),),
                 max_tokens=reply_cap(schema, capacity, _REPLY_CAP),
                 reply_schema=schema,
@@ -136,9 +167,7 @@ class State:
         def read(reply: Reply) -> Json:
             if lost := (found := parse_reply(reply, shape)).get(LOST):
                 raise Unfit("; ".join(lost))
-            plan = plan_from(found, brief)
-            problems = tuple(check_plan(plan))
-            return Draft(plan=plan, problems=problems, headline=found["summary"] or plan.title).model_dump(mode="json")
+            return _drafted(found, brief)
 
         bulk = [(brief.file or "the request", len(brief.text))]
         return Turn(f"draft-{len(self.drafts) + 1}", LEAD, request, read, SPOKEN, bulk=bulk)

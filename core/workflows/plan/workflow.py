@@ -1,5 +1,6 @@
 """The lead reads the repository and drafts a plan, which code checks."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from plenum.core.values import Json
 from plenum.core.workflows.plan import board as view
 from plenum.core.workflows.plan.acts import ACTS
 from plenum.core.workflows.plan.setup import LEAD, PLAN, Setup
-from plenum.core.workflows.plan.state import State
+from plenum.core.workflows.plan.state import FINISH, State, check_draft
 
 
 class Planning(Workflow[State]):
@@ -53,6 +54,8 @@ class Planning(Workflow[State]):
         return [Document(PLAN, plan_yaml(self.state.best.plan))] if self.outcome() and self.state.best else []
 
     async def perform(self, chore: Chore) -> Json:
+        if chore.name == FINISH:
+            return await asyncio.to_thread(check_draft, chore.arguments["plan"], self.state.setup.brief)
         return await chores.perform(self.run.started.directory, chore)
 
     def place(self, document: str) -> Path:

@@ -26,3 +26,5 @@ class Setup(Frozen):
     prices: dict[str, Price] = Field(default_factory=dict)
     """By model, for the estimate."""
     prompt: str = ""
+    project: str = ""
+    """The repository's conventions and files."""

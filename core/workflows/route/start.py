@@ -1,10 +1,12 @@
 """The start of a run that routes a request."""
 
 from dataclasses import asdict, replace
+from pathlib import Path
 
 from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Start
 from plenum.core.models.protocol import Models
+from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teamwork.request import outside_a_repository, root, title_of
@@ -35,6 +37,7 @@ def new_route(request: Source, settings: Settings, flags: TeamFlags, chosen: Cho
         templates=templates,
         reasons={role.seat: role.reason for role in roles},
         prompt=settings.prompt,
+        project="" if chosen else about_project(Path(root())),
     )
     models = {role.seat: role.model for role in roles}
     notices = [*library.profiles.notices, *outside_a_repository()]

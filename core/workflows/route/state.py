@@ -16,7 +16,7 @@ TASK = "facts"
 class State:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.choice = setup, setup.chosen
-        self.team = Team([Member(LEAD, setup.lead.profile, setup.root, allowance=Allowance(turns=15))])
+        self.team = Team([Member(LEAD, setup.lead.profile, setup.root, allowance=Allowance(turns=15))], setup.project)
         self.facts: Facts | None = None
         if not setup.chosen:
             brief = PROMPTS.render("facts", request=setup.request, extra=setup.prompt)

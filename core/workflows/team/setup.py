@@ -30,3 +30,5 @@ class Setup(Frozen):
     """From routing. With these, a template's `split` stage is not needed."""
     prompt: str = ""
     check_in: float = 300
+    project: str = ""
+    """The repository's conventions and files."""

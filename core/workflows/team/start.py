@@ -1,8 +1,10 @@
 """From a request and a template to a reading team that can start."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from plenum.core.engine.workflow import Start
+from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teamwork.request import root, title_of
@@ -27,6 +29,7 @@ def new_reading_team(
         parts=tuple(parts) if template.stages[0].does == "split" else (),
         prompt=settings.prompt,
         check_in=settings.check_in,
+        project=about_project(Path(root())),
     )
     models = {role.seat: role.model for role in roles}
     return Start("team", title_of(request), setup.model_dump(mode="json"), models, library.profiles.notices)

@@ -40,7 +40,7 @@ class State:
         self._teammates = [seat for seat in self._roles if seat != LEAD]
         self._meant_for: dict[str, str] = {}
         """By task id. A hypothesis, or a vote, stays its first owner's if its task is reassigned."""
-        briefing = PROMPTS.render("briefing", request=setup.request, extra=setup.prompt)
+        briefing = PROMPTS.render("briefing", request=setup.request, extra=setup.prompt, project=setup.project)
         self.team = Team([], briefing, setup.check_in, [setup.request])
         handed_out = self.coming[0].does in ("split", "suppose")
         self._seat(0 if handed_out else len(self._parts) or len(self._teammates))

@@ -66,7 +66,6 @@ def _advice(state: State, file: str) -> tuple[Line, NextAction | None]:
 
 def _meter(state: State) -> Meter:
     focuses, covered = state.profile.focuses, state.covered()
-    claims = [claim for claim in state.claims.values() if claim.counts and not claim.by_code]
     counts = Counter(claim.severity for claim in state.defects())
     named = {one: counted(counts[one], one) if one == "blocker" else f"{counts[one]} {one}" for one in counts}
     found = [
@@ -75,7 +74,9 @@ def _meter(state: State) -> Meter:
         if one in named
     ]
     checks = len(inspected(focuses))
-    resolved = sum(not claim.contested or bool(claim.answer) for claim in claims)
+    faulted = {claim.check for claim in state.defects()}
+    holding = [one for one in inspected(focuses) if one.id not in (*faulted, *state.uncovered(*focuses))]
+    disputed = sum(claim.status == "disputed" for claim in state.defects())
     marks = [Span(f"{'✓' if f in covered else '○'}\xa0{f} ", "good" if f in covered else "dim") for f in focuses]
     used = (
         f"round {len(state.rounds)}/{state.profile.max_rounds} · {state.tokens:,}/{state.profile.total_tokens:,} tokens"
@@ -83,8 +84,8 @@ def _meter(state: State) -> Meter:
     rows: list[Bar | Line] = [
         Bar("focuses", len(covered), len(focuses)),
         line(*found, ref=OUTCOME) if found else line(Span("No open defect", "dim")),
-        *([Bar("resolved", resolved, len(claims))] if claims else []),
-        Bar("checks", checks - len(state.uncovered(*focuses)), checks, faint=True),
+        *([line(Span(f"{disputed} disputed", "warn"), ref=OUTCOME)] if disputed else []),
+        Bar("checks hold", len(holding), checks),
         line(*marks),
         line(Span(used, "dim")),
     ]
@@ -93,7 +94,8 @@ def _meter(state: State) -> Meter:
 
 
 def _graph(state: State) -> tuple[Node, ...]:
-    plan, over = state.plan, decision.finished(state) and not decision.gaps(state)
+    """No task is ticked, since none is built yet."""
+    plan = state.plan
     tasks, critical = {task.id: task for task in plan.tasks}, set(plan.critical_path())
     defects: defaultdict[str, list[Claim]] = defaultdict(list)
     for claim in state.defects():
@@ -103,8 +105,7 @@ def _graph(state: State) -> tuple[Node, ...]:
     def node(id: str) -> Node:
         task, own = tasks[id], defects[id]
         gravest = own[0].severity if own else "none"
-        cleared = over and gravest in ("none", "minor")
-        shown: NodeState = "failed" if gravest == "blocker" else "done" if cleared else "pending"
+        shown: NodeState = "failed" if gravest == "blocker" else "pending"
         after = tuple(f"task {one}" for one in task.depends_on)
         # The marks go before the title, since a narrow panel cuts the end off.
         marks = [f"{GLYPHS[claim.severity]}{claim.id}" for claim in own[:2]] + [f"+{len(own) - 2}"] * (len(own) > 2)

@@ -120,7 +120,8 @@ def _task(state: State, task: Task) -> Iterator[Line]:
         "Covers": "; ".join(f"{id} {plan.acceptance.get(id, '(not in the plan)')}" for id in task.covers),
         "Check": task.check,
         "Done when": task.done_when,
-        "Days": f"{task.days:g}" + (", on the critical path" if task.id in plan.critical_path() else ""),
+        "Days": f"{task.days:g}" if plan.estimated else "",
+        "Critical path": "It is on it" if task.id in plan.critical_path() else "",
         "Phase": task.phase or "",
     }
     yield from (_fact(name, value) for name, value in facts.items() if value)

@@ -38,7 +38,8 @@ def quote_lines(comment: Comment) -> list[Line]:
     if comment.misquoted:
         parts = [Span("✗ quote not found ", "bad"), Span(f'"{one_line(comment.quote)}"', "dim")]
     else:
-        place = f"  line {comment.found.line}" if comment.found.line else ""
+        where = f"{one_line(comment.file)}:" if comment.file else "line "
+        place = f"  {where}{comment.found.line}" if comment.found.line else ""
         parts = [Span("✓ ", "good"), Span(f'"{one_line(comment.quote)}"{place}', "dim")]
     return [line("   ", *parts, ref=comment.claim, hang=5)]
 

@@ -32,8 +32,10 @@ def seat_of(heard: Lane | Question | Revision) -> str:
 
 def _pane(state: State, seat: str) -> Pane:
     own = [one for one in state.heard if seat_of(one) == seat]
+    due = state.next_lane()
+    reading = [one.line() for one in state.lookups_of(due)] if due and due.seat == seat else []
     if not own:
-        return Pane(seat, lines=(line(Span(_WAITING[seat], "dim")),))
+        return Pane(seat, lines=tuple(reading or [line(Span(_WAITING[seat], "dim"))]))
     lines: list[Line] = []
     round = None
     for one in own:
@@ -42,6 +44,7 @@ def _pane(state: State, seat: str) -> Pane:
             continue
         round = one.round if isinstance(one, Lane) else None
         lines += [Line(), *([heading(round.label)] if round else []), *said(state, one)]
+    lines += [Line(), *reading] if reading else []
     return Pane(seat, _badge(state, seat), one_line(_headline(state, own[-1])), tuple(lines[1:]), own[-1].failure)
 
 
@@ -100,6 +103,7 @@ def revision_lines(revision: Revision, context: bool = True) -> list[Line]:
 
 
 def _lane(state: State, lane: Lane) -> Iterator[Line]:
+    yield from (one.line() for one in state.lookups_of(lane))
     if lane.summary:
         yield line(lane.summary)
     for comment in lane.comments:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from plenum.core.engine.call import FINAL
 from plenum.core.engine.shapes import Fields
 from plenum.core.engine.spend import input_tokens
-from plenum.core.engine.steps import Turn
+from plenum.core.engine.steps import Chore, Turn
 from plenum.core.journal.events import ChoreDone, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Opaque, ToolCall, ToolResult
 from plenum.core.teamwork.team_tools import finish_task
@@ -153,3 +153,13 @@ def test_a_small_model_gets_requests_that_fit_and_in_the_end_only_the_way_out():
         says(conversation, READ, capacity=SMALL)
     assert conversation.overflowed
     assert [tool.name for tool in conversation.work()[0].request(SMALL).tools] == ["finish_task"]
+
+
+def test_a_call_of_git_log_in_a_journal_from_before_that_tool_waits_for_no_chore():
+    for older, due in ((True, Turn), (False, Chore)):
+        conversation = talk()
+        event = finished(conversation.work()[0], ("git_log", {}))
+        if older:
+            del event.reply["advanced"]
+        conversation.apply(event)
+        assert isinstance(conversation.work()[0], due)

@@ -34,6 +34,7 @@ SOUND = {
     "phases": [],
     "tasks": [TASK | {"check": "pytest"}],
 }
+LEVELS = {"risk": "low", "research": "high"}
 CYCLE = SOUND | {"tasks": [TASK | {"check": "pytest", "depends_on": ["1"]}]}
 UNCHECKED = SOUND | {"tasks": [TASK]}
 
@@ -155,3 +156,26 @@ def test_what_cannot_be_planned_is_refused_before_anything_is_spent(argument, ou
     Path("open.md").write_text("---\nplenum-format: 1\n---\n# Cents\nNo option is chosen.", encoding="utf-8")
     with pytest.raises(BadInput, match=said):
         new_plan(read_brief(argument, Session(Settings()).read), Settings(), out and Path(out))
+
+
+def test_a_draft_that_comes_with_the_end_of_the_reading_costs_no_call_of_its_own(service, plenum):
+    Path("AGENTS.md").write_text("Prices are whole cents.", encoding="utf-8")
+    draft = SOUND | {"notes": ["shop/prices.py:1 holds PRICES"], "tasks": [SOUND["tasks"][0] | {"days": None}]}
+    service.answer = lambda _: Use(("finish_task", {"summary": "A dict.", "plan": draft | LEVELS}))
+    code, result = plenum("plan", "Keep prices in cents")
+    (call,) = service.calls
+    assert "Prices are whole cents." in call.text and "basket.py" in call.text
+    assert code == 0 and read_plan(Path(result["plan"])).notes == ("shop/prices.py:1 holds PRICES",)
+    assert "days" not in result["text"]
+
+
+@pytest.mark.parametrize("draft", [CYCLE, SOUND | {"tasks": []}, SOUND | {"tasks": [TASK | {"days": "soon"}]}])
+def test_such_a_draft_is_checked_and_mended_like_any_other(service, plenum, draft):
+    def answer(call):
+        given = {"plan": draft | LEVELS} if len(service.calls) < 3 else {}
+        return Use(("finish_task", {"summary": "A dict.", **given})) if call.tools else SOUND
+
+    service.answer = answer
+    code, result = plenum("plan", "Keep prices in cents")
+    assert (code, result["problems"]) == (0, []) and not service.calls[-1].tools
+    assert result["drafts"] == (2 if draft is CYCLE else 1)
