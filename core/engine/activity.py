@@ -12,7 +12,7 @@ from plenum.core.models.protocol import Delta
 
 class Activity:
     def __init__(
-        self, key: str, seat: str | None, doing: str = "waiting", spoken: frozenset[str] | None = None
+        self, key: str, seat: str | None, doing: str = "working", spoken: frozenset[str] | None = None
     ) -> None:
         """`spoken` names the prose fields of a structured reply; with None the reply is prose already."""
         self.key, self.seat = key, seat
@@ -45,7 +45,7 @@ class Activity:
     def start_over(self, wait: float = 0.0) -> None:
         """Drop the half-written text."""
         self._pieces.clear()
-        self._doing, self._retry_at = "waiting", time.monotonic() + wait
+        self._doing, self._retry_at = "working", time.monotonic() + wait
         self._text, self._status, self.received = "", "", 0
         self.version += 1
 

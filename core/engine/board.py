@@ -75,6 +75,8 @@ class Pane:
     """Why its latest turn failed."""
     aside: bool = False
     """It serves the table and does not vote, as the facilitator does."""
+    idle: bool = False
+    """It has nothing to do, so those who have get its space."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +165,16 @@ class NextAction:
 
 
 @dataclass(frozen=True, slots=True)
+class Consent:
+    """The lines that one key says to what the notice asks. Each is None if it must be typed, or makes no sense."""
+
+    label: str
+    yes: str | None
+    no: str | None
+    no_label: str = "Refuse"
+
+
+@dataclass(frozen=True, slots=True)
 class Board:
     title: str
     question: str
@@ -178,6 +190,7 @@ class Board:
     notice: Line = Line()
     """What the person should know or do now."""
     next_action: NextAction | None = None
+    consent: Consent | None = None
     recommended: str | None = None
     """The id of the choice that accepting would take."""
     hidden: bool = False

@@ -129,6 +129,8 @@ class Engine:
     def advance(self) -> None:
         """One step. During a step this does nothing, so that a second press cannot skip a round."""
         if not self.step:
+            with self._halting():
+                self.refresh() if self.halt else None
             self._asked = True
             self._rouse()
 
@@ -159,12 +161,19 @@ class Engine:
         if command.forks:
             raise BadInput(f"/{command.name} starts a run of its own, so it cannot be said in this one.")
         event, done = self._interpret(command, text, by := by or self.person)
+        if command.name == "retry":
+            self.refresh()
         if self.step and not command.live:
             event, done = Typed(by=by, text=printable(line).strip()), "That waits for the end of this step."
         self._journal.record(event.model_copy(update={"aside": True}) if aside else event, *also)
         if not aside:
             self._rouse()
         return done
+
+    def refresh(self) -> None:
+        """Take in what has changed outside the run, such as its config."""
+        if changed := self.run.workflow.refresh():
+            self._journal.record(Acted(by=self.person, act=changed[0].stored, summary=changed[1]))
 
     def store(self, *events: Event) -> None:
         """Events that the workflow does not see."""

@@ -55,7 +55,7 @@ class Document:
 class Workflow(ABC, Generic[S]):
     """One kind of run. Its state follows from the journal alone, with no I/O, clock or randomness.
 
-    Only `check`, `perform`, `place`, `next_run` and the parsing of a command may touch files or programs.
+    Only `check`, `refresh`, `perform`, `place`, `next_run` and the parsing of a command may touch files.
     """
 
     version: ClassVar[int] = 1
@@ -138,6 +138,10 @@ class Workflow(ABC, Generic[S]):
 
     def check(self, command: str) -> None:
         """Raises `BadInput` if the command is refused whatever follows it."""
+        return None
+
+    def refresh(self) -> Parsed | None:
+        """An act that takes in what has changed outside the run. It is asked for on resuming and on retrying."""
         return None
 
     async def perform(self, chore: Chore) -> Json:

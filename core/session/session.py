@@ -25,6 +25,7 @@ from plenum.core.models.protocol import Models
 from plenum.core.repository.files import REPORTS
 from plenum.core.session.finding import run_named
 from plenum.core.session.moving import check_folder, find_move, inode_of
+from plenum.core.settings.load import load_settings
 from plenum.core.settings.model import Settings
 from plenum.core.settings.person import person_name
 from plenum.core.settings.places import check_output_folder, data_folder, project_folder
@@ -33,6 +34,7 @@ from plenum.core.text.plain import one_line, printable
 from plenum.core.workflows import read_run, workflow_of
 
 CLAUDE_DEFAULT = "sonnet"
+_READ_AFRESH = ("commands", "gates", "environment", "prompt")
 Watcher = Callable[[Engine], Coroutine[Any, Any, None]]
 _OUTPUT_FOLDERS = {"plan": ".plenum/gates", "gate": ".plenum/gates", "route": REPORTS, "team": REPORTS}
 """Where a run of each kind, or the one that it leads to, writes without being told to."""
@@ -116,6 +118,7 @@ class Session:
                     commands.check_priced(would_be, self.models)
                 journal.record(configured)
             engine = self._engine(journal, flags)
+            engine.refresh()
             if flags.models and (action := run.workflow.board().next_action) and action.command == "retry":
                 engine.notices = list(filter(None, [engine.retry()]))
             if moved:
@@ -169,7 +172,10 @@ class Session:
             return self.resume(begun, Flags(meeting=engine.meeting))
         check_folder(run)
         with contextlib.chdir(run.started.directory):
-            start, left = run.workflow.next_run(command, self.settings), _caps_left(run)
+            # The config may have been edited while this run was open.
+            now = load_settings()
+            settings = self.settings.model_copy(update={key: getattr(now, key) for key in _READ_AFRESH})
+            start, left = run.workflow.next_run(command, settings), _caps_left(run)
             seats = {EVERY_SEAT, *_unstarted(start).workflow.seats()}
             models = model_flags({seat: model for seat, model in run.chosen.items() if seat in seats})
             return self.start(start, Flags(models, left.budget, left.max_tokens, engine.meeting), follows)

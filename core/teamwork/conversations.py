@@ -1,7 +1,7 @@
 """Starts a teammate's conversation, for a task or for its mail: what it is told, and which tools it has."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plenum.core.teamwork import team_tools as tools
 from plenum.core.teamwork.mailboxes import PROMPTS, Mailboxes
@@ -13,16 +13,14 @@ from plenum.core.teamwork.tools.spec import ToolSpec
 
 
 class Conversations:
-    def __init__(self, tasks: TaskList, mailboxes: Mailboxes, briefing: str) -> None:
+    def __init__(self, tasks: TaskList, mailboxes: Mailboxes, briefing: Callable[[], str]) -> None:
         self._tasks, self._mailboxes, self._briefing = tasks, mailboxes, briefing
-        self._shared = ""
         self._attempts = Counter[str]()
         self.keys: list[str] = []
         """Of all that were begun, in order."""
 
-    def reseat(self) -> None:
-        """The text that all share names the seats."""
-        self._shared = ""
+    def common(self) -> str:
+        return PROMPTS.render("team", seats=self._tasks.teammates, briefing=self._briefing())
 
     def open(self, job: Job) -> None:
         teammate, task = self._tasks.teammates[job.seat or ""], job.task
@@ -66,14 +64,14 @@ class Conversations:
         self._attempts[what := f"{teammate.seat}/{f'task {teammate.job.task.id}' if teammate.job else 'mail'}"] += 1
         self.keys.append(f"{what}/{self._attempts[what]}")
         teammate.progress += 1
-        self._shared = self._shared or PROMPTS.render("team", seats=self._tasks.teammates, briefing=self._briefing)
         social = [tools.SEND_MESSAGE, *([tools.REASSIGN] if teammate.seat == LEAD else [])]
+        standing = teammate.member.standing_tools
         return Conversation(
             self.keys[-1],
             teammate.seat,
-            [self._shared, f"Your name is {teammate.seat}.\n\n{teammate.member.profile.prompt()}"],
+            [self.common(), f"Your name is {teammate.seat}.\n\n{teammate.member.profile.prompt()}"],
             opening,
-            [*READ_TOOLS, *(social if talks and len(self._tasks.teammates) > 1 else []), *offered],
+            [*READ_TOOLS, *(social if talks and len(self._tasks.teammates) > 1 else []), *offered, *standing],
             teammate.member.root,
             allowance,
             collect_mail=lambda: self._mailboxes.collect(teammate),

@@ -27,6 +27,8 @@ class Member:
     allowance: Allowance = field(default_factory=Allowance)
     reason: str = ""
     """Why it has its model. Its pane starts with this."""
+    standing_tools: Sequence[ToolSpec] = ()
+    """Those that it has while it answers mail, too."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ team's commands and chores, and `view` its panes, nodes and details.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plenum.core.engine.board import Span, line
 from plenum.core.engine.steps import Chore, Turn
@@ -43,16 +43,22 @@ MOST_REFUSALS = 5
 
 class Team:
     def __init__(
-        self, members: Sequence[Member], briefing: str = "", check_in: float = 300, sources: Sequence[Source] = ()
+        self,
+        members: Sequence[Member],
+        briefing: str | Callable[[], str] = "",
+        check_in: float = 300,
+        sources: Sequence[Source] = (),
     ) -> None:
-        """`briefing` is told to all, and cached: put the request and `settings.prompt` in it. `sources` are quotable
-        beside the repository's files."""
+        """`briefing` is told to all, and cached: put the request and `settings.prompt` in it. A function is called as
+        each conversation begins. `sources` are quotable beside the repository's files."""
         self.teammates = {member.seat: Teammate(member) for member in members}
         self.jobs: dict[str, Job] = {}
         """By task id, in the order in which they are claimed."""
         self.mailboxes = Mailboxes(self.teammates, self.jobs)
         self.tasks = TaskList(self.teammates, self.jobs)
-        self._conversations = Conversations(self.tasks, self.mailboxes, briefing)
+        self._conversations = Conversations(
+            self.tasks, self.mailboxes, briefing if callable(briefing) else lambda: briefing
+        )
         self._dispatcher = Dispatcher(self.tasks, self._conversations)
         self._check_in, self._sources = check_in, QuoteIndex(sources)
 
@@ -61,8 +67,13 @@ class Team:
         teammates = {member.seat: self.teammates.get(member.seat) or Teammate(member) for member in members}
         self.teammates.clear()
         self.teammates.update(teammates)
-        self._conversations.reseat()
         self.tasks.reseat()
+
+    def rebrief(self) -> None:
+        """The briefing has changed since the first tasks were claimed."""
+        for teammate in self.teammates.values():
+            if teammate.conversation:
+                teammate.conversation.rebrief(self._conversations.common())
 
     def add(self, *tasks: Task) -> None:
         """What a task comes after must be among these or added earlier. Whatever is free starts at once."""

@@ -22,6 +22,7 @@ def panes(team: Team) -> tuple[Pane, ...]:
             (*([line(Span(teammate.member.reason, "dim"))] if teammate.member.reason else []), *teammate.lines),
             teammate.absent,
             aside=teammate.seat == LEAD and len(team.teammates) > 1,
+            idle=not (teammate.job or teammate.answering or _is_parked(team, teammate)),
         )
         for teammate in team.teammates.values()
     )
@@ -72,6 +73,10 @@ def tasks(team: Team) -> list[Json]:
         {"id": id, "title": job.task.title, "owner": job.seat, "status": job.state, "why": job.why or None}
         for id, job in team.jobs.items()
     ]
+
+
+def _is_parked(team: Team, teammate: Teammate) -> bool:
+    return any(job.seat == teammate.seat for job in team.in_state("stuck", "escalated"))
 
 
 def _badge(team: Team, teammate: Teammate) -> Line:

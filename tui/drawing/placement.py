@@ -17,6 +17,8 @@ NAME_ONLY = 4
 """The height of a card that shows little but its name."""
 LOWEST_METER, LOWEST_GRAPH = 6, 3
 WIDE_PAGE = 140
+NARROWEST_IDLE, IDLE = 26, 3
+"""Of a pane that shows only its name and one line."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Arrangement:
     """In the view by choice: each card, and its claim to a place. It is 0 if nobody backs it."""
     page: Literal["first", "needed", "spare"] = "spare"
     """The page goes above the cards, below them, or below them if there is room to spare."""
+    idle: Sequence[str] = ()
 
 
 def side_width(width: int) -> int:
@@ -108,6 +111,11 @@ def _cards(area: Region, claims: Mapping[str, int]) -> dict[str, Region]:
 def _panes(area: Region, arrangement: Arrangement) -> dict[str, Region]:
     """A pane for every seat, or nothing if they would be too small to read."""
     voters, asides = list(arrangement.voters), list(arrangement.asides)
+    if (idle := arrangement.idle) and (busy := [seat for seat in voters + asides if seat not in idle]):
+        rows = ceil(len(idle) / max(area.width // NARROWEST_IDLE, 1))
+        top, bottom = area.split_horizontal(max(area.height - IDLE * rows, 0))
+        places = _best([_grid(top, busy, columns) for columns in range(1, 6)], busy, LOWEST)
+        return places and places | _grid(bottom, idle, ceil(len(idle) / rows))
     if not (voters and asides):
         return _best([_grid(area, voters + asides, columns) for columns in range(1, 6)], voters + asides, LOWEST)
     if arrangement.spotlight in voters + asides:

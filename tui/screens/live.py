@@ -179,6 +179,9 @@ class LiveRoom(Room):
         if engine.step or (self._due and not self._unchosen):
             offered["auto"] = "Pause" if engine.auto else "Auto"
         offered |= {"admit": "Admit", "decline": "Decline"} if self.sharing.on_top else {}
+        if consent := self.board.consent:
+            answers = {"admit": (consent.yes, consent.label), "decline": (consent.no, consent.no_label)}
+            offered = {id: label for id, (said, label) in answers.items() if said} | offered
         offered["intervene"] = "Step in"
         if self._command(form="share"):
             offered["share"] = self.sharing.label if self.sharing.guests.is_open else ""
@@ -312,10 +315,12 @@ class LiveRoom(Room):
         return bool(self.sharing.server)
 
     async def action_admit(self) -> None:
-        await self._submit(f"/admit {self.sharing.on_top and self.sharing.on_top.id}")
+        consent, item = self.board.consent, self.sharing.on_top
+        await self._submit((consent and consent.yes) or f"/admit {item and item.id}")
 
     async def action_decline(self) -> None:
-        await self._submit(f"/decline {self.sharing.on_top and self.sharing.on_top.id}")
+        consent, item = self.board.consent, self.sharing.on_top
+        await self._submit((consent and consent.no) or f"/decline {item and item.id}")
 
     async def action_point(self) -> None:
         from plenum.tui.screens.argument import ArgumentDialog

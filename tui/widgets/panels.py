@@ -80,6 +80,9 @@ class Panels(Widget):
         self._show_cards(board)
         old, first = self.arrangement, next(iter(self.panes), METER)
         opened = (spotlight or first) if spotlight != old.spotlight or old.opened not in self.parts else old.opened
+        idle = [pane.seat for pane in board.panes if pane.idle]
+        if opened in idle:
+            opened = next((pane.seat for pane in board.panes if not pane.idle), opened)
         self._arrange(
             Arrangement(
                 [pane.seat for pane in board.panes if not pane.aside],
@@ -89,6 +92,7 @@ class Panels(Widget):
                 spotlight,
                 [(name, each.card.backed + bool(each.card.tag)) for name, each in self.cards.items()],
                 "first" if board.finished else "needed" if board.hidden else "spare",
+                idle,
             )
         )
 
@@ -149,7 +153,11 @@ class Panels(Widget):
         if self.by_choice and self.page.blocks and not self.arrangement.zoomed:
             return page_placement(size, max(meter, 7))
         self.roster.fit(size.height - 5)
-        return placement(size, self.arrangement, max(meter, 7), len(self.roster.rows_at(size.width - 2)))
+        # An idle seat whose pane the person has gone to is being read.
+        idle = [name for name in self.arrangement.idle if not (name in self.panes and self.panes[name].has_focus)]
+        return placement(
+            size, replace(self.arrangement, idle=idle), max(meter, 7), len(self.roster.rows_at(size.width - 2))
+        )
 
     def admit(self, places: Mapping[str, Region]) -> None:
         """Only what is in sight can take the keys."""

@@ -126,6 +126,11 @@ class Conversation:
         """The longest opening, in characters, that the model which last replied is shown whole."""
         return self._history.opening_room(self._capacity)
 
+    @property
+    def failures(self) -> list[str]:
+        """The tools whose calls in the latest reply have failed."""
+        return [json.loads(call)[0] for call in self._failing]
+
     def work(self) -> list[Turn | Chore]:
         """All that is due now, running or not."""
         if self.state != "running":
@@ -178,6 +183,12 @@ class Conversation:
         self._turns = self._tokens = self._overdrawn = self._idle_replies = 0
         self._told.append(text)
         self._go_on()
+
+    def rebrief(self, common: str) -> None:
+        """Replaces the part of the system prompt that all seats share, unless the model has replied to it."""
+        if len(self._history.messages) == 1:
+            self._system = [common, *self._system[1:]]
+            self._history.instruct(self._system)
 
     def hand_over_note(self, why: str = "") -> str:
         """For whoever takes the work over. `why` finishes "an earlier conversation, which …"."""

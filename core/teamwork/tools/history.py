@@ -29,6 +29,9 @@ class History:
         self.messages: list[Message] = []
         self.tokens = 0
         """What the next request will hold: the provider's last count, and an estimate of what came since."""
+        self.instruct(system)
+
+    def instruct(self, system: Sequence[str]) -> None:
         self._system = tuple(Text(text=text, cache=i in (0, len(system) - 1)) for i, text in enumerate(system))
 
     def hear(self, parts: Sequence[Text | ToolResult]) -> None:

@@ -5,26 +5,49 @@ from collections.abc import Sequence
 from plenum.core.engine.acts import Act, Parsed
 from plenum.core.engine.commands import first_word
 from plenum.core.errors import BadInput
+from plenum.core.settings.model import Commands
 from plenum.core.teamwork.model import ENDED
 from plenum.core.teamwork.tools.conversation import Call
 from plenum.core.text.names import seat_name
 from plenum.core.text.plain import one_line
-from plenum.core.workflows.building.permissions import change_of, release
+from plenum.core.workflows.building.permissions import change_of, release, wants_network
+from plenum.core.workflows.building.readiness import note_trust
 from plenum.core.workflows.building.state import State
-from plenum.core.workflows.building.tools import RUN
+from plenum.core.workflows.building.tools import PROPOSE_PLAN, RUN
 
 
-class Trust(Act[State], usage="/trust", help="Accept the project's and the plan's commands"):
+class Trust(Act[State], usage="/trust", help="Accept the project's commands, and any in the sandbox", live=True):
     @classmethod
     def completions(cls, state: State) -> Sequence[str] | None:
-        return None if state.trusted else ()
+        return None if state.trusted and (state.project_trusted or state.setup.no_sandbox) else ()
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         return cls(), "trusted the commands"
 
     def apply(self, state: State) -> None:
-        state.trusted = True
+        if state.phase != "trust":
+            commands = () if state.trusted else state.setup.untrusted
+            state.procedures.start("trust", note_trust(commands))
+        state.trusted, state.project_trusted = True, state.is_current
+
+
+class Skip(Act[State], usage="/skip", help="Go on without the commands that were worked out, or that cannot run yet"):
+    @classmethod
+    def completions(cls, state: State) -> Sequence[str] | None:
+        return () if (state.setup.detected and not state.trusted) or (state.trusted and not state.ready) else None
+
+    @classmethod
+    def parse(cls, state: State, text: str) -> Parsed:
+        return cls(), "went on without the project's commands" if state.setup.detected else "went on, ready or not"
+
+    def apply(self, state: State) -> None:
+        if not (setup := state.setup).detected:
+            return state.change_setup(unready=True)
+        dropped = dict(setup.commands).values()
+        left = () if state.trusted else tuple(each for each in setup.untrusted if each not in dropped)
+        state.change_setup(commands=Commands(), detected=False, untrusted=left)
+        state.trusted = not left
 
 
 class Allow(Act[State], usage="/allow [SEAT]", help="Run the command that waits, this once", live=True):
@@ -42,7 +65,7 @@ class Allow(Act[State], usage="/allow [SEAT]", help="Run the command that waits,
     def apply(self, state: State) -> None:
         for call in _asked(state, self.call):
             if isinstance(self, Always):
-                state.always.add(call.input["command"])
+                state.always.add((call.input["command"], wants_network(state, call)))
             state.show(call.seat, "✓ allowed", "dim")
             release(state, call)
 
@@ -63,7 +86,7 @@ class Approve(Act[State], usage="/approve [TASK]", help="Approve an owner's plan
     def parse(cls, state: State, text: str) -> Parsed:
         """A task may be approved before its owner asks, but only by its id."""
         typed, unapproved = text.removeprefix("#"), cls.completions(state) or ()
-        proposed = {call.seat: change_of(state, call).task.id for call in state.asks if call.tool is not RUN}
+        proposed = {call.seat: change_of(state, call).task.id for call in state.asks if call.tool is PROPOSE_PLAN}
         if typed in unapproved or seat_name(typed) in proposed:
             ids = [typed if typed in unapproved else proposed[seat_name(typed)]]
         elif proposed and (typed == "all" or (not typed and len(proposed) == 1)):
@@ -90,7 +113,13 @@ class Refuse(Act[State], usage="/refuse [SEAT] WHY", help="Refuse a command or a
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         call, why = _addressed(state.asks, cls.tag, text)
-        what = one_line(call.input["command"]) if call.tool is RUN else "its plan"
+        what = (
+            one_line(call.input["command"])
+            if call.tool is RUN
+            else "its plan"
+            if call.tool is PROPOSE_PLAN
+            else "an answer"
+        )
         return cls(call=call.key, why=why), f"refused {call.seat} {what}"
 
     def apply(self, state: State) -> None:
@@ -112,4 +141,4 @@ def _addressed(calls: Sequence[Call], command: str, text: str) -> tuple[Call, st
     raise BadInput(f'Name the seat, as in "/{command} {calls[0].seat}". Waiting: {seats}.')
 
 
-ACTS = (Trust, Allow, Always, Approve, Refuse)
+ACTS = (Trust, Skip, Allow, Always, Approve, Refuse)

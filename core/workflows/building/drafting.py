@@ -18,6 +18,7 @@ from plenum.core.values import Json
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.setup import WORKTREES, Setup
 from plenum.core.workflows.building.state import PROMPTS, State
+from plenum.core.workflows.building.tools import ASK_PERSON
 
 DRAFT = "draft"
 MOST_TASKS = 30
@@ -25,8 +26,8 @@ MOST_TASKS = 30
 
 def seat_lead(state: State) -> None:
     setup = state.setup
-    lead = Member(LEAD, setup.profiles[LEAD], state.root_of(LEAD))
-    state.team = Team([lead], setup.prompt)
+    lead = Member(LEAD, setup.profiles[LEAD], state.root_of(LEAD), standing_tools=[ASK_PERSON])
+    state.team = Team([lead], f"{setup.knowledge}\n\n{setup.prompt}".strip())
     brief = PROMPTS.render("draft", setup=setup, separate=setup.route == WORKTREES)
     title = "Share out the files and the tasks"
     state.team.add(model.Task(DRAFT, title, brief, LEAD, finish=_shape(setup), judged=True, vital=True))
@@ -91,6 +92,9 @@ def _shape(setup: Setup) -> dict[str, Shape | None]:
     return {
         "owners": Items(owner, len(seats), 1, needed=True),
         "tasks": Items(task, max(MOST_TASKS, len(setup.beads)), 1, needed=True),
+        "notes": Maybe(
+            Words("What you learned that builders need: files, interfaces, conventions.", 2_000), spare=True
+        ),
     }
 
 
@@ -107,7 +111,7 @@ def _plan(setup: Setup, title: str, given: Json) -> Plan:
         claimed.update(unowned)
         owners.setdefault(task["owner"], []).extend(map(literal, unowned))
     tasks = _bead_tasks(setup, given["tasks"], next(iter(owners))) if setup.beads else _tasks(given["tasks"])
-    return Plan.model_validate({"title": title, "owners": owners, "tasks": tasks})
+    return Plan.model_validate({"title": title, "owners": owners, "tasks": tasks, "notes": given["notes"] or ()})
 
 
 def _tasks(given: list[Json]) -> list[Json]:

@@ -6,10 +6,12 @@ from plenum.core.repository.shell import Ran
 from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import Job
 from plenum.core.text.plain import counted, one_line
+from plenum.core.values import Json
 from plenum.core.workflows.building.permissions import needs_a_plan
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.roster import add_tasks
 from plenum.core.workflows.building.state import UNDER_WAY, Change, State
+from plenum.core.workflows.building.tools import EDITS, RUN
 
 MOST_IDLE_REFUSALS = 2
 SUBJECT = 72
@@ -36,7 +38,9 @@ def _take_up(state: State, job: Job, change: Change) -> None:
     head = state.branch_of(job).head
     if change.tree == change.base:
         change.base = change.tree = head
-        if state.phase == "work" and job.seat:
+        if change.fix and change.fix.proof:
+            state.procedures.start(f"task {job.task.id}", _plant(state, job, change))
+        elif state.phase == "work" and job.seat:
             state.procedures.start(f"task {job.task.id}", _check_out(job.seat, head))
     elif change.base != head and not change.catching_up:
         state.procedures.start(f"task {job.task.id}", _catch_up(state, job, change, head))
@@ -45,6 +49,16 @@ def _take_up(state: State, job: Job, change: Change) -> None:
 def _check_out(seat: str, head: str) -> Procedure[None]:
     """While the model thinks, so that its first tool finds the worktree ready."""
     yield chore("check_out", None, "", place=Place(seat, head, head))
+
+
+def _plant(state: State, job: Job, change: Change) -> Procedure[None]:
+    assert change.fix and job.seat
+    change.catching_up, place = True, Place(job.seat, change.base, change.tree)
+    given: Json = {"place": place, "proof": change.fix.proof, "ownership": state.ownership()}
+    planted = yield chore("plant", job.seat, "adding the reviewer's test", **given)
+    change.tree, change.catching_up = planted.get("tree", change.tree), False
+    if "refused" in planted:
+        state.team.fail(job.task.id, f"The reviewer's test cannot be added: {planted['refused']}")
 
 
 def _catch_up(state: State, job: Job, change: Change, head: str) -> Procedure[None]:
@@ -66,14 +80,28 @@ def _judge(state: State, job: Job, change: Change) -> Procedure[None]:
     yield lambda: not change.catching_up
     if change.awaits_approval:
         return state.team.refuse(task.id, needs_a_plan(change))
-    commands = [*filter(None, [task.check]), *state.setup.gates.task_completed]
+    if state.is_current and (slip := _slip(job)):
+        return state.team.refuse(task.id, slip)
+    assert job.result
+    if job.result.get("outcome") == "not_done":
+        return state.team.fail(task.id, job.result["summary"])
+    if proof := change.fix and change.fix.proof:
+        yield from _plant(state, job, change)
+        if job.state != "submitted":
+            return None
+    commands = [*filter(None, [proof and proof.command, change.task.check]), *state.setup.gates.task_completed]
     place = Place(seat, change.base, change.tree)
     found = yield chore("inspect", seat, "at the gate", place=place, commands=commands, task=task)
     change.diff = Diff.model_validate(found["diff"])
     change.checks = [Ran.model_validate(ran) for ran in found["ran"]]
     if problems := found["problems"] + [failure(ran) for ran in change.checks if ran.code != 0]:
         return state.team.refuse(task.id, "\n".join(problems))
-    unforeseen = [file for file in change.diff.files if not (state.setup.gate and file in task.files)]
+    if state.is_current and not change.diff.files and (change.asked or change.mends or change.fix):
+        if change.fix or job.result.get("outcome") == "changed":
+            return state.team.fail(task.id, f"It changed no file. It said: {job.result['summary']}")
+        return state.team.accept(task.id)
+    seen = (*task.files, proof and proof.path) if state.setup.gate or change.fix else ()
+    unforeseen = [file for file in change.diff.files if file not in seen]
     if not (change.approved or change.mends) and (area := sensitive_area("", unforeseen)):
         change.risk = f"Its files touch {area}"
         return state.team.refuse(task.id, needs_a_plan(change))
@@ -102,6 +130,14 @@ def _judge(state: State, job: Job, change: Change) -> Procedure[None]:
     return state.team.accept(task.id)
 
 
+def _slip(job: Job) -> str | None:
+    """A summary that was written in the same reply as a call that then failed tells of what did not happen."""
+    failed = job.conversation.failures if job.conversation else []
+    if slipped := [tool.name for tool in (*EDITS, RUN) if tool.name in failed]:
+        return f"A call of {slipped[0]} in this same reply failed. Read its result, then finish."
+    return None
+
+
 def failure(ran: Ran) -> str:
     return f'"{ran.command}" {ran.ending}.\n{ran.output}'.strip()
 
@@ -113,7 +149,7 @@ def note_moved(state: State, branch: str, commit: str | None) -> None:
 
 def _message(state: State, job: Job, task: Task) -> str:
     assert job.result
-    title = one_line(task.title)
+    title = one_line(job.result.get("subject") or task.title)
     subject, rest = (title, "") if len(title) <= SUBJECT else (f"{title[: SUBJECT - 1]}…", f"{title}\n\n")
     trailers = f"Plenum-Run: {state.run}\nPlenum-Task: {one_line(task.id)}\nPlenum-Seat: {job.seat}"
     return f"{subject}\n\n{rest}{job.result['summary']}\n\n{trailers}"

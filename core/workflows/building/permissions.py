@@ -9,9 +9,11 @@ from plenum.core.repository.allowed_commands import allows, shared_git
 from plenum.core.repository.globs import normal_path
 from plenum.core.repository.globs.syntax import MAX_PATTERN, fold
 from plenum.core.repository.secrets import is_secret
-from plenum.core.teamwork.model import LEAD
+from plenum.core.teamwork.model import LEAD, PERSON
 from plenum.core.teamwork.tools.conversation import Call
+from plenum.core.text.names import seat_name
 from plenum.core.workflows.building import tools
+from plenum.core.workflows.building.added import add_request, writers
 from plenum.core.workflows.building.procedures import Procedure
 from plenum.core.workflows.building.state import PROMPTS, Change, State
 
@@ -35,17 +37,30 @@ def release(state: State, call: Call) -> None:
     call.release(ownership=state.ownership(), task=change_of(state, call).task.id)
 
 
+def in_sandbox(state: State) -> bool:
+    """Whether a teammate's own commands run without asking."""
+    return state.project_trusted and not state.setup.no_sandbox
+
+
+def wants_network(state: State, call: Call) -> bool:
+    """With no sandbox every command has it, and the project's setup always does."""
+    asked = call.input["network"] and call.input["command"] != state.setup.commands.setup
+    return bool(asked and not state.setup.no_sandbox)
+
+
 def needs_a_plan(change: Change) -> str:
     return f"{change.risk}, so the person must approve your plan first. Call propose_plan."
 
 
 def _rule(state: State, call: Call) -> bool:
     """False while it waits."""
+    if call.tool in tools.LEAD_TOOLS:
+        return _rule_for_the_lead(state, call)
     change = change_of(state, call)
     if call.tool is tools.PROPOSE_PLAN:
         if change.awaits_approval:
             change.proposal = call.input["plan"]
-            return _ask(state, call, change.proposal, f"/approve {change.task.id}, or /refuse {call.seat} WHY")
+            return _ask(state, call, "asks you to approve its plan", change.proposal)
         call.answer("Approved. Go on." if change.approved else "This task needs no approval. Go on.")
     elif change.awaits_approval:
         call.answer(needs_a_plan(change), error=True)
@@ -56,9 +71,29 @@ def _rule(state: State, call: Call) -> bool:
     return True
 
 
+def _rule_for_the_lead(state: State, call: Call) -> bool:
+    if call.tool is tools.ADD_TASK:
+        if (seat := seat_name(call.input["owner"])) not in writers(state):
+            call.answer(f"The owners are: {', '.join(writers(state))}.", error=True)
+        elif not any(letter.sender == PERSON for letter in state.team.mailboxes.letters):
+            call.answer("The person has asked for nothing beyond the plan. Ask them first.", error=True)
+        else:
+            id = add_request(state, seat, call.input["task"])
+            state.steered.append(f"The lead added task {id} for {seat}: {state.added[id].task.title}")
+            call.answer(f"It is task {id}.")
+    elif state.setup.auto:
+        state.warnings.append(f"Nobody was there to answer the lead, who asked: {call.input['question']}")
+        call.answer("Nobody is here to answer. Take the reading that is easiest to undo, and say which you took.")
+    else:
+        return _ask(state, call, "asks you a question")
+    return True
+
+
 def _rule_on_command(state: State, call: Call) -> bool:
     setup, command = state.setup, call.input["command"]
+    network = wants_network(state, call)
     own = (
+        *setup.typed_checks,
         setup.commands.setup,
         setup.commands.test,
         setup.commands.lint,
@@ -66,28 +101,29 @@ def _rule_on_command(state: State, call: Call) -> bool:
     )
     if "\0" in command or len(command) > LONGEST_COMMAND:
         call.answer(f"A command is text of {LONGEST_COMMAND:,} characters at most.", error=True)
-    elif command in own:
+    elif command in own and not network:
         release(state, call)
     elif word := shared_git(command):
         call.answer(f'"git {word}" reaches beyond your worktree, so it is never run. Plenum commits for you.', True)
-    elif command in state.always or allows(setup.allow, command):
+    elif (command, network) in state.always or (not network and (in_sandbox(state) or allows(setup.allow, command))):
         release(state, call)
+    elif setup.auto and network:
+        call.answer("Refused: nobody is here to let it use the network. Only the project's setup has that.", True)
     elif setup.auto:
         usable = "; ".join(dict.fromkeys(filter(None, (*own, *setup.allow)))) or "none"
         call.answer(f"Refused: nobody is here to approve it, and --allow does not name it. Allowed: {usable}", True)
     else:
-        seat = call.seat
-        return _ask(state, call, f"$ {command}", f"/allow {seat}, /always {seat} or /refuse {seat} WHY")
+        return _ask(state, call, "asks to run a command")
     return True
 
 
-def _ask(state: State, call: Call, what: str, answers: str) -> bool:
+def _ask(state: State, call: Call, what: str, more: str = "") -> bool:
+    """The notice bar shows what is asked. Only a plan is too long for it."""
     if call not in state.asks:
         state.asks.append(call)
         teammate = state.team.teammates[call.seat]
-        teammate.lines += [line(Span(row, "strong"), hang=2) for row in what.split("\n") if row.strip()]
-        state.show(call.seat, f"? {answers}", "warn")
-        teammate.headline = f"? {' '.join(what.split())}"
+        teammate.lines += [line(Span(row, "strong"), hang=2) for row in more.split("\n") if row.strip()]
+        teammate.headline = f"? It {what}"
     return False
 
 

@@ -4,15 +4,16 @@ from collections import defaultdict
 
 from plenum.core.formats.plan import Task
 from plenum.core.repository.branches import Diff
-from plenum.core.repository.shell import Ran
 from plenum.core.repository.workspace import Place
-from plenum.core.teamwork.model import ENDED, LEAD
+from plenum.core.teamwork.model import ENDED
 from plenum.core.workflows.building.drafting import draft, refused_at_creation, seat_lead
 from plenum.core.workflows.building.landing import note_moved
 from plenum.core.workflows.building.lint import LintError
 from plenum.core.workflows.building.procedures import Procedure, chore
-from plenum.core.workflows.building.roster import add_tasks, seat_team
-from plenum.core.workflows.building.state import PROMPTS, Branch, Change, State
+from plenum.core.workflows.building.readiness import note_trust, try_commands
+from plenum.core.workflows.building.roster import seat_team
+from plenum.core.workflows.building.state import PROMPTS, Branch, State
+from plenum.core.workflows.building.testing import mend, run_and_repair
 
 LINT_COMMIT = "Lint the team's changes\n\nThe linter's own fixes, and the owners' fixes of what it left."
 
@@ -25,7 +26,10 @@ def pipeline(state: State, title: str) -> Procedure[None]:
         seat_lead(state)
     if setup.untrusted:
         yield lambda: state.trusted
-        yield chore("trust", None, "noting your trust")
+    if (state.project_trusted and setup.trusts) or state.setup.untrusted:
+        yield from note_trust(state.setup.untrusted, "trust" if state.setup.untrusted else "trust_project")
+    state.phase = "ready"
+    yield from try_commands(state)
     if not setup.plan:
         state.phase = "draft"
         if plan := (yield from draft(state, title)):
@@ -37,18 +41,22 @@ def pipeline(state: State, title: str) -> Procedure[None]:
             yield from _work(state)
         yield from _close(state)
         # A service that was down fails every task at once, so a finished run can take them up again.
-        yield lambda: any(job.state not in ENDED for job in state.planned())
-        state.closed = False
-        state.branches = {name: Branch(name, branch.head) for name, branch in state.branches.items()}
+        yield lambda: bool(state.later) or any(job.state not in ENDED for job in state.planned())
+        state.closed, state.phase = False, "work"
+        while state.later:
+            state.later.pop(0)()
 
 
 def _close(state: State) -> Procedure[None]:
     state.phase, state.closed = "finish", True
-    for number, branch in enumerate(state.branches.values()):
-        yield from _finish(state, branch, f"_finish{number}")
-    yield lambda: not state.team.work()
+    for number, (name, branch) in enumerate(list(state.branches.items())):
+        # A question that was only answered leaves the branch as it was tested.
+        if not (state.is_current and branch.finished == (branch.head, state.setup.commands)):
+            branch = state.branches[name] = Branch(name, branch.head)
+            yield from _finish(state, branch, f"_finish{number}")
+    yield lambda: not (state.team.work() or state.asks)
     heads = {branch.name: branch.head for branch in state.branches.values()}
-    for name, commit in (yield chore("clean_up", _voice(state), "cleaning up", heads=heads)).items():
+    for name, commit in (yield chore("clean_up", state.voice, "cleaning up", heads=heads)).items():
         note_moved(state, name, commit)
     if state.setup.beads:
         state.phase = "beads"
@@ -56,16 +64,11 @@ def _close(state: State) -> Procedure[None]:
     state.phase = "done"
 
 
-def _voice(state: State) -> str:
-    """The pane in which the run's own chores show."""
-    return LEAD if LEAD in state.team.teammates else next(iter(state.team.teammates))
-
-
 def _prepare(state: State) -> Procedure[None]:
     assert state.plan
     state.phase = "prepare"
     writers = [seat for seat in state.team.teammates if seat in state.plan.owners]
-    yield chore("prepare", _voice(state), "making the worktrees", branches=list(state.branches), worktrees=writers)
+    yield chore("prepare", state.voice, "making the worktrees", branches=list(state.branches), worktrees=writers)
     if state.setup.plan or state.setup.beads:
         for id, why in (yield from refused_at_creation(state, state.plan)).items():
             state.team.fail(id, f"It was refused at its creation. {why}")
@@ -73,7 +76,7 @@ def _prepare(state: State) -> Procedure[None]:
 
 def _work(state: State) -> Procedure[None]:
     def over() -> bool:
-        busy = state.under_way or state.unchecked or state.procedures.work() or state.team.work()
+        busy = state.under_way or state.unchecked or state.procedures.work() or state.team.work() or state.asks
         return not busy and all(job.state in ENDED for job in state.team.jobs.values())
 
     # The person may retry a failed task up to the moment when the finish begins.
@@ -81,32 +84,33 @@ def _work(state: State) -> Procedure[None]:
         state.phase = "work"
         yield over
         state.phase = "finish"
-        yield chore("finish", _voice(state), "finishing", "prepare", branches=[], worktrees=[])
+        yield chore("finish", state.voice, "finishing", "prepare", branches=[], worktrees=[])
 
 
 def _finish(state: State, branch: Branch, worktree: str) -> Procedure[None]:
-    commands, start, voice = state.setup.commands, state.setup.origin.commit, _voice(state)
+    commands, start, voice = state.setup.commands, state.setup.origin.commit, state.voice
     if branch.head != start and (commands.lint or commands.lint_fix):
         yield from _lint(state, branch, worktree)
     if branch.head != start and commands.test:
-        place = Place(worktree, branch.head, branch.head)
-        branch.tests = ran = Ran.model_validate((yield chore("test", voice, f"$ {commands.test}", place=place)))
-        passed = ran.code == 0
-        said = f"✓ the tests pass on {branch.name}" if passed else f"✗ $ {ran.command} {ran.ending}"
-        state.show(voice, said, "good" if passed else "bad", f"branch:{branch.name}")
+        tested = branch.head
+        yield from run_and_repair(state, branch, worktree)
+        if branch.head != tested and commands.lint:
+            yield from _find_lint(state, branch, worktree, fix=False)
     branch.diff = Diff.model_validate((yield chore("diff", voice, "summing up", before=start, after=branch.head)))
+    branch.finished = branch.head, commands
+
+
+def _find_lint(state: State, branch: Branch, worktree: str, fix: bool) -> Procedure[None]:
+    place = Place(worktree, branch.head, branch.head)
+    found = yield chore("lint", state.voice, "linting", place=place, fix=fix, date=state.date)
+    branch.head, branch.old_errors = found["commit"], found["old"]
+    branch.new_errors = [LintError.model_validate(error) for error in found["new"]]
 
 
 def _lint(state: State, branch: Branch, worktree: str) -> Procedure[None]:
-    before, branch.linting, voice = branch.head, True, _voice(state)
+    before, branch.linting, voice = branch.head, True, state.voice
 
-    def lint(fix: bool) -> Procedure[None]:
-        place = Place(worktree, branch.head, branch.head)
-        found = yield chore("lint", voice, "linting", place=place, fix=fix, date=state.date)
-        branch.head, branch.old_errors = found["commit"], found["old"]
-        branch.new_errors = [LintError.model_validate(error) for error in found["new"]]
-
-    yield from lint(fix=True)
+    yield from _find_lint(state, branch, worktree, fix=True)
     by_owner: defaultdict[str, list[str]] = defaultdict(list)
     ownership = state.ownership()
     for error in branch.new_errors:
@@ -114,7 +118,7 @@ def _lint(state: State, branch: Branch, worktree: str) -> Procedure[None]:
             by_owner[owner].append(error.text)
     if by_owner:
         yield from _fix_round(state, by_owner)
-        yield from lint(fix=False)
+        yield from _find_lint(state, branch, worktree, fix=False)
     message = f"{LINT_COMMIT}\n\nPlenum-Run: {state.run}"
     made = yield chore(
         "squash",
@@ -133,7 +137,6 @@ def _lint(state: State, branch: Branch, worktree: str) -> Procedure[None]:
 
 
 def _fix_round(state: State, errors: dict[str, list[str]]) -> Procedure[None]:
-    """One round: an owner who gets stuck leaves its errors for the summary."""
     state.lint_rounds += 1
     tasks = [
         Task(
@@ -143,11 +146,7 @@ def _fix_round(state: State, errors: dict[str, list[str]]) -> Procedure[None]:
         ).model_copy(update={"owner": seat})
         for seat, own in errors.items()
     ]
-    add_tasks(state, [Change(task, mends=True) for task in tasks])
-    jobs = [state.team.jobs[task.id] for task in tasks]
-    yield lambda: all(job.state in ("stuck", *ENDED) for job in jobs)
-    for job in (job for job in jobs if job.state == "stuck"):
-        state.team.fail(job.task.id, job.why)
+    yield from mend(state, tasks)
 
 
 def _close_beads(state: State) -> Procedure[None]:
@@ -157,8 +156,8 @@ def _close_beads(state: State) -> Procedure[None]:
         if job.state == "done" and job.task.id not in state.beads
     }
     for id, reason in reasons.items():
-        state.beads |= yield chore("close_beads", _voice(state), f"closing {id}", reasons={id: reason}, again=False)
+        state.beads |= yield chore("close_beads", state.voice, f"closing {id}", reasons={id: reason}, again=False)
     while left := {id: reasons[id] for id, why in state.beads.items() if why}:
-        state.beads |= yield chore("close_beads", _voice(state), "closing beads", reasons=left, again=True)
-    if state.setup.beads_sync and (why := (yield chore("sync_beads", _voice(state), "$ bd sync"))["why"]):
+        state.beads |= yield chore("close_beads", state.voice, "closing beads", reasons=left, again=True)
+    if state.setup.beads_sync and (why := (yield chore("sync_beads", state.voice, "$ bd sync"))["why"]):
         state.warnings.append(why)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from plenum.core.engine.shapes import Maybe, Pick, Shape, Words
 from plenum.core.formats.plan import Plan, Task, sensitive_area
 from plenum.core.formats.plan.ownership import is_pattern
 from plenum.core.repository.globs import Reservations
@@ -14,25 +15,29 @@ from plenum.core.teamwork.templates.model import MOST_TASKS_EACH
 from plenum.core.teamwork.tools.conversation import Allowance
 from plenum.core.workflows.building.setup import TEAM, WORKTREES
 from plenum.core.workflows.building.state import PROMPTS, Branch, Change, State
-from plenum.core.workflows.building.tools import WRITER_TOOLS
+from plenum.core.workflows.building.tools import LEAD_TOOLS, WRITER_TOOLS
 
 TURNS_A_TASK = 60
+REQUEST_RESULT: dict[str, Shape] = {
+    "outcome": Pick(("changed", "answered", "not_done"), "Answered: it asked for no change to the files."),
+    "subject": Maybe(Words("If you changed files: the commit's subject.", 72), spare=True),
+}
 
 
 def seat_team(state: State, plan: Plan) -> None:
     setup, earlier = state.setup, state.team.teammates.get(LEAD)
     seats = [seat for seat in setup.profiles if seat in plan.owners and seat != LEAD]
     seats += [LEAD] * (LEAD in setup.profiles)
-    briefing = PROMPTS.render("briefing", setup=setup, plan=plan)
     state.plan, state.reservations = plan, Reservations(plan.owners)
-    state.team = Team([_member(state, plan, seat) for seat in seats], briefing, setup.check_in)
+    state.team = Team([_member(state, plan, seat) for seat in seats], state.briefing, setup.check_in)
     if earlier:
         state.team.teammates[LEAD].lines, state.team.teammates[LEAD].headline = earlier.lines, earlier.headline
     for seat in dict.fromkeys(task.owner or "" for task in plan.tasks):
         name = state.branch_for(seat).name
         state.branches[name] = Branch(name, setup.origin.commit)
     state.warnings += warnings(plan)
-    add_tasks(state, [_change(state, task) for task in sorted(plan.tasks, key=_number)])
+    tasks = plan.tasks if setup.fix else sorted(plan.tasks, key=_number)
+    add_tasks(state, [_change(state, task) for task in tasks])
 
 
 def add_tasks(state: State, changes: list[Change]) -> None:
@@ -53,7 +58,8 @@ def warnings(plan: Plan) -> Iterator[str]:
 
 def _member(state: State, plan: Plan, seat: str) -> Member:
     profile = state.setup.profiles[seat].model_copy(update={"file_ownership": plan.owners.get(seat, ())})
-    return Member(seat, profile, state.root_of(seat), WRITER_TOOLS, Allowance(TURNS_A_TASK))
+    standing = LEAD_TOOLS if seat == LEAD else ()
+    return Member(seat, profile, state.root_of(seat), WRITER_TOOLS, Allowance(TURNS_A_TASK), standing_tools=standing)
 
 
 def _number(task: Task) -> list[int | str]:
@@ -62,6 +68,8 @@ def _number(task: Task) -> list[int | str]:
 
 
 def _change(state: State, task: Task) -> Change:
+    if order := state.setup.fix:
+        return Change(task, fix=next(fix for fix in order.fixes if fix.id == task.id))
     if state.setup.always_approve:
         return Change(task, risk=f"Every task of a {state.setup.template} team needs approval")
     area = sensitive_area(f"{task.title}\n{task.description}", task.files)
@@ -75,12 +83,14 @@ def _task(state: State, change: Change) -> model.Task:
 
     def brief() -> str:
         before = [state.team.jobs[id] for id in task.depends_on]
-        return PROMPTS.render("task", task=task, change=change, plan=state.plan, before=before)
+        reopened = change.reopens and state.team.jobs[change.reopens.task.id]
+        earlier = [one.asked for one in state.added.values() if one is not change and one.task.owner == task.owner]
+        values = {"before": before, "reopened": reopened, "earlier": earlier[-5:]}
+        return PROMPTS.render("task", task=change.task, change=change, plan=state.plan, **values)
 
-    talks = state.setup.route == TEAM
-    return model.Task(
-        task.id, task.title, brief, task.owner, task.depends_on, able=_able(state, task), judged=True, talks=talks
-    )
+    finish = REQUEST_RESULT if change.asked else {}
+    able, talks = _able(state, task), state.setup.route == TEAM
+    return model.Task(task.id, task.title, brief, task.owner, task.depends_on, finish, able, judged=True, talks=talks)
 
 
 def _able(state: State, task: Task) -> list[str]:

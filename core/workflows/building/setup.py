@@ -8,6 +8,7 @@ from plenum.core.repository.workspace import Workspace
 from plenum.core.settings.model import Gates, Settings
 from plenum.core.values import Json
 from plenum.core.workflows.building.beads import Bead
+from plenum.core.workflows.review.handover import FixOrder
 
 SINGLE, WORKTREES, TEAM = "single", "worktrees", "team"
 
@@ -44,8 +45,25 @@ class Setup(Workspace):
     """Nobody is there to approve a command."""
     prompt: str = ""
     check_in: float = 300
+    detected: bool = False
+    """The commands were worked out from the repository, since no config names any."""
+    unready: bool = False
+    """The person chose to go on though a command cannot run yet."""
+    project_trusted: bool = False
+    """A teammate's own command runs in the sandbox without asking."""
+    typed_checks: tuple[str, ...] = ()
+    knowledge: str = ""
+    """The project's instructions for agents, and a list of its files."""
+    findings: tuple[str, ...] = ()
+    """What the gate found, beyond its conditions."""
+    fix: FixOrder | None = None
+
+    @property
+    def has_commands(self) -> bool:
+        configured = Settings(commands=self.commands, gates=self.gates).shell_commands()
+        return bool(configured or (self.plan and self.plan.commands()))
 
     def names(self, command: str) -> bool:
         """Whether the config or the person's plan holds this command. Any other was written by a model."""
         configured = Settings(commands=self.commands, gates=self.gates).shell_commands()
-        return command in (*configured, *(self.plan.commands() if self.plan else ()))
+        return command in (*configured, *self.typed_checks, *(self.plan.commands() if self.plan else ()))

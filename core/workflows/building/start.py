@@ -11,13 +11,11 @@ from plenum.core.formats.plan import Plan, PlanFile, Task, read_plan_file
 from plenum.core.formats.plan.approval import PlanStatus
 from plenum.core.formats.plan.model import MAX_TASKS
 from plenum.core.repository.allowed_commands import allows
-from plenum.core.repository.branches import find_origin
-from plenum.core.repository.sandbox import find_sandbox
-from plenum.core.repository.worktree_folders import worktrees_folder
-from plenum.core.settings.load import project_commands
-from plenum.core.settings.model import Settings
+from plenum.core.repository.overview import about_project
+from plenum.core.repository.project_commands import untrusted, workspace_for
+from plenum.core.settings.model import Commands, Settings
 from plenum.core.settings.places import lies_in, project_folder
-from plenum.core.settings.trust import is_trusted
+from plenum.core.settings.trust import project_is_trusted
 from plenum.core.teamwork.model import LEAD, PERSON
 from plenum.core.teamwork.request import TYPED, title_of
 from plenum.core.teamwork.roles import Role, cast
@@ -28,8 +26,10 @@ from plenum.core.text.plain import counted, one_line
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
 from plenum.core.workflows.building.beads import ready_beads
+from plenum.core.workflows.building.fixing import plan_of
 from plenum.core.workflows.building.roster import warnings
 from plenum.core.workflows.building.setup import SINGLE, TEAM, Setup
+from plenum.core.workflows.review.handover import FixOrder
 
 BUILDER = "builder"
 USUAL_TEMPLATE, USUAL_PROFILE = "implementation", "module-owner"
@@ -55,11 +55,32 @@ def new_build(
     route: str | None = None,
     facts: Json | None = None,
 ) -> Start:
-    """`standing` says what the gates made of a plan. Raises `BadInput` before anything is spent or changed."""
+    """`plan_status` says what the gates made of a plan. Raises `BadInput` before anything is spent or changed."""
+    plan, approval = _approved_plan(Path(flags.plan), flags, plan_status) if flags.plan is not None else (None, None)
+    return _start(request, settings, flags, plan, approval, route, facts)
+
+
+def new_fix(order: FixOrder, settings: Settings) -> Start:
+    """A branch that starts from the version that was reviewed."""
+    return _start(None, settings, BuildFlags(auto=order.auto), plan_of(order), None, SINGLE, None, order)
+
+
+def _start(
+    request: str | None,
+    settings: Settings,
+    flags: BuildFlags,
+    plan: Plan | None,
+    approval: PlanStatus | None,
+    route: str | None,
+    facts: Json | None,
+    order: FixOrder | None = None,
+) -> Start:
     if os.name != "posix":
         raise CannotRun("A team that writes code needs a POSIX shell. On Windows, run Plenum under WSL.")
-    plan, approval = _approved_plan(Path(flags.plan), flags, plan_status) if flags.plan is not None else (None, None)
-    origin, project = find_origin(Path.cwd()), project_folder()
+    workspace, unseen = workspace_for(settings, project := project_folder())
+    origin = workspace.origin
+    if order:
+        origin = origin.model_copy(update={"commit": order.commit, "uncommitted": False})
     alone = plan and plan.owners == {BUILDER: ("**",)}
     library, route = Library(project), route or (SINGLE if alone else TEAM)
     template = library.of_sort(flags.template or USUAL_TEMPLATE, BuildTemplate)
@@ -73,12 +94,17 @@ def new_build(
         title = title_of(Source(name=TYPED, text=request))
         plan = _alone(title, request) if route == SINGLE else None
     roles = _cast(plan, template, library, settings)
-    untrusted = _untrusted(project, [*project_commands(), *(plan.commands() if plan else ())], flags)
-    sandbox, approved = find_sandbox(), approval if approval and approval.status == "approved" else None
+    commands, notices = workspace.commands, list(library.profiles.notices)
+    found = [command for _, command in commands if command and commands != settings.commands]
+    if flags.auto and not flags.trust and any(it in unseen and not allows(flags.allow, it) for it in found):
+        # Nobody asked for these commands, so nobody is stopped for not having accepted them.
+        notices.append(f"No tests will run. Pass --trust to use what this project seems to need: {'; '.join(found)}")
+        commands, unseen, found = Commands(), tuple(each for each in unseen if each not in found), []
+    waiting = _untrusted([*unseen, *untrusted(project, plan.commands() if plan else ())], flags)
+    approved = approval if approval and approval.status == "approved" else None
     setup = Setup(
+        **vars(workspace.model_copy(update={"origin": origin, "commands": commands})),
         request=request or "",
-        origin=origin,
-        folder=str(worktrees_folder()),
         route=route,
         template=flags.template,
         guidance=template.guidance if route == TEAM else "",
@@ -92,19 +118,20 @@ def new_build(
         always_approve=template.approval,
         beads=tuple(beads),
         beads_sync=flags.beads_sync,
-        commands=settings.commands,
         gates=settings.gates,
-        untrusted=untrusted,
+        untrusted=waiting,
         trusts=flags.trust,
         allow=tuple(filter(str.strip, flags.allow)),
         auto=flags.auto,
-        keys=tuple(endpoint.key_env for endpoint in settings.endpoints.values() if endpoint.key_env),
-        environment=settings.environment,
-        no_sandbox=None if sandbox.name else sandbox.detail,
         prompt=settings.prompt,
         check_in=settings.check_in,
+        detected=bool(found),
+        project_trusted=flags.trust or project_is_trusted(project),
+        knowledge=about_project(Path(origin.root)),
+        findings=approved.findings if approved else (),
+        fix=order,
     )
-    notices = [*library.profiles.notices, *_notices(setup), *(warnings(plan) if plan else ())]
+    notices += [*_notices(setup), *(warnings(plan) if plan else ())]
     return Start("build", title, setup.model_dump(mode="json"), {role.seat: role.model for role in roles}, notices)
 
 
@@ -156,17 +183,18 @@ def _cast(plan: Plan | None, template: BuildTemplate, library: Library, settings
     return roles if list(plan.owners.values()) == [("**",)] and roles else [*roles, library.lead(settings)]
 
 
-def _untrusted(project: Path, commands: Sequence[str], flags: BuildFlags) -> tuple[str, ...]:
-    unseen = (command for command in dict.fromkeys(commands) if not is_trusted(project, [command]))
-    untrusted = tuple(command for command in unseen if flags.trust or not allows(flags.allow, command))
-    if untrusted and flags.auto and not flags.trust:
-        listed = "".join(f"\n  {command}" for command in untrusted)
+def _untrusted(unseen: Sequence[str], flags: BuildFlags) -> tuple[str, ...]:
+    waiting = tuple(command for command in dict.fromkeys(unseen) if flags.trust or not allows(flags.allow, command))
+    if waiting and flags.auto and not flags.trust:
+        listed = "".join(f"\n  {command}" for command in waiting)
         raise BadInput(f"The project or the plan would run these commands:{listed}\nRead them, then pass --trust.")
-    return untrusted
+    return waiting
 
 
 def _notices(setup: Setup) -> list[str]:
     origin, notices = setup.origin, []
+    if setup.detected and (setup.trusts or not setup.untrusted):
+        notices += [f"The project's {name} command: {command}" for name, command in setup.commands if command]
     if setup.skipped_gate:
         notices.append("The gate is skipped: nobody has approved this plan.")
     if origin.uncommitted:

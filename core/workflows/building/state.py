@@ -13,7 +13,8 @@ from plenum.core.repository.globs import Reservations
 from plenum.core.repository.shell import Ran
 from plenum.core.repository.workspace import Place
 from plenum.core.repository.worktree_folders import worktree_name
-from plenum.core.teamwork.model import Job, JobState
+from plenum.core.settings.model import Commands
+from plenum.core.teamwork.model import LEAD, Job, JobState
 from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools.conversation import Call
 from plenum.core.text.plain import one_line
@@ -21,10 +22,12 @@ from plenum.core.text.templates import Templates
 from plenum.core.workflows.building.lint import LintError
 from plenum.core.workflows.building.ownership import Named, Ownership
 from plenum.core.workflows.building.procedures import Procedures
+from plenum.core.workflows.building.results import Reach, Tested, Verdict
 from plenum.core.workflows.building.setup import WORKTREES, Setup
+from plenum.core.workflows.review.handover import Fix
 
 PROMPTS = Templates(Path(__file__).parent / "prompts")
-Phase = Literal["trust", "draft", "prepare", "work", "finish", "beads", "done"]
+Phase = Literal["trust", "ready", "draft", "prepare", "work", "finish", "beads", "done"]
 UNDER_WAY: tuple[JobState, ...] = ("working", "checking", "submitted")
 
 
@@ -41,7 +44,7 @@ class Change:
     approved: bool = False
     proposal: str = ""
     mends: bool = False
-    """It is no task of the plan: it answers the linter or the idle gate."""
+    """It is no task of the plan: it answers the linter, the tests or the idle gate."""
     catching_up: bool = False
     judged: int = 0
     """The last submission that went to the gate."""
@@ -50,6 +53,10 @@ class Change:
     diff: Diff | None = None
     checks: list[Ran] = field(default_factory=list)
     commit: str | None = None
+    asked: str = ""
+    """The words of the request that it answers, if it was added after the plan."""
+    reopens: "Change | None" = None
+    fix: Fix | None = None
 
     @property
     def awaits_approval(self) -> bool:
@@ -68,14 +75,24 @@ class Branch:
     lint_commit: str | None = None
     new_errors: list[LintError] = field(default_factory=list)
     old_errors: int = 0
-    tests: Ran | None = None
+    tests: Tested | None = None
+    repairs: int = 0
+    reach: Reach | None = None
     diff: Diff | None = None
+    finished: tuple[str, Commands] | None = None
+    """The head and the commands that these results are of."""
 
 
 class State:
     def __init__(self, setup: Setup, run: str, now: datetime, written_in: Callable[[], int]) -> None:
         self.setup, self.run, self.now = setup, run, now
+        self._written_in = written_in
         self.phase: Phase = "trust"
+        self.project_trusted = setup.project_trusted
+        self.ready = True
+        """False while the commands are tried, which holds all other work."""
+        self.baseline: Tested | None = None
+        """The tests, before the team began."""
         self.trusted = setup.trusts or not setup.untrusted
         self.closed = False
         """The finish has begun, so no task of the plan can be taken up until it is over."""
@@ -91,16 +108,24 @@ class State:
         """Each seat and path, as it was spelt."""
         self.requests: dict[str, str | None] = {}
         """By folded path: None while the lead thinks, then why it went to nobody."""
-        self.always: set[str] = set()
+        self.always: set[tuple[str, bool]] = set()
+        """Each command, and whether it has the network."""
         self.asks: list[Call] = []
-        """The commands and plans that wait for the person, oldest first."""
+        """The commands, plans and questions that wait for the person, oldest first."""
         self.undone: list[tuple[str, str]] = []
         """Each seat and path."""
         self.unchecked: set[str] = set()
         """Seats that have worked since they last passed the idle gate."""
         self.idling: set[str] = set()
         self.idle_refusals: dict[str, int] = {}
-        self.lint_rounds = 0
+        self.lint_rounds = self.repair_rounds = 0
+        self.added: dict[str, Change] = {}
+        self.later: list[Callable[[], None]] = []
+        """What the person asked for during or after the finish. It opens the work again."""
+        self.steered: list[str] = []
+        """How the work has come to differ from the plan."""
+        self.answers: list[tuple[str, str]] = []
+        """Each question of the lead's, and the person's answer."""
         self.warnings: list[str] = []
         self.beads: dict[str, str | None] = {}
         """None if it was closed, or else why not."""
@@ -109,6 +134,49 @@ class State:
     def date(self) -> str:
         """As git writes one."""
         return f"{int(self.now.timestamp())} {self.now:%z}"
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the entries now being applied were written with repairs, requests and a trusted sandbox."""
+        return self._written_in() >= 3
+
+    @property
+    def voice(self) -> str:
+        """The pane in which the run's own chores show."""
+        return LEAD if LEAD in self.team.teammates else next(iter(self.team.teammates))
+
+    def verdict(self, branch: Branch) -> Verdict:
+        return branch.tests.verdict(self.baseline) if branch.tests else "none ran"
+
+    def when_open(self, action: Callable[[], None]) -> None:
+        self.later.append(action) if self.closed else action()
+
+    def change_setup(self, **fields: object) -> None:
+        self.setup = self.setup.model_copy(update=fields)
+
+    def briefing(self) -> str:
+        free = self.project_trusted and not self.setup.no_sandbox
+        values = {"setup": self.setup, "plan": self.plan, "answers": self.answers, "baseline": self.baseline}
+        return PROMPTS.render("briefing", free=free, **values)
+
+    def set_check(self, id: str, command: str) -> None:
+        change = self.changes[id]
+        change.task, change.checks = change.task.model_copy(update={"check": command}), []
+        assert self.plan
+        tasks = tuple(change.task if task.id == id else task for task in self.plan.tasks)
+        self.plan = self.plan.model_copy(update={"tasks": tasks})
+        self.change_setup(typed_checks=(*self.setup.typed_checks, command), plan=self.setup.plan and self.plan)
+
+    def criteria(self) -> list[tuple[str, str, list[Task]]]:
+        """Each success criterion's id and text, with the tasks that serve it, those that reopen them included."""
+        if not (plan := self.plan):
+            return []
+        named = [(id, text, [t for t in plan.tasks if id in t.covers]) for id, text in plan.acceptance.items()]
+        rows = named or [(task.id, task.done_when, [task]) for task in plan.tasks if task.done_when]
+        for change in self.changes.values():
+            for _, _, tasks in rows if change.reopens else ():
+                tasks += [change.task] * any(change.reopens and task.id == change.reopens.task.id for task in tasks)
+        return rows
 
     def root_of(self, seat: str) -> str:
         return str(Path(self.setup.folder, self.run, worktree_name(self.run, seat)))

@@ -1,4 +1,4 @@
-"""The tools of a teammate who writes. Each call waits for a ruling in `rulings`."""
+"""The tools of a teammate who writes. Each call waits for a ruling in `permissions`."""
 
 from plenum.core.engine.shapes import Fields, Flag, Words
 from plenum.core.teamwork.tools.spec import Exact, ToolSpec
@@ -39,7 +39,7 @@ MOVE_FILE = ToolSpec(
 RUN = ToolSpec(
     "run",
     "Run a shell command in your worktree. Whatever it changes outside your own files is undone.",
-    Fields({"command": Words(limit=2_000)}),
+    Fields({"command": Words(limit=2_000), "network": Flag("It needs the network. The person is asked.")}),
     lambda given: f"$ {given['command']}",
     held=True,
 )
@@ -57,5 +57,22 @@ PROPOSE_PLAN = ToolSpec(
     lambda _: "proposing a plan",
     held=True,
 )
+ASK_PERSON = ToolSpec(
+    "ask_person",
+    "Ask the person, where a wrong guess would waste the work and the repository cannot tell. It returns their answer.",
+    Fields({"question": Words("One short question, with the choices that you see.", 400)}),
+    lambda _: "asking you",
+    held=True,
+)
+ADD_TASK = ToolSpec(
+    "add_task",
+    "Give a teammate a new task in its own files, for a change that the person has asked you for.",
+    Fields(
+        {"owner": Words("A teammate's name.", 60), "task": Words("What to do. Its first line is its title.", 1_500)}
+    ),
+    lambda given: f"adding a task for {given['owner']}",
+    held=True,
+)
+LEAD_TOOLS = (ASK_PERSON, ADD_TASK)
 EDITS = (WRITE_FILE, EDIT_FILE, DELETE_FILE, MOVE_FILE)
 WRITER_TOOLS = (*EDITS, RUN, REQUEST_FILE, PROPOSE_PLAN)

@@ -9,14 +9,15 @@ from plenum.core.repository.branches import Conflict, Repository
 from plenum.core.repository.workspace import Place, blocking
 from plenum.core.repository.worktree_folders import remove_worktrees
 from plenum.core.settings.places import project_folder
-from plenum.core.settings.trust import trust
+from plenum.core.settings.trust import trust, trust_project
 from plenum.core.text.plain import printable
 from plenum.core.values import Json
 from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 
 
 async def note_trust(worktrees: Worktrees, chore: Chore) -> Json:
-    trust(project_folder(worktrees.directory), worktrees.setup.untrusted)
+    trust(project := project_folder(worktrees.directory), chore.arguments["commands"])
+    trust_project(project)
     return {}
 
 

@@ -10,6 +10,8 @@ from plenum.core.repository.workspace import Place, blocking
 from plenum.core.values import Json
 from plenum.core.workflows.building.beads import close_bead, sync_beads
 from plenum.core.workflows.building.chores.performer import Performer, Worktrees
+from plenum.core.workflows.building.chores.reach import reach
+from plenum.core.workflows.building.chores.readiness import UNTOUCHED, baseline, run_tests
 from plenum.core.workflows.building.lint import over, sort_errors
 
 
@@ -26,7 +28,7 @@ async def lint(worktrees: Worktrees, chore: Chore) -> Json:
             commit = await blocking(worktrees.repository.commit, settled.tree, commit, "Lint", chore.arguments["date"])
     now, before = await _linted(worktrees, Place(place.worktree, commit, commit), files), None
     if now and now.code != 0:
-        before = await _linted(worktrees, Place("_base", start, start), files)
+        before = await _linted(worktrees, Place(UNTOUCHED, start, start), files)
     new, old = sort_errors(now, before, set(files))
     return {"commit": commit, "new": [error.model_dump() for error in new[:500]], "old": old}
 
@@ -43,7 +45,7 @@ async def _linted(worktrees: Worktrees, place: Place, files: Sequence[str]) -> R
 
 async def test(worktrees: Worktrees, chore: Chore) -> Json:
     async with worktrees.at(chore.arguments["place"]) as worktree:
-        return (await worktrees.command(worktree, worktrees.setup.commands.test or "")).brief().model_dump()
+        return (await run_tests(worktrees, worktree)).model_dump()
 
 
 async def close_beads(worktrees: Worktrees, chore: Chore) -> Json:
@@ -61,3 +63,4 @@ async def sync(worktrees: Worktrees, chore: Chore) -> Json:
 
 
 CHORES: dict[str, Performer] = {"lint": lint, "test": test, "close_beads": close_beads, "sync_beads": sync}
+CHORES |= {"baseline": baseline, "reach": reach}

@@ -17,7 +17,7 @@ from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 from plenum.core.workflows.building.gates import conflict_markers, loose_ends
 from plenum.core.workflows.building.landing import failure
 from plenum.core.workflows.building.ownership import Ownership
-from plenum.core.workflows.building.tools import EDITS, RUN
+from plenum.core.workflows.building.tools import EDITS, RUN, WRITE_FILE
 
 SHOWN = 6_000
 """Characters of one edit's diff that are journaled for the screen."""
@@ -41,7 +41,7 @@ async def run(worktrees: Worktrees, chore: Chore) -> Json:
     place: Place = given["place"]
     ownership: Ownership = given["ownership"]
     async with worktrees.at(place) as worktree:
-        network = given["command"] == worktrees.setup.commands.setup
+        network = given["network"] or given["command"] == worktrees.setup.commands.setup
         own = not worktrees.setup.names(given["command"])
         ran = (await worktrees.command(worktree, given["command"], network=network, own=own)).brief(given["limit"])
         try:
@@ -67,6 +67,23 @@ async def inspect(worktrees: Worktrees, chore: Chore) -> Json:
     problems = [*conflict_markers(patch := raw.partition("\0\0")[2]), *loose_ends(patch)]
     ran = [] if problems else await _checks(worktrees, place, chore.arguments["commands"], chore.arguments["task"])
     return {"diff": read_diff(raw).model_dump(), "problems": problems, "ran": [one.model_dump() for one in ran]}
+
+
+async def check(worktrees: Worktrees, chore: Chore) -> Json:
+    task = chore.arguments["task"]
+    return (await _checks(worktrees, chore.arguments["place"], [task.check], task))[0].model_dump()
+
+
+async def plant(worktrees: Worktrees, chore: Chore) -> Json:
+    """Writes a reviewer's test into a task's work, over whatever has become of it."""
+    place, proof = chore.arguments["place"], chore.arguments["proof"]
+    async with worktrees.at(place) as worktree:
+        editor = Editor(worktree, chore.seat or "", chore.arguments["ownership"])
+        given = {"path": proof.path, "content": proof.content}
+        try:
+            return {"tree": await blocking(editor.carry_out, WRITE_FILE.name, given, place.base)}
+        except Refused as refusal:
+            return {"refused": str(refusal)}
 
 
 async def idle(worktrees: Worktrees, chore: Chore) -> Json:
@@ -111,4 +128,4 @@ def _changed(chore: Chore, tree: str, patch: str, undone: Sequence[str] = (), ou
 
 
 CHORES: dict[str, Performer] = {tool.name: edit for tool in EDITS}
-CHORES |= {RUN.name: run, "inspect": inspect, "idle": idle, "vet": vet}
+CHORES |= {RUN.name: run, "inspect": inspect, "idle": idle, "vet": vet, "check": check, "plant": plant}

@@ -1,6 +1,7 @@
 """What opens in a build: a task with its diff, a branch, the meter and the summary."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from plenum.core.engine.board import METER, OUTCOME, Details, Line, Span, Tone, heading, line
 from plenum.core.engine.log import RunLog
@@ -11,10 +12,19 @@ from plenum.core.teamwork import view
 from plenum.core.teamwork.model import Job
 from plenum.core.teamwork.roles import why_model
 from plenum.core.text.plain import counted, one_line
+from plenum.core.workflows.building.setup import Setup
 from plenum.core.workflows.building.state import Branch, Change, State
-from plenum.core.workflows.building.view.board import STAGES, VERDICTS, ask_line, branch_lines
+from plenum.core.workflows.building.view.board import STAGES, ask_line
 from plenum.core.workflows.building.view.diffs import diff_lines, size
-from plenum.core.workflows.building.view.summary import criteria, merge_commands, status, warnings
+from plenum.core.workflows.building.view.summary import (
+    changed_branches,
+    changed_since_approval,
+    criteria,
+    left_undone,
+    merge_commands,
+    warnings,
+)
+from plenum.core.workflows.building.view.verdicts import branch_lines, verdict
 
 _CRITERIA: dict[str, tuple[str, Tone, str]] = {
     "checked": ("✓", "good", "its checks passed"),
@@ -29,7 +39,7 @@ def details(state: State, ref: str, run: RunLog) -> Details | None:
     if ref == METER:
         return Details("Tasks and files", (*_needs(state), *_tasks(state), *_files(state), *_cautions(state)))
     if branch := state.branches.get(ref.removeprefix("branch:")):
-        return Details(branch.name, tuple(_branch(branch)))
+        return Details(branch.name, tuple(_branch(state, branch)))
     if (opened := view.details(state.team, ref)) and (change := state.changes.get(ref.removeprefix("task:"))):
         return Details(opened.title, (*opened.blocks, *_change(change)))
     return opened
@@ -72,30 +82,51 @@ def _ran(ran: Ran) -> Iterator[Line]:
         yield from (line(Span(f"  {row}", "dim")) for row in ran.output.rstrip().split("\n")[-20:] if row)
 
 
-def _results(branch: Branch) -> Iterator[Line]:
-    verdicts = branch_lines(branch)
-    yield from verdicts[: branch.linted]
+def _results(state: State, branch: Branch) -> Iterator[Line]:
+    yield from branch_lines(state, branch)
     yield from (line(f"  {one_line(error.text)}", hang=4) for error in branch.new_errors[:20])
-    yield from verdicts[branch.linted :]
-    if branch.tests and branch.tests.code != 0:
-        yield from _ran(branch.tests)
+    if branch.reach and (missed := branch.reach.missed):
+        yield line(Span(f"The tests did not notice when this was broken on purpose: {', '.join(missed)}", "dim"))
+    if not (tested := branch.tests):
+        if branch.head != state.setup.origin.commit and branch.finished:
+            fix = "Name them under commands.test in .plenum/config.yaml, then resume this run."
+            yield line(Span(f"! No tests were run. {fix}", "warn"), hang=2)
+        return
+    new = tested.new_since(state.baseline)
+    for title, names in ("New", new), ("Failing before the work", [it for it in tested.failed if it not in new]):
+        if names:
+            yield line(Span(f"{title}: ", "dim"), one_line(", ".join(names[:10]) + ", …" * bool(names[10:])), hang=2)
+    if state.verdict(branch) == "fail":
+        if tested.is_like(state.baseline):
+            yield line("They failed in this way before the work too, so they say nothing of the change.")
+        yield from _ran(tested)
 
 
-def _branch(branch: Branch) -> Iterator[Line]:
-    yield from _results(branch)
+def _branch(state: State, branch: Branch) -> Iterator[Line]:
+    yield from _results(state, branch)
     if branch.diff:
         yield from _diff(branch.diff, "The whole diff", branch.name)
 
 
+def page(state: State, run: RunLog) -> Details | None:
+    """What the room turns to: the commands that wait for trust, or the outcome with its diffs."""
+    if not state.trusted:
+        return Details("Trust these commands?", tuple(_needs(state)))
+    if state.phase != "done":
+        return None
+    diffs = (_diff(one.diff, "The diff", one.name) for one in changed_branches(state) if one.diff)
+    return Details("The result", (*_outcome(state, run), *chain.from_iterable(diffs)))
+
+
 def _outcome(state: State, run: RunLog) -> Iterator[Line]:
     setup, over = state.setup, state.phase in ("beads", "done")
-    verdict = VERDICTS[status(state)] if over else Span(f"Not finished. Next: {STAGES[state.phase].lower()}", "strong")
+    first = verdict(state) if over else Span(f"Not finished. Next: {STAGES[state.phase].lower()}", "strong")
     waits = not state.trusted or bool(state.asks or state.team.needs_person())
     if not state.run:
-        verdict = Span("Not started", "strong")
+        first = Span("Not started", "strong")
     elif waits:
-        verdict = Span("? Needs you", "warn")
-    yield line(verdict, Span(f"  {setup.route}{f', {setup.template}' if setup.template else ''}", "dim"))
+        first = Span("? Needs you", "warn")
+    yield line(first, Span(f"  {setup.route}{f', {setup.template}' if setup.template else ''}", "dim"))
     if setup.skipped_gate:
         yield line(Span("! The gate was skipped: nobody approved this plan.", "warn"))
     yield from _needs(state)
@@ -106,6 +137,10 @@ def _outcome(state: State, run: RunLog) -> Iterator[Line]:
             yield line(f"{seat}  {run.model_of(seat)}", Span(f"  {why_model(run, seat, setup.reasons[seat])}", "dim"))
         yield from _files(state)
         return
+    since = "Changed since approval" if setup.gate else "Changed since the start"
+    for title, said in ("Left undone", left_undone(state) if over else []), (since, changed_since_approval(state)):
+        yield from [heading(title)] * bool(said)
+        yield from (line(f"· {one_line(text[:400])}", hang=2) for text in said)
     if rows := criteria(state):
         yield heading("Success criteria")
     for row in rows:
@@ -119,9 +154,7 @@ def _outcome(state: State, run: RunLog) -> Iterator[Line]:
         yield heading(branch.name)
         files = ", ".join(branch.diff.files[:12]) + ", …" * (len(branch.diff.files) > 12)
         yield line(size(branch.diff), Span(f"  {files}", "dim"), ref=f"branch:{branch.name}")
-        yield from _results(branch)
-        if not setup.commands.test:
-            yield line(Span("! No tests were run. Name them under commands.test in .plenum/config.yaml.", "warn"))
+        yield from _results(state, branch)
     for id, why in state.beads.items():
         yield line(Span(f"✗ bead {id} is still open: {why}", "bad") if why else Span(f"✓ bead {id} closed", "good"))
     yield from _cautions(state)
@@ -141,11 +174,25 @@ def _outcome(state: State, run: RunLog) -> Iterator[Line]:
 
 def _needs(state: State) -> Iterator[Line]:
     if not state.trusted:
-        yield line(Span("These commands come from the project or the plan. Say /trust to let them run.", "warn"))
-        yield from (line(f"  $ {command}", hang=4) for command in state.setup.untrusted)
+        yield from _commands(state.setup)
     yield from (ask_line(state, call) for call in state.asks)
     if (stuck := view.notice(state.team)).spans:
         yield stuck
+
+
+def _commands(setup: Setup) -> Iterator[Line]:
+    source = "were worked out from the repository" if setup.detected else "come from the project or the plan"
+    yield line(Span(f"These commands {source}.", "warn"))
+    names = {command: name for name, command in setup.commands}
+    for command in setup.untrusted:
+        yield line(Span(f"  {names.get(command, 'check'):<8}", "dim"), Span(f"$ {command}", "strong"), hang=12)
+    yield line()
+    if setup.no_sandbox:
+        yield line("They run with no sandbox. Any other command of a teammate's is put to you first.")
+    else:
+        yield line("They run in a sandbox, where only setup has the network. So do teammates' own, without asking.")
+    other = " /skip builds without them, and `commands` in .plenum/config.yaml replaces them." * setup.detected
+    yield line(f"Say /trust to let them run.{other}")
 
 
 def _tasks(state: State) -> Iterator[Line]:
@@ -162,9 +209,13 @@ def _task(job: Job, change: Change) -> Line:
             Span("✓ ", "good"),
             Span(f"{change.commit[:7]}, {size(change.diff)}", "dim" if change.diff.files else "warn"),
         )
+    elif job.state == "done" and job.result:
+        mark, note = Span("✓ ", "good"), Span(one_line(job.result["summary"]))
     else:
         mark = Span("✗ ", "bad") if job.state in ("failed", "stuck") else Span("○ ", "dim")
         note = Span(f"{job.state}{': ' * bool(job.why)}{one_line(job.why[:400])}", "warn" if job.why else "dim")
+    if change.fix and change.commit:
+        note = Span(f"{note.text} · {'its test passes' if change.fix.proof else 'it had no test'}", note.tone)
     what = one_line(f"{job.task.id} {job.task.title}")
     return line(mark, what, Span(f"  {job.seat or 'unclaimed'} · ", "dim"), note, ref=f"task:{job.task.id}", hang=2)
 

@@ -6,7 +6,7 @@ from plenum.core.repository.diffs import parse_diff
 from plenum.core.text.plain import counted
 
 _TONES: dict[str, Tone] = {"+": "good", "-": "bad", " ": "plain"}
-GLIMPSE = 3
+PRINTED, CHANGED = 4, 40
 
 
 def size(diff: Diff) -> str:
@@ -25,9 +25,8 @@ def diff_lines(patch: str) -> list[Line]:
 
 def glimpse(patch: str, output: str, ref: str) -> list[Line]:
     """The first lines of an edit and the last of a command's output. The task's details have the rest."""
-    changed = [
-        one.spans[0] for one in diff_lines(patch) if one.spans[0].tone in ("good", "bad") and one.text[1:].strip()
-    ]
+    changed = [one.spans[0] for one in diff_lines(patch) if not (one.heading or one.text.startswith("@@"))]
+    more = [Span(f"… {counted(len(changed) - CHANGED, 'more line')}", "dim")] if changed[CHANGED:] else []
     printed = [Span(row, "dim") for row in output.split("\n") if row.strip()]
-    spans = [*printed[-GLIMPSE:], *changed[:GLIMPSE]]
-    return [line(Span(f"  {span.text[:100]}", span.tone), ref=ref, hang=3) for span in spans]
+    spans = [*printed[-PRINTED:], *changed[:CHANGED], *more]
+    return [line(Span(f"  {span.text[:200]}", span.tone), ref=ref, hang=3) for span in spans]

@@ -2,24 +2,55 @@
 
 import shlex
 
-from plenum.core.formats.plan.model import json_id
-from plenum.core.teamwork.model import Job
+from plenum.core.formats.plan.model import Task, json_id
+from plenum.core.teamwork.model import PERSON, Job
+from plenum.core.teamwork.tools.conversation import Call
 from plenum.core.values import Json
-from plenum.core.workflows.building.permissions import change_of
+from plenum.core.workflows.building.permissions import change_of, wants_network
 from plenum.core.workflows.building.state import Branch, State
-from plenum.core.workflows.building.tools import RUN
+from plenum.core.workflows.building.tools import ASK_PERSON, RUN
 
 
 def status(state: State) -> str:
     """Once it is over."""
     if not state.plan or any(job.state != "done" for job in state.planned()):
         return "incomplete"
-    return "tests_failed" if any(one.tests and one.tests.code != 0 for one in state.branches.values()) else "built"
+    return "tests_failed" if any(state.verdict(one) == "fail" for one in state.branches.values()) else "built"
+
+
+def changed_branches(state: State) -> list[Branch]:
+    return [branch for branch in state.branches.values() if branch.head != state.setup.origin.commit]
+
+
+def doubt(state: State, branch: Branch) -> str | None:
+    """Why the tests do not vouch for a branch."""
+    if (verdict := state.verdict(branch)) in ("fail", "none ran"):
+        return "The tests fail" if verdict == "fail" else "No tests ran"
+    return "The tests do not reach the change" if branch.reach and branch.reach.reaches is False else None
+
+
+def proven(state: State) -> bool:
+    return status(state) == "built" and not any(doubt(state, branch) for branch in changed_branches(state))
 
 
 def merge_commands(state: State) -> list[str]:
-    built = [branch for branch in state.branches.values() if branch.head != state.setup.origin.commit]
-    return [f"git merge {shlex.quote(branch.name)}" for branch in built] if state.phase in ("beads", "done") else []
+    ready = [branch for branch in changed_branches(state) if state.verdict(branch) != "fail"]
+    return [f"git merge {shlex.quote(branch.name)}" for branch in ready] if state.phase in ("beads", "done") else []
+
+
+def left_undone(state: State) -> list[str]:
+    """What the person asked for after the plan, and did not get."""
+    jobs, teammates = state.team.jobs, state.team.teammates.values()
+    lost = ((change, jobs[id]) for id, change in state.added.items() if id in jobs and jobs[id].state != "done")
+    unread = (letter for teammate in teammates for letter in teammate.mailbox if letter.sender == PERSON)
+    return [
+        *(f"{job.task.id} {change.task.title}: {job.why or job.state}" for change, job in lost),
+        *(f"{letter.to} has not read: {letter.text}" for letter in unread),
+    ]
+
+
+def changed_since_approval(state: State) -> list[str]:
+    return [*state.steered, *(f"The lead gave {path} to {seat}" for seat, path in state.granted)]
 
 
 def warnings(state: State) -> list[str]:
@@ -30,41 +61,46 @@ def warnings(state: State) -> list[str]:
 
 def criteria(state: State) -> list[Json]:
     """`checked` if each of its tasks passed a check that Plenum ran; `claimed` if one rests on a teammate's word."""
-    if not (plan := state.plan):
-        return []
-    named = [(id, text, [t for t in plan.tasks if id in t.covers]) for id, text in plan.acceptance.items()]
     rows = []
-    for id, text, tasks in named or [(task.id, task.done_when, [task]) for task in plan.tasks if task.done_when]:
+    for id, text, tasks in state.criteria():
         done = tasks and all(state.team.jobs[task.id].state == "done" for task in tasks)
-        standing = "unmet" if not done else "checked" if all(task.check for task in tasks) else "claimed"
+        standing = (
+            "unmet" if not done else "checked" if all(_passed_its_check(state, task) for task in tasks) else "claimed"
+        )
         rows.append({"id": id, "text": text, "status": standing, "tasks": [json_id(task.id) for task in tasks]})
     return rows
 
 
+def _passed_its_check(state: State, task: Task) -> bool:
+    """A task that was reopened for failing its check has passed it once the task that took it up has."""
+    passed = any(ran.command == task.check and ran.code == 0 for ran in state.changes[task.id].checks)
+    later = (one.task for one in state.changes.values() if one.reopens and one.reopens.task.id == task.id)
+    return passed or any(one.check == task.check and _passed_its_check(state, one) for one in later)
+
+
 def summary(state: State) -> Json:
     setup = state.setup
-    asks = [
-        {"seat": call.seat, "task": json_id(change_of(state, call).task.id)}
-        | ({"command": call.input["command"]} if call.tool is RUN else {"plan": call.input["plan"]})
-        for call in state.asks
-    ]
     return {
         "route": setup.route,
         "template": setup.template,
         "branch": next(iter(state.branches), None) if state.run else None,
         "base": setup.origin.commit,
         "tasks": [_task(state, job) for job in state.planned()],
-        "branches": [_branch(branch) for branch in state.branches.values() if state.run],
+        "branches": [_branch(state, branch) for branch in state.branches.values() if state.run],
         "criteria": criteria(state),
         "gate": setup.gate,
         "skipped_gate": setup.skipped_gate,
         "conditions": list(setup.conditions),
         "sandboxed": not setup.no_sandbox,
         "untrusted": [] if state.trusted else list(setup.untrusted),
-        "waiting": asks,
+        "waiting": [_ask(state, call) for call in state.asks],
         "undone": [{"seat": seat, "path": path} for seat, path in state.undone],
         "beads": [{"id": id, "closed": not why, "error": why} for id, why in state.beads.items()],
         "warnings": warnings(state),
+        "commands": setup.commands.model_dump() | {"detected": setup.detected},
+        "changed_since_approval": changed_since_approval(state),
+        "left_undone": left_undone(state),
+        "fixes": setup.fix and setup.fix.review,
         "merge": merge_commands(state),
     }
 
@@ -82,12 +118,36 @@ def _task(state: State, job: Job) -> Json:
     }
 
 
-def _branch(branch: Branch) -> Json:
+def _ask(state: State, call: Call) -> Json:
+    if call.tool is ASK_PERSON:
+        return {"seat": call.seat, "task": None, "question": call.input["question"]}
+    whose = {"seat": call.seat, "task": json_id(change_of(state, call).task.id)}
+    if call.tool is RUN:
+        return whose | {"command": call.input["command"], "network": wants_network(state, call)}
+    return whose | {"plan": call.input["plan"]}
+
+
+def _tests(state: State, branch: Branch) -> Json | None:
+    if not (tested := branch.tests):
+        return None
+    new = tested.new_since(state.baseline)
+    return {
+        "command": tested.command,
+        "passed": tested.code == 0,
+        "verdict": state.verdict(branch),
+        "new": new,
+        "old": [name for name in tested.failed if name not in new],
+        "repairs": branch.repairs,
+        "reach": branch.reach and branch.reach.model_dump(mode="json"),
+    }
+
+
+def _branch(state: State, branch: Branch) -> Json:
     lint = {"new": [error.text for error in branch.new_errors], "old": branch.old_errors, "commit": branch.lint_commit}
     return {
         "name": branch.name,
         "commit": branch.head,
         "diff": branch.diff and branch.diff.model_dump(mode="json", include={"files", "added", "removed"}),
         "lint": lint if branch.linted else None,
-        "tests": branch.tests and {"command": branch.tests.command, "passed": branch.tests.code == 0},
+        "tests": _tests(state, branch),
     }

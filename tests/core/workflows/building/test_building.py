@@ -197,7 +197,8 @@ def test_a_branch_that_the_user_has_checked_out_is_not_moved(claude, plenum):
     assert plenum("resume", id, "--json").json["status"] == "built"
 
 
-def test_clean_keeps_uncommitted_work_unless_told_and_the_run_can_still_resume(claude, plenum):
+def test_clean_keeps_uncommitted_work_unless_told_and_the_run_can_still_resume(claude, plenum, monkeypatch):
+    b.without_sandbox(monkeypatch)
     project(task(1, "backend"))
     untouched = build(plenum, "--steps", "0").json["run"]
     claude.answer = scripted({1: [write("server/half.py"), run("sleep 0")]})

@@ -103,7 +103,8 @@ def test_with_no_sandbox_that_is_said(claude, plenum, monkeypatch):
     assert "--  sandbox" in plenum("doctor").out
 
 
-def test_with_nobody_to_ask_only_allowed_commands_and_the_projects_run(claude, plenum):
+def test_with_no_sandbox_and_nobody_to_ask_only_allowed_commands_and_the_projects_run(claude, plenum, monkeypatch):
+    b.without_sandbox(monkeypatch)
     project(config={"commands": {"test": "echo the tests ran"}})
     commands = ["touch server/a", "touch server/b; touch server/c", "mkdir server/d", "echo the tests ran", "git stash"]
     claude.answer = scripted({1: list(map(run, commands))})
@@ -135,7 +136,8 @@ async def test_in_the_room_nothing_runs_before_the_person_trusts_it(claude):
     assert engine.run.status == "built"
 
 
-async def test_approvals_queue_without_stopping_the_other_teammates(claude):
+async def test_approvals_queue_without_stopping_the_other_teammates(claude, monkeypatch):
+    b.without_sandbox(monkeypatch)
     project(task(1, "backend"), task(2, "frontend"))
     append = run("echo x >> server/log")
     claude.answer = scripted({1: [append, append, append, run("rm server/store.py")], 2: [write("web/new")]})

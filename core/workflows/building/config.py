@@ -1,0 +1,66 @@
+"""A config that has changed since the build began takes effect when the build is resumed or retried."""
+
+from pathlib import Path
+
+from plenum.core.engine.acts import Act, Parsed
+from plenum.core.repository.project_commands import untrusted
+from plenum.core.settings.load import load_settings, project_commands
+from plenum.core.settings.model import Commands, Gates
+from plenum.core.settings.places import project_folder
+from plenum.core.values import Json
+from plenum.core.workflows.building.readiness import try_commands
+from plenum.core.workflows.building.state import State
+
+
+class Reconfigure(Act[State], tag="reconfigure"):
+    commands: Json
+    gates: Json
+    environment: list[str]
+    detected: bool
+    untrusted: list[str]
+
+    def apply(self, state: State) -> None:
+        setup = state.setup
+        checks = setup.plan.commands() if setup.plan else ()
+        waiting = () if state.trusted else (each for each in setup.untrusted if each in checks or self.detected)
+        state.change_setup(
+            commands=Commands(**self.commands),
+            gates=Gates(**self.gates),
+            environment=tuple(self.environment),
+            detected=self.detected,
+            untrusted=tuple(dict.fromkeys([*self.untrusted, *waiting])),
+            unready=False,
+        )
+        state.trusted = not state.setup.untrusted
+        if state.phase != "trust":
+            state.when_open(lambda: None)
+            if state.ready:
+                state.procedures.start("config", try_commands(state))
+
+
+class TryAgain(Act[State], tag="again"):
+    """What /retry is where no task has failed. A halted run needs only the act itself to go on."""
+
+    def apply(self, state: State) -> None:
+        if state.phase == "done":
+            for branch in state.branches.values():
+                branch.finished = None
+            state.when_open(lambda: None)
+
+
+def changed_config(state: State, directory: Path) -> Parsed | None:
+    """Commands that were worked out stand until the config names some."""
+    setup, settings = state.setup, load_settings(directory)
+    detected = setup.detected and settings.commands == Commands()
+    commands = setup.commands if detected else settings.commands
+    if (commands, settings.gates, settings.environment) == (setup.commands, setup.gates, setup.environment):
+        return None
+    act = Reconfigure(
+        commands=commands.model_dump(),
+        gates=settings.gates.model_dump(mode="json"),
+        environment=list(settings.environment),
+        detected=detected,
+        untrusted=list(untrusted(project_folder(directory), project_commands(directory))),
+    )
+    changes = [f"{name} is {now or 'gone'}" for name, now in commands if now != getattr(setup.commands, name)]
+    return act, f"changed the config{': ' * bool(changes)}{', '.join(changes)}"
