@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from plenum.core.repository.installed_tools import CERTIFICATES, TOOL_FOLDERS
+
 _HARMLESS = re.compile(
     r"PATH|HOME|USER|LOGNAME|SHELL|SHLVL|PWD|OLDPWD|_|HOSTNAME|TZ|LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|"
     r"MONETARY|NUMERIC|TIME)|TERM|COLORTERM|TERM_PROGRAM|COLUMNS|LINES|NO_COLOR|CI|EDITOR|VISUAL|PAGER|TMPDIR|TMP|TEMP|"
@@ -13,13 +15,15 @@ _HARMLESS = re.compile(
     r"VIRTUAL_ENV|CONDA_(PREFIX|DEFAULT_ENV)|PYENV_(ROOT|VERSION)|PYTHON(PATH|HOME|UTF8|IOENCODING|UNBUFFERED)|"
     r"NODE_(ENV|PATH)|NVM_(DIR|BIN)|(PNPM|VOLTA|CARGO|RUSTUP|JAVA|GRADLE_USER|MAVEN|ANDROID|GEM)_HOME|GEM_PATH|"
     r"RUSTUP_TOOLCHAIN|GO(PATH|ROOT|BIN|CACHE|MODCACHE)|(RBENV|DOTNET)_ROOT|ASDF_(DATA_)?DIR|SDKROOT|DEVELOPER_DIR|"
-    r"CC|CXX|(C|CXX|CPP|LD)FLAGS|(LD_LIBRARY|DYLD_LIBRARY|LIBRARY|PKG_CONFIG)_PATH|PLENUM_(HOME|NAME|MODEL|THEME)"
+    r"CC|CXX|(C|CXX|CPP|LD)FLAGS|(LD_LIBRARY|DYLD_LIBRARY|LIBRARY|PKG_CONFIG)_PATH|PLENUM_(HOME|NAME|MODEL|THEME)|"
+    rf"{TOOL_FOLDERS.pattern}|{CERTIFICATES.pattern}"
 )
 _SECRET = re.compile(
     r"^(ANTHROPIC|OPENAI|OPENROUTER|AWS|PLENUM)_|(KEYS?|TOKENS?|SECRETS?|PASSWORD|PASSWD)(_|$)"
     r"|(^|_)(AUTH|CREDENTIALS?|PASS|PASSPHRASE|PAT|COOKIE)(_|$)",
     re.IGNORECASE,
 )
+_PROXY = re.compile(r"(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 _PASSWORD = re.compile(r"PWD|PASS|PIN$|SECRET", re.IGNORECASE)
 _STEERS_GIT = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_(COUNT|VALUE|PARAMETERS))")
 _SIGNED_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
@@ -30,8 +34,9 @@ def variables_for(keys: Collection[str], added: Collection[str], network: bool, 
     """The setup command keeps URLs that hold a password, since a proxy or a package index may need one."""
 
     def usual(name: str, value: str) -> bool:
-        safe = not _SECRET.search(name) and (network or not _SIGNED_IN_URL.search(value))
-        return safe and (not own or bool(_HARMLESS.fullmatch(name)))
+        safe = not _SECRET.search(name) and ((network and not own) or not _SIGNED_IN_URL.search(value))
+        proxy = network and _PROXY.fullmatch(name) and "@" not in value
+        return safe and (not own or bool(proxy or _HARMLESS.fullmatch(name)))
 
     return {
         name: value

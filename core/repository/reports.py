@@ -48,6 +48,10 @@ _CAUSES = [
         r"ModuleNotFoundError: No module named '(.+?)'|Cannot find (?:module|package) '(.+?)'",
         f"The module {{}} is missing. Commit it, or have commands.setup {_CONFIG} install it.",
     ),
+    (
+        r"Interrupted: (\d+ errors?) during collection",
+        "pytest met {} while loading tests, and ran none. Mend those files, and commit them.",
+    ),
     (r"^(ImportError while loading conftest .+)", 'It says "{}" Mend that file, and commit it.'),
     (r"^\S*sh: (?:-c: )?(?:line )?\d+: ([Ss]yntax error.*)", f'The shell says "{{}}". {_CORRECT}'),
 ]
@@ -94,7 +98,7 @@ def ran_no_tests(ran: Ran) -> bool:
 def failed_tests(output: str) -> list[str]:
     """Names that are the same from one run to the next, in the order of their first mention."""
     lines = [line.rstrip()[:1_000] for line in output.splitlines()]
-    readers = (_one_line_each, _jest, _mocha, _tap, _node_spec, _go)
+    readers = (_one_line_each, _ava, _jest, _mocha, _tap, _node_spec, _go)
     return list(dict.fromkeys(name for read in readers for name in read(lines)))
 
 
@@ -115,14 +119,13 @@ _ONE_LINE = [
         r"test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED",
         r"(.+?) --- FAILED",
         r" FAIL  (.+?)(?: \[ .* \])?",
-        r"  ✘ \[fail\]: (.+?)(?: (?:Error thrown in test|Rejected promise returned by test))?",
-        r"  ✘ (?:\d+ )?(?:Uncaught exception in )(.+)",
+        r"  (?:✘ )?Uncaught exception in (.+)",
     )
 ]
 
 
 def _one_line_each(lines: list[str]) -> Iterator[str]:
-    """pytest, cargo, vitest, ava and unittest."""
+    """pytest, cargo, vitest, unittest, and a file that ava could not load."""
     for line in lines:
         if found := next(filter(None, (pattern.fullmatch(line) for pattern in _ONE_LINE)), None):
             yield found[1]
@@ -132,6 +135,14 @@ def _one_line_each(lines: list[str]) -> Iterator[str]:
                 yield name
             else:
                 yield place if place.endswith(f".{name}") else f"{place}.{name}"
+
+
+def _ava(lines: list[str]) -> Iterator[str]:
+    """A title runs on into its message. Further down it has a line to itself."""
+    alone = {line[2:] for line in lines if line.startswith("  ")}
+    for text in (line.removeprefix("  ✘ [fail]: ") for line in lines if line.startswith("  ✘ [fail]: ")):
+        starts = (text[:end] for end in range(len(text), 0, -1) if text[end : end + 1] in ("", " "))
+        yield next((start for start in starts if start in alone), text)
 
 
 def _jest(lines: list[str]) -> Iterator[str]:
@@ -144,7 +155,7 @@ def _jest(lines: list[str]) -> Iterator[str]:
 
 
 def _mocha(lines: list[str]) -> Iterator[str]:
-    """After "2 failing", each title is spread over ever deeper lines, and ends in a colon."""
+    """After "2 failing", each title is spread over ever deeper lines. The error is less deep."""
     number = 0
     title: list[str] | None = None
     for line in lines:
@@ -152,11 +163,11 @@ def _mocha(lines: list[str]) -> Iterator[str]:
             number = 1
         elif number and line.startswith(start := f"  {number}) "):
             number, title, line = number + 1, [], line.removeprefix(start)
+        elif title and not line.startswith(" " * 7):
+            yield " ".join(title).removesuffix(":")
+            title = None
         if title is not None:
             title.append(line.strip())
-            if line.endswith(":") or not line:
-                yield " ".join(title).strip().removesuffix(":")
-                title = None
 
 
 def _tap(lines: list[str]) -> Iterator[str]:

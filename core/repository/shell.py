@@ -4,18 +4,26 @@ import asyncio
 import contextlib
 import os
 import re
+import shlex
 import signal
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
+from plenum.core.repository.caches import cache_variables
+from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.environment import masked, variables_for
+from plenum.core.repository.installed_tools import forget_tools, search_path
+from plenum.core.repository.isolation import installs_packages, isolated, venv_step
 from plenum.core.repository.sandbox import Sandbox
+from plenum.core.repository.visibility import view_for
 from plenum.core.text.plain import printable
 from plenum.core.values import Frozen
 
 MAX_SECONDS = 600
 MAX_OUTPUT = 1_000_000
+# Python trusts bytecode whose source has the same size and second, which a quick edit can have.
+_FIXED = {"NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Plenum holds the other end of this shell's stdin. However Plenum ends, kill -9 included, the read returns.
 _LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
@@ -80,24 +88,67 @@ async def run_command(
     added: Collection[str] = (),
     variables: Mapping[str, str] | None = None,
     seconds: float = MAX_SECONDS,
+    checkout: Checkout | None = None,
+    shared: Path | None = None,
 ) -> Ran:
-    """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones."""
-    given = variables_for(keys, added, network, own) | _fixed(temp, bool(sandbox.name))
-    own_programs = [str(worktree / folder) for folder in (".venv/bin", "node_modules/.bin")]
-    given["PATH"] = os.pathsep.join([*own_programs, given.get("PATH", os.defpath)])
-    given.pop("VIRTUAL_ENV", None)
+    """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones.
+
+    The project's command with the `network` is its setup, which alone sees the home and fills the `shared` caches.
+    """
+    setup, support = network and not own, temp.with_name(f"{temp.name}.support")
+    installs, caches = setup or installs_packages(command), shared or temp / "shared"
+
+    def prepare() -> tuple[list[str], dict[str, str], str | None]:
+        temp.mkdir(parents=True, exist_ok=True)
+        given = variables_for(keys, added, network, own)
+        # The person opens a path to the sandbox by naming it: in a command, or in a variable that they pass on.
+        named = [path for name in added if name in given for path in search_path(name)]
+        named += [] if own else _paths_in(command)
+        step = None
+        if checkout:
+            given = isolated(given, worktree, temp, support, checkout, installs)
+            step = venv_step(command, worktree, temp, support) if installs else None
+        given |= _FIXED | {"TMPDIR": str(temp)}
+        if not sandbox.name:
+            return [], given, step
+        given |= cache_variables(temp, caches, setup)
+        view = view_for(
+            worktree,
+            checkout,
+            writable=[temp, *[caches] * setup],
+            readable=[support, caches],
+            named=named,
+            with_home=setup,
+            support=support,
+        )
+        return sandbox.around(view, network), given, step
+
+    try:
+        around, given, step = prepare()
+    except OSError as error:
+        raise CannotRun(f"A command could not be prepared: {error}. Mend that and resume.") from None
+    given |= variables or {}
+    if step and (made := await _run(step, around, worktree, given, seconds)).code != 0:
+        return made.model_copy(update={"command": command})
+    ran = await _run(command, around, worktree, given, seconds)
+    if ran.code != 0:
+        # The person may now install what was missing.
+        forget_tools()
+    return ran
+
+
+async def _run(command: str, around: list[str], worktree: Path, given: dict[str, str], seconds: float) -> Ran:
     loop = asyncio.get_running_loop()
-    temp.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
         (theirs, _), (output, written) = pipes = os.pipe(), os.pipe()
         for end in (*pipes[0], *pipes[1]):
             stack.callback(os.close, end)
         try:
             process = await asyncio.create_subprocess_exec(
-                *("sh", "-c", _LIFELINE, "sh", *sandbox.around(worktree, temp, network), "sh", "-c"),
+                *("sh", "-c", _LIFELINE, "sh", *around, "sh", "-c"),
                 command.encode(),
                 cwd=worktree,
-                env=given | dict(variables or {}),
+                env=given,
                 stdin=theirs,
                 stdout=written,
                 stderr=written,
@@ -128,7 +179,10 @@ def _relative(output: str, worktree: Path) -> str:
     )
 
 
-def _fixed(temp: Path, confined: bool) -> dict[str, str]:
-    caches = {name: str(temp / "cache") for name in ("XDG_CACHE_HOME", "npm_config_cache") if confined}
-    # Python trusts bytecode whose source has the same size and second, which a quick edit can have.
-    return caches | {"TMPDIR": str(temp), "NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
+def _paths_in(command: str) -> list[Path]:
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return []
+    found = (re.fullmatch(r"(?:[\w-]+=)?(~?/.*?);?", word) for word in words)
+    return [Path(each[1]).expanduser() for each in found if each]

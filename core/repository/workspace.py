@@ -10,6 +10,7 @@ from typing import Generic, ParamSpec, TypeVar
 
 from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Origin, Repository
+from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.git import GitFailed
 from plenum.core.repository.sandbox import Sandbox, find_sandbox
 from plenum.core.repository.shell import Ran, run_command
@@ -64,6 +65,7 @@ class Worktrees(Generic[W]):
         self.repository, self.folder = Repository(setup.origin), Path(setup.folder, run)
         self._worktrees: dict[str, Worktree] = {}
         self._sandbox: Sandbox | None = None
+        self._checkout = Checkout(Path(setup.origin.root), Path(setup.origin.git_dir))
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @contextlib.asynccontextmanager
@@ -112,6 +114,8 @@ class Worktrees(Generic[W]):
             own=own,
             added=self.setup.environment,
             variables=variables,
+            checkout=self._checkout,
+            shared=self.folder / "caches",
         )
 
     async def _make(self, worktree: Worktree, commit: str) -> None:

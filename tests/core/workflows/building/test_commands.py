@@ -78,7 +78,7 @@ async def test_no_key_is_in_a_commands_environment(monkeypatch, sandbox):
 
 @sandboxed
 async def test_the_sandbox_allows_writes_only_in_the_worktree_and_its_temp_folder():
-    ran = await shell('touch inside "$TMPDIR/scratch"; touch ../outside', find_sandbox())
+    ran = await shell('touch inside "$TMPDIR/scratch"; touch ../outside; test -w /usr', find_sandbox())
     assert ran.code != 0 and not Path("outside").exists()
     assert Path("work/inside").exists() and Path("temp/scratch").exists()
 

@@ -1,0 +1,55 @@
+"""Where package managers keep their files in the sandbox, in which the user's home cannot be written."""
+
+import os
+import re
+from pathlib import Path
+
+from plenum.core.repository.installed_tools import cargo_home, data_home, entries, search_path, text_of
+
+_DOWNLOADS = {"PIP_CACHE_DIR": "pip", "UV_CACHE_DIR": "uv", "npm_config_cache": "npm", "POETRY_CACHE_DIR": "poetry"}
+"""Needed only to install."""
+_STORES = {
+    "GOMODCACHE": "go/pkg/mod",
+    "GOPATH": "go",
+    "COREPACK_HOME": "corepack",
+    "YARN_GLOBAL_FOLDER": "yarn",
+    "npm_config_store_dir": "pnpm",
+    "pnpm_config_store_dir": "pnpm",
+}
+"""Tests read from them."""
+
+
+def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
+    """A run's worktrees have one folder `shared`. Only a command that `installs` may write to it."""
+    own = temp / "cache"
+    folders = {"XDG_CACHE_HOME": own, "XDG_STATE_HOME": temp / "state", "GOCACHE": own / "go-build"}
+    folders |= {name: (shared if installs else own) / folder for name, folder in _DOWNLOADS.items()}
+    stores = _STORES | {"CARGO_HOME": "cargo"}
+    pythons = next(iter(search_path("UV_PYTHON_INSTALL_DIR")), data_home() / "uv/python")
+    if not any(entry.name[0] != "." for entry in entries(pythons)):
+        stores["UV_PYTHON_INSTALL_DIR"] = "pythons"
+    if installs:
+        _carry_cargo_settings(shared / "cargo")
+        folders["npm_config_devdir"] = shared / "node-gyp"
+    # Where no setup has filled a store, the user's own serves, read-only.
+    filled = {name: shared / folder for name, folder in stores.items()}
+    folders |= {name: folder for name, folder in filled.items() if installs or _holds_a_folder(folder)}
+    if "COREPACK_HOME" not in folders and "COREPACK_HOME" not in os.environ:
+        folders["COREPACK_HOME"] = Path.home() / ".cache/node/corepack"
+    # Each is a mount of its own, and a hard link cannot cross from one to another.
+    return {name: str(folder) for name, folder in folders.items()} | {"UV_LINK_MODE": "copy"}
+
+
+def _holds_a_folder(folder: Path) -> bool:
+    return any(entry.is_dir(follow_symlinks=False) for entry in entries(folder))
+
+
+def _carry_cargo_settings(home: Path) -> None:
+    """Cargo looks for its mirrors beside its downloads. The tokens stay behind a link that only setup can follow."""
+    try:
+        home.mkdir(parents=True)
+    except FileExistsError:
+        return
+    settings = text_of(cargo_home() / "config.toml") or text_of(cargo_home() / "config")
+    (home / "config.toml").write_bytes(os.fsencode(re.sub(r"(?m)^.*\b(token|secret-key)\s*=.*$", "", settings)))
+    (home / "credentials.toml").symlink_to(cargo_home() / "credentials.toml")
