@@ -100,16 +100,19 @@ class Build:
     FILES = {"1": "server/one.py", "2": "web/two.txt", "3": "server/three.py"}  # noqa: RUF012
 
     def __init__(self, dice):
-        builds.project(
-            builds.task(1, "backend"), builds.task(2, "frontend"), builds.task(3, "backend", depends_on=[1, 2])
-        )
+        tasks = builds.task(1, "backend"), builds.task(2, "frontend"), builds.task(3, "backend", depends_on=[1, 2])
+        self.breaks = dice.random() < 0.5
+        """The first task then fails the tests, until a repair adds the file that they want beside its own."""
+        test = "test ! -f server/one.py || grep -q new server/one.py" + " && test -f server/repair.py" * self.breaks
+        builds.project(*tasks, config={"commands": {"test": test.replace("|| ", "|| { ") + "; }"}})
         self.head = git(".", "rev-parse", "HEAD")
         self.command = ["team", "--plan", "plan.yaml", "--skip-gate", "--trust"]
 
     def answer(self, call):
         """It writes until it is told that it has, so a reply lost to a fault does not put it out of step."""
         wrote = any(block.get("name") == "write_file" for block in call.blocks)
-        path = self.FILES.get(builds.task_of(call))
+        id = builds.task_of(call) or ""
+        path = "server/repair.py" if id.startswith("repair:backend") else self.FILES.get(id)
         return builds.Use(builds.write(path)) if path and not wrote and "write_file" in call.tools else None
 
     def allows(self, result):
@@ -118,10 +121,15 @@ class Build:
 
     def check(self, result, events, exact):
         done = [task["id"] for task in result["tasks"] if task["status"] == "done"]
-        assert (result["status"] == "built") == (len(done) == 3)
-        if done:
-            assert builds.changes(result["branch"]) == {self.FILES[str(id)]: "A" for id in done}
-            assert len(builds.subjects(result["branch"])) == len(done)
+        changed = builds.changes(result["branch"]) if done else {}
+        repaired = changed.pop("server/repair.py", None) is not None
+        failing = self.breaks and 1 in done and not repaired
+        assert (result["status"] == "built") == (len(done) == 3 and not failing)
+        assert not (failing and result["merge"]) and changed == {self.FILES[str(id)]: "A" for id in done}
+        assert not done or len(builds.subjects(result["branch"])) == len(done) + repaired
+        if result["status"] == "built":
+            assert result["branches"][0]["tests"]["reach"]["noticed"] == ["server/one.py"]
+            assert builds.shown(result["branch"], "server/one.py") == "new"
         assert git(".", "rev-parse", "HEAD") == self.head and git(".", "status", "--porcelain") == ""
         assert result["status"] == "needs_person" or builds.worktrees() == []
 

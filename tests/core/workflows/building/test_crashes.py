@@ -64,3 +64,27 @@ def test_a_run_killed_at_every_moment_of_a_task_resumes_to_the_same_tree(claude,
     assert not b.worktrees() and not lock.exists() and not b.processes_with(id)
     assert not list(Path(os.environ["PLENUM_HOME"], "worktrees").iterdir())
     git(".", "fsck", "--strict")
+
+
+def test_a_run_killed_in_each_run_of_its_tests_resumes_to_the_same_proof(claude, plenum, monkeypatch, tmp_path_factory):
+    """The tests run four times: before the work, on the branch, after the repair, and on a file that was broken."""
+    count = tmp_path_factory.mktemp("runs") / "count"
+    # Every other run kills the Plenum that started it. Only with no sandbox can it count, or reach that process.
+    test = f'echo >> {count}; test $(($(wc -l < {count}) % 2)) = 0 || kill -9 "$PPID"; grep -q "^NOTES" server/store.py'
+    project(config={"commands": {"test": test}})
+    broken, mended = write("server/store.py", "oops\n"), write("server/store.py", "NOTES = {}\n")
+    claude.answer = scripted({1: [broken], "repair:backend:1": [mended]})
+    b.program(folder := tmp_path_factory.mktemp("bin"), "bwrap", "#!/bin/sh\nexit 1\n")
+    variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+    command = ("team", "--plan", "plan.yaml", "--skip-gate", "--trust", "--json")
+
+    for arguments in (command, *[("resume", "--json")] * 3):
+        with spawn(*arguments, env=variables) as process:
+            assert process.wait(60) == -signal.SIGKILL
+    b.without_sandbox(monkeypatch)
+    done = plenum("resume", "--json").json
+
+    tests = done["branches"][0]["tests"]
+    assert (done["status"], tests["repairs"], tests["reach"]["noticed"]) == ("built", 1, ["server/store.py"])
+    assert b.shown(done["branch"], "server/store.py") == "NOTES = {}" and len(b.subjects(done["branch"])) == 2
+    assert len(claude.calls) == 4 and not b.worktrees()
