@@ -1,11 +1,14 @@
 """The user's repository. A build adds objects, branches under plenum/ and worktrees to it, and nothing else."""
 
+import contextlib
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun
+from plenum.core.repository.filters import attribute, explained, untouched, why_unusable, without_downloads
 from plenum.core.repository.git import GitFailed, commit_of, git_line
+from plenum.core.repository.signing import is_signed_copy, signed_commit, wants_signatures
 from plenum.core.repository.strict_git import Git
 from plenum.core.repository.worktree_folders import worktrees_folder
 from plenum.core.text.plain import printable
@@ -24,6 +27,8 @@ class Origin(Frozen):
     commit: str
     uncommitted: bool
     author: tuple[str, str]
+    notices: tuple[str, ...] = ()
+    """What a team cannot do in this repository as it is set up, each with the fix."""
 
 
 class Diff(Frozen):
@@ -42,6 +47,8 @@ def find_origin(folder: Path) -> Origin:
     try:
         root, git_dir = Git(folder)("rev-parse", "--show-toplevel", "--git-common-dir").split("\n")
     except GitFailed as error:
+        if "repository extension" in error.said:
+            raise BadInput(f"This git is too old for the repository. Put a newer one on your PATH. {error}") from None
         if "not a git repository" not in error.said:
             raise BadInput(f"A team cannot build in {folder}: {error.said}. Start in a checkout.") from None
         raise BadInput(
@@ -60,9 +67,25 @@ def find_origin(folder: Path) -> Origin:
         root=root,
         git_dir=str((folder / git_dir).resolve()),
         commit=commit,
-        uncommitted=bool(Git(Path(root))("status", "--porcelain", "--", ".", ":(exclude).plenum")),
+        uncommitted=_has_uncommitted_work(Path(root), folder / git_dir),
         author=(printable(name), printable(rest.partition(">")[0])) if name else ("Plenum", "plenum@localhost"),
+        notices=_unusable_filters(Git(Path(root))),
     )
+
+
+def _has_uncommitted_work(root: Path, git_dir: Path) -> bool:
+    git = Git(root, *without_downloads(git_dir))
+    try:
+        rows = git.listed("status", "--porcelain", "-z", "--no-renames", "--", ".", ":(exclude).plenum")
+    except GitFailed as error:
+        raise explained(error) from None
+    return any(row[:2] != " M" for row in rows) or len(untouched(git, root, [row[3:] for row in rows])) < len(rows)
+
+
+def _unusable_filters(git: Git) -> tuple[str, ...]:
+    examples = {driver: path for path, driver in attribute(git, "filter", git.listed("ls-files", "-z")).items()}
+    found = ((path, why_unusable(git, driver)) for driver, path in examples.items())
+    return tuple(f"The team cannot change files such as {printable(path)}, since {why}" for path, why in found if why)
 
 
 @dataclass(frozen=True)
@@ -99,10 +122,31 @@ class Repository:
 
     def commit(self, tree: str, parent: str, message: str, at: str) -> str:
         """The same arguments give the same commit, so one that a crash cut short is never made twice."""
-        values = {"NAME": self.origin.author[0], "EMAIL": self.origin.author[1], "DATE": at}
-        signed = {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in values.items()}
-        text = f"{printable(message).strip()}\n".encode()
-        return self.git("commit-tree", "--no-gpg-sign", "-p", parent, f"{tree}^{{tree}}", stdin=text, env=signed)
+        arguments, text = ("-p", parent, f"{tree}^{{tree}}"), f"{printable(message).strip()}\n".encode()
+        who = self._identity | {"GIT_AUTHOR_DATE": at, "GIT_COMMITTER_DATE": at}
+        plain = self.git("commit-tree", "--no-gpg-sign", *arguments, stdin=text, env=who)
+        if not wants_signatures(checkout := self._checkout):
+            return plain
+        # No two signatures are alike, so a commit that reached its branch before the crash has to be found there.
+        for row in self.git("for-each-ref", "--format=%(objectname) %(parent)", "refs/heads/plenum/").splitlines():
+            if row.split()[1:] == [parent] and is_signed_copy(self.git, row.split()[0], plain):
+                return row.split()[0]
+        return signed_commit(checkout, arguments, text, who)
+
+    def check_signing(self) -> None:
+        """Raises `CannotRun` if commits are to be signed and cannot be."""
+        if wants_signatures(checkout := self._checkout):
+            signed_commit(checkout, (f"{self.origin.commit}^{{tree}}",), b"A trial of signing\n", self._identity)
+
+    @property
+    def _checkout(self) -> Git:
+        """Git with the config of the user's checkout, which `includeIf` or `config.worktree` may make its own."""
+        return Git(Path(self.origin.root)) if Path(self.origin.root, ".git").exists() else self.git
+
+    @property
+    def _identity(self) -> dict[str, str]:
+        values = dict(zip(("NAME", "EMAIL"), self.origin.author, strict=True))
+        return {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in values.items()}
 
     def tip(self, branch: str) -> tuple[str, str]:
         """Its commit, and the folder that has it checked out. Either may be empty."""
@@ -117,10 +161,18 @@ class Repository:
             return was
         if checkout and not Path(checkout).is_relative_to(worktrees_folder()):
             raise CannotRun(f"{branch} is checked out in {checkout}, so it cannot move. Switch away, then resume.")
-        Path(self.origin.git_dir, f"{ref}.lock").unlink(missing_ok=True)
-        name, email = self.origin.author
-        signed = {"GIT_COMMITTER_NAME": name, "GIT_COMMITTER_EMAIL": email}
-        self.git("update-ref", "--create-reflog", "--no-deref", "-m", "plenum", ref, commit, env=signed)
+        if not was and commit == self.origin.commit:
+            # A branch is not begun, nor its tasks paid for, if they could not be committed.
+            self.check_signing()
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            Path(self.origin.git_dir, f"{ref}.lock").unlink()
+        try:
+            self.git("update-ref", "--create-reflog", "--no-deref", "-m", "plenum", ref, commit, env=self._identity)
+        except GitFailed:
+            # This lock is on every ref, so it may be another program's.
+            if (lock := Path(self.origin.git_dir, "reftable", "tables.list.lock")).exists():
+                raise CannotRun(f"The refs are locked. If no git is running, remove {lock}. Then resume.") from None
+            raise
         return was or None
 
 

@@ -1,6 +1,8 @@
 """Runs the git program: no shell, no prompt, no hook, and nothing written that was not asked for."""
 
+import contextlib
 import os
+import signal
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +13,7 @@ from plenum.core.errors import CannotRun
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _DIFF_SETTINGS = ("GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS")
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+_NO_ASKING = {"SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 _CONFIG = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "-c", "color.ui=false")
 
 
@@ -21,22 +24,43 @@ class GitFailed(CannotRun):
 
 
 def git(
-    folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    ok: tuple[int, ...] = (0,),
+    unattended: float | None = None,
 ) -> bytes:
-    """What the command printed. An exit code that is not in `ok` raises `GitFailed`."""
+    """What the command printed. An exit code that is not in `ok` raises `GitFailed`.
+
+    `unattended` is for a command that starts ssh or a signer: it gets no terminal to ask on, and that many seconds.
+    """
     inherited = {name: value for name, value in os.environ.items() if name not in (*_REDIRECTS, *_DIFF_SETTINGS)}
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             ["git", "-C", str(folder), "--no-pager", *_CONFIG, *arguments],
-            input=stdin,
-            capture_output=True,
-            env={**inherited, **_FIXED, **(env or {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**inherited, **_FIXED, **(_NO_ASKING if unattended else {}), **(env or {})},
+            start_new_session=bool(unattended),
         )
     except FileNotFoundError:
         raise CannotRun("The git program was not found. Install git, and put it on your PATH.") from None
-    if done.returncode not in ok:
-        raise GitFailed(arguments[0], done.stderr.decode("utf-8", "replace").strip())
-    return done.stdout
+    with process:
+        try:
+            printed, said = process.communicate(stdin, unattended)
+        except BaseException as error:
+            if unattended and os.name == "posix":
+                with contextlib.suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            if isinstance(error, subprocess.TimeoutExpired):
+                raise GitFailed(arguments[0], f"there was no answer in {unattended:g} seconds") from None
+            raise
+    if process.returncode not in ok:
+        raise GitFailed(arguments[0], said.decode("utf-8", "replace").strip())
+    return printed
 
 
 def git_line(folder: Path, *arguments: str) -> str | None:

@@ -9,6 +9,7 @@ from plenum.core.repository.git import GitFailed, git
 _SETTINGS = {
     "core.splitIndex": "false",
     "core.sparseCheckout": "false",
+    "index.sparse": "false",
     "core.untrackedCache": "false",
     "core.ignoreStat": "false",
     "core.safecrlf": "false",
@@ -16,6 +17,8 @@ _SETTINGS = {
     "diff.suppressBlankEmpty": "false",
     "submodule.recurse": "false",
     "i18n.commitEncoding": "utf-8",
+    # All the refs of a reftable repository share one lock, for which git would wait a tenth of a second.
+    "reftable.lockTimeout": "5000",
 }
 _OPTIONS = [word for name, value in _SETTINGS.items() for word in ("-c", f"{name}={value}")]
 
@@ -25,14 +28,28 @@ class Git:
         self._folder, self._options, self._variables = folder, options, variables
 
     def __call__(
-        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, ok: tuple[int, ...] = (0,)
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        ok: tuple[int, ...] = (0,),
+        unattended: float | None = None,
     ) -> str:
         """What it printed, without the last line end. A file name that is not UTF-8 survives the round trip."""
         variables = {**self._variables, **(env or {})}
         try:
-            printed = git(self._folder, *_OPTIONS, *self._options, *arguments, stdin=stdin, env=variables, ok=ok)
+            printed = git(
+                self._folder,
+                *_OPTIONS,
+                *self._options,
+                *arguments,
+                stdin=stdin,
+                env=variables,
+                ok=ok,
+                unattended=unattended,
+            )
         except GitFailed as error:
-            raise GitFailed(arguments[0], error.said) from None
+            raise GitFailed(next(word for word in arguments if word != "-c" and "=" not in word), error.said) from None
         return os.fsdecode(printed).removesuffix("\n")
 
     def listed(self, *arguments: str) -> list[str]:

@@ -5,6 +5,7 @@ tree, so nothing is done twice. Plenum keeps an index of its own here and never 
 that a teammate does with `git` hides a change.
 """
 
+import contextlib
 import os
 import re
 import shutil
@@ -15,9 +16,11 @@ from pathlib import Path
 
 from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Repository
-from plenum.core.repository.git import git_line
+from plenum.core.repository.filters import attribute, explained
+from plenum.core.repository.git import GitFailed, git_line
 from plenum.core.repository.strict_git import Git, separated
 from plenum.core.repository.worktree_folders import remove
+from plenum.core.repository.worktree_index import WorktreeIndex
 from plenum.core.text.plain import printable
 
 MayWrite = Callable[[str], bool]
@@ -40,14 +43,14 @@ class Worktree:
         self._private = folder / "private" / name
         self.temp = folder / "temp" / name
         self._admin = Path(repository.origin.git_dir, "worktrees", name)
-        self._index, self._excludes = self._private / "index", self._private / "excludes"
-        self._git = Git(
-            self.path,
-            *(f"--git-dir={self._admin}", f"--work-tree={self.path}", "-c", f"core.excludesFile={self._excludes}"),
-            GIT_INDEX_FILE=str(self._index),
-        )
+        self._own = WorktreeIndex(self.path, self._admin, self._private)
+        self._index, self._excludes = self._own.file, self._own.excludes
         self.holds: tuple[str, str] | None = None
         """The commit that it started from and the tree that is on disk, if they are known."""
+
+    @property
+    def _git(self) -> Git:
+        return self._own.git
 
     @property
     def ready(self) -> bool:
@@ -68,7 +71,13 @@ class Worktree:
         shutil.copyfile(self.path / ".git", self._private / "pointer")
         self.temp.mkdir(parents=True, exist_ok=True)
         self.holds = None
-        self.restore(commit, commit)
+        # With the user's sparse patterns, a teammate's own `git reset --hard` would remove files.
+        remove(self._admin / "info" / "sparse-checkout")
+        self._share_keys()
+        try:
+            self.restore(commit, commit)
+        except GitFailed as error:
+            raise explained(error) from None
 
     def mark_ready(self) -> None:
         """What the setup command made stays in place, and out of every commit."""
@@ -89,6 +98,7 @@ class Worktree:
         if not known:
             for lock in (self._private / "index.lock", self._admin / "HEAD.lock", self._admin / "index.lock"):
                 lock.unlink(missing_ok=True)
+            (self._admin / "reftable" / "tables.list.lock").unlink(missing_ok=True)
             self._mend_pointer()
         self._git("read-tree", "--reset", "-u", tree)
         if not known:
@@ -104,7 +114,7 @@ class Worktree:
         undone: dict[str, None] = {}
         # Undoing one change can show another: a link may have stood in for a folder.
         for _ in range(_ROUNDS):
-            new, changed = self._changes()
+            new, changed = self._own.changes()
             if nested := [path for path in new if path.endswith("/")]:
                 for path in nested:
                     remove(self.path / path / ".git")
@@ -123,19 +133,17 @@ class Worktree:
 
     def take_in(self, base: str, paths: Iterable[str]) -> str:
         """The tree, now that these paths have changed."""
-        # What is gone goes first, since a file may have taken the place of a folder.
-        if ordered := sorted(paths, key=self._is_there):
-            gone = [path for path in ordered if not self._is_there(path)]
-            if gone:
-                self._git("update-index", "--force-remove", "-z", "--stdin", stdin=separated(gone))
-            if there := ordered[len(gone) :]:
-                self._git("update-index", "--add", "--replace", "-z", "--stdin", stdin=separated(there))
-        tree = self._git("write-tree")
+        there = {path: self._is_there(path) for path in paths}
+        tree = self._own.take_in({path for path in there if not there[path]}, {path for path in there if there[path]})
         self.holds = (base, tree)
         return tree
 
     def ignores(self, path: str) -> bool:
         return bool(self._git("check-ignore", "-z", "--stdin", stdin=separated([f"./{path}"]), ok=(0, 1)))
+
+    def encoding_of(self, path: str) -> str | None:
+        """The one that .gitattributes gives it on disk."""
+        return attribute(self._git, "working-tree-encoding", [path]).get(path)
 
     def _resolved(self, path: str) -> str | None:
         """From the root, with `..` and links resolved. None if that leads outside, or into git's own files."""
@@ -156,10 +164,6 @@ class Worktree:
         file = self.path / path
         direct = os.path.realpath(file.parent) == str(Path(os.path.realpath(self.path), path).parent)
         return direct and (file.is_symlink() or file.is_file())
-
-    def _changes(self) -> tuple[list[str], list[str]]:
-        rows = self._git.listed("ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard")
-        return [row[2:] for row in rows if row[0] == "?"], [row[2:] for row in rows if row[0] != "?"]
 
     def _allowed(self, path: str, may_write: MayWrite) -> bool:
         if not may_write(path):
@@ -186,6 +190,15 @@ class Worktree:
         ).split("\0")
         renames = zip(rows[1::3], rows[2::3], strict=True)
         return {path for ends in renames if strays.intersection(ends) for path in ends}
+
+    def _share_keys(self) -> None:
+        """git-crypt looks for its keys in each worktree's own git folder. A link leaves no copy of them behind."""
+        origin = self._repository.origin
+        own = git_line(Path(origin.root), "rev-parse", "--absolute-git-dir") or origin.git_dir
+        keys = next((each for each in (own, origin.git_dir) if Path(each, "git-crypt").is_dir()), origin.git_dir)
+        # Made even while there are none, so that unlocking the repository and resuming is enough.
+        with contextlib.suppress(OSError):
+            (self._admin / "git-crypt").symlink_to(os.path.relpath(Path(keys, "git-crypt"), self._admin))
 
     def _mend_pointer(self) -> None:
         pointer, kept = self.path / ".git", (self._private / "pointer").read_bytes()

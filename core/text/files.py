@@ -27,6 +27,10 @@ _NOT_WESTERN = re.compile(
     r"|õ(?!e)|œ[cblmnprw]|ì[a-z]|ò[a-z]{3}|\A(?![\s\S]*\bað\b)[\s\S]*[ðþýÐÞÝ]",
     re.MULTILINE,
 )
+_DECLARED = re.compile(
+    rb"""(?:\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*|\A<\?xml[^>]*encoding=["']|<meta[^>]*charset=["']?)([-\w.]+)""",
+    re.IGNORECASE,
+)
 _SAVE_AS_UTF8 = "Save it as UTF-8 and try again."
 
 
@@ -89,7 +93,7 @@ def missing_file_hint(path: Path) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """Bytes as text, with every line ending in a line feed. An encoding that cannot be told is refused."""
-    text = _characters(data, name)
+    text = data.decode(encoding_of(data, name))
     if "\x00" in text or 50 * len(_CONTROLS.findall(text[:8192])) > max(len(text[:8192]), 100):
         raise NotText(name)
     return normal_line_ends(text)
@@ -103,13 +107,15 @@ def normal_line_ends(text: str) -> str:
     return text
 
 
-def _characters(data: bytes, name: str) -> str:
+def encoding_of(data: bytes, name: str) -> str:
+    """Python's name for it. A byte-order mark is left to be read as a character."""
     if data.startswith((b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"\x1f\x8b")):
         raise NotText(name)
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             try:
-                return data.decode(encoding)
+                data.decode(encoding)
+                return encoding
             except UnicodeDecodeError as error:
                 line = data[: error.start].decode(encoding, "replace").count("\n") + 1
                 problem = f"The file is marked as {encoding.upper()}, but is damaged here. {_SAVE_AS_UTF8}"
@@ -117,24 +123,47 @@ def _characters(data: bytes, name: str) -> str:
     if b"\x00" in data:
         return _unmarked_wide(data, name)
     try:
-        return data.decode("utf-8")
+        data.decode("utf-8")
+        return "utf-8"
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
     if 50 * len(_CONTROLS.findall(data[:8192].decode("latin-1"))) > min(len(data), 8192):
         raise NotText(name)
-    if (text := _from_code_page(data)) is None:
+    if (page := _code_page(data)) is None:
         raise BadInput(f"This is not UTF-8, and its encoding cannot be told for sure. {_SAVE_AS_UTF8}", name, line)
-    return text
+    return page
 
 
-def _from_code_page(data: bytes) -> str | None:
-    """None when it would only be a guess. The library misreads short Western text, so Windows-1252 is tried first."""
+def declared_encoding(data: bytes) -> str | None:
+    """The code page that the file names at its top, as Python, Ruby, XML and HTML do, if its bytes fit that."""
+    if not (found := _DECLARED.search(data[:1024])):
+        return None
+    try:
+        name = codecs.lookup(found[1].decode("ascii")).name
+        # What is labelled so is often Microsoft's larger set.
+        if name == "shift_jis" or (name == "iso8859-1" and re.search(rb"[\x80-\x9f]", data)):
+            name = "cp932" if name == "shift_jis" else "cp1252"
+        data.decode(name)
+    except (LookupError, ValueError):
+        return None
+    return name if name.startswith(("cp12", "cp8", "cp9", "iso8859", "koi8", "euc", "gb", "big5")) else None
+
+
+def mostly_utf8(data: bytes) -> bool:
+    """With stray bytes, such that any one code page would garble the good part."""
     # In Windows-1252, ß or É before a closing quote happens to be valid UTF-8.
     as_utf8 = re.sub(rb"[\xc9\xdf][\x91-\x94\xab\xbb]", b"", data).decode("utf-8", "replace")
-    if sum(not char.isascii() for char in as_utf8) >= 2 * as_utf8.count("\ufffd"):
-        return None  # Mostly UTF-8, with stray bytes: any one code page would garble the good part.
-    if not _NOT_WESTERN.search(western := data.decode("cp1252", "replace")):
-        return western
+    return sum(not char.isascii() for char in as_utf8) >= 2 * as_utf8.count("\ufffd")
+
+
+def _code_page(data: bytes) -> str | None:
+    """None when it would only be a guess. The library misreads short Western text, so Windows-1252 is tried first."""
+    if mostly_utf8(data):
+        return None
+    if declared := declared_encoding(data):
+        return declared
+    if not _NOT_WESTERN.search(data.decode("cp1252", "replace")):
+        return "cp1252"
     from charset_normalizer import from_bytes
 
     telling = b"\n".join(line for line in data.split(b"\n") if not line.isascii())
@@ -143,7 +172,7 @@ def _from_code_page(data: bytes) -> str | None:
     best = next((each for each in readings if not re.search(r"[a-z][±¶]|¶[a-z]", str(each))), None)
     if not best or len({char for char in str(best) if not char.isascii()}) < 4:
         return None
-    return str(data, best.encoding) if best.coherence or best.multi_byte_usage > 0.25 else None
+    return best.encoding if best.coherence or best.multi_byte_usage > 0.25 else None
 
 
 def _unmarked_wide(data: bytes, name: str) -> str:
@@ -159,7 +188,7 @@ def _unmarked_wide(data: bytes, name: str) -> str:
             continue
         plain = sum(char.isascii() for char in sample)
         if plain > most and (2 * plain > len(sample) or ("\n" in sample and 50 * plain > len(sample))):
-            best, most = text, plain
+            best, most = encoding, plain
     if not most:
         raise NotText(name)
     return best

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from plenum.core.journal.store import Store
 from plenum.core.repository.git import GitFailed, git_line
-from plenum.core.repository.strict_git import Git
 from plenum.core.repository.worktree_folders import remove_worktrees, worktree_name, worktrees_folder
+from plenum.core.repository.worktree_index import WorktreeIndex
 from plenum.core.workflows import read_run
 
 
@@ -41,18 +41,23 @@ class Leftover:
     def _holds_work(self, worktree: Path) -> bool:
         """Whether it holds more than its HEAD or a task that has landed. One that git cannot read may hold anything."""
         private = self.folder / "private" / worktree.name
-        options = ("-c", f"core.excludesFile={private / 'excludes'}")
         try:
-            git = Git(worktree, f"--git-dir={worktree / '.git'}", *options, GIT_INDEX_FILE=str(private / "index"))
-            rows = git.listed("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
-            return bool(rows) and (any(row[1] != " " for row in rows) or git("write-tree") not in self.landed)
-        except GitFailed:
+            index = WorktreeIndex(worktree, self._record(private), private)
+            if any(index.changes()):
+                return True
+            return index.git("write-tree") not in (*self.landed, index.git("rev-parse", "HEAD^{tree}"))
+        except (GitFailed, OSError):
             return True
 
     def _pointed_at(self) -> Path | None:
         for pointer in self.folder.glob("private/*/pointer"):
-            return Path(os.fsdecode(pointer.read_bytes()).removeprefix("gitdir: ").strip()).parent.parent
+            return self._record(pointer.parent).parent.parent
         return None
+
+    def _record(self, private: Path) -> Path:
+        """Git's folder for that worktree. With `worktree.useRelativePaths`, it is given from the worktree."""
+        pointer = os.fsdecode((private / "pointer").read_bytes()).removeprefix("gitdir: ").strip()
+        return Path(os.path.normpath(self.folder / private.name / pointer))
 
 
 def leftovers(store: Store) -> list[Leftover]:

@@ -4,18 +4,25 @@ import difflib
 import errno
 import os
 import posixpath
+import re
 import stat
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from plenum.core.errors import BadInput
 from plenum.core.repository.files import MOST_READ, Refused, Tree
+from plenum.core.repository.filters import CIPHERTEXT
 from plenum.core.repository.git import GitFailed
 from plenum.core.repository.globs.syntax import fold
 from plenum.core.repository.worktree import Worktree
+from plenum.core.repository.worktree_index import Unfit
+from plenum.core.text.files import decode
+from plenum.core.text.rewriting import CannotHold, SavedText
 from plenum.core.values import Json
 from plenum.core.workflows.building.ownership import Ownership
 
 _DIFFED = 200_000
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\n"
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
 
 
@@ -39,6 +46,12 @@ class Editor:
         try:
             tools[tool](given)
             return self.worktree.take_in(base, self.touched)
+        except Unfit as error:
+            raise Refused(f"That is undone: {error.said}.") from None
+        except GitFailed as error:
+            if not re.search(r"filter|encod|BOM", error.said):
+                raise
+            raise Refused(f"That is undone, since git cannot take it in: {error.said}") from None
         except OSError as error:
             if error.errno in _MACHINE_FAULTS:
                 raise
@@ -47,19 +60,25 @@ class Editor:
             raise Refused("That path cannot be a file's name on this machine.") from None
 
     def _write(self, given: Json) -> None:
-        path, data = self._own(given["path"]), _encoded(given["content"])
-        self._refuse_a_twin(path)
+        self._refuse_a_twin(path := self._own(given["path"]))
         before = self._read(path) if os.path.lexists(self.worktree.path / path) else b""
-        self._put(path, before, _like(before, data))
+        self._put(path, before, lambda saved: saved.rewritten(given["content"]))
 
     def _edit(self, given: Json) -> None:
         before = self._read(path := self._own(given["path"]))
-        old, new = (_like(before, _encoded(given[key])) for key in ("old", "new"))
-        if not old or not (count := before.count(old)):
-            raise Refused(f'{path} does not hold the text under "old". Read it, and copy the passage exactly.')
-        if count > 1 and not given["everywhere"]:
-            raise Refused(f'The text under "old" occurs {count} times in {path}. Give more of what is around it.')
-        self._put(path, before, before.replace(old, new))
+        if before.startswith(CIPHERTEXT):
+            raise Refused(f"{path} is encrypted, and git-crypt is locked here. Only the person can unlock it.")
+        if before.startswith(_LFS_POINTER):
+            raise Refused(f"{path} is in Git LFS, and its content is not here. The person can run: git lfs pull")
+
+        def change(saved: SavedText) -> bytes:
+            if not (count := len(saved.find(given["old"]))):
+                raise Refused(f'{path} does not hold the text under "old". Read it, and copy the passage exactly.')
+            if count > 1 and not given["everywhere"]:
+                raise Refused(f'The text under "old" occurs {count} times in {path}. Give more of what is around it.')
+            return saved.replaced(given["old"], given["new"])
+
+        self._put(path, before, change)
 
     def _delete(self, given: Json) -> None:
         path = self._own(given["path"], follow=False)
@@ -116,8 +135,12 @@ class Editor:
             raise Refused(f"{path} is too large for this tool.")
         return file.read_bytes()
 
-    def _put(self, path: str, before: bytes, after: bytes) -> None:
+    def _put(self, path: str, before: bytes, change: Callable[[SavedText], bytes]) -> None:
         """As a new file, since the old one may have a second name among another owner's files."""
+        try:
+            after = change(SavedText(before, self.worktree.encoding_of(path)))
+        except CannotHold as error:
+            raise Refused(f"{path} {error}") from None
         self._changing(path, before, after)
         file = self.worktree.path / path
         mode = stat.S_IMODE(file.stat().st_mode) if file.exists() else None
@@ -131,16 +154,12 @@ class Editor:
         self.worktree.holds = None
         self.touched.append(path)
         if len(before) + len(after) < _DIFFED:
-            old, new = (data.decode("utf-8", "replace").splitlines() for data in (before, after))
+            old, new = (_readable(data).splitlines() for data in (before, after))
             self.patch = list(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", n=2, lineterm=""))
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
-
-
-def _like(file: bytes, data: bytes) -> bytes:
-    """With the file's line ends. The read tools show every line end as a plain one."""
-    return (
-        data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") if 0 < file.count(b"\r\n") == file.count(b"\n") else data
-    )
+def _readable(data: bytes) -> str:
+    try:
+        return decode(data, "")
+    except BadInput:
+        return data.decode("utf-8", "replace")

@@ -1,12 +1,14 @@
 """The version under review as a commit, so that it can be checked out somewhere else."""
 
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from plenum.core.repository.files import is_own_output
-from plenum.core.repository.git import commit_of
+from plenum.core.repository.filters import attribute, encrypts, explained, why_unusable
+from plenum.core.repository.git import GitFailed, commit_of
+from plenum.core.repository.git import git as run_git
 from plenum.core.repository.strict_git import Git, separated
+from plenum.core.text.rewriting import CannotHold, SavedText
 from plenum.core.workflows.review.change.model import Version
 from plenum.core.workflows.review.change.trees import (
     PLAIN,
@@ -34,7 +36,7 @@ def commit_of_version(version: Version) -> str:
     head = commit_tree(root, version.commit)
     now = head if version.side == "commit" else index_tree(root) if version.side == "index" else checkout_tree(root)
     with TemporaryDirectory(prefix="plenum-index-") as folder:
-        git = Git(root, "-c", "index.sparse=false", GIT_INDEX_FILE=str(Path(folder, "index")))
+        git = Git(root, GIT_INDEX_FILE=str(Path(folder, "index")))
         wanted = _wanted(git, version, head, now)
         removed = set(version.removed)
         gone = [path for path in head if shown(path) in removed]
@@ -49,7 +51,10 @@ def commit_of_version(version: Version) -> str:
         rows = (f"{entry.mode} {entry.blob or old.get(path) or empty}\t{path}" for path, entry in wanted.items())
         git("update-index", "-z", "--index-info", stdin=separated(rows))
         on_disk = separated(path for path, entry in wanted.items() if not entry.blob)
-        git("update-index", "--add", "--replace", "-z", "--stdin", stdin=on_disk)
+        try:
+            git("update-index", "--add", "--replace", "-z", "--stdin", stdin=on_disk)
+        except GitFailed as error:
+            raise explained(error) from None
         tree = git("write-tree", "--missing-ok")
     if version.commit and tree == git("rev-parse", f"{version.commit}^{{tree}}"):
         return version.commit
@@ -71,9 +76,20 @@ def _wanted(git: Git, version: Version, head: Tree, now: Tree) -> dict[str, Entr
         if found.get(path) == text:
             wanted[path] = now[path]
         else:
-            blob = git("hash-object", "-w", "--stdin", f"--path={path}", stdin=os.fsencode(text))
+            blob = git("hash-object", "-w", "--stdin", stdin=_like(root, head.get(path), text))
             wanted[path] = Entry(head[path].mode if path in head else PLAIN, blob)
-    return wanted
+    drivers = attribute(git, "filter", (path for path, entry in wanted.items() if not entry.blob))
+    locked = {driver for driver in set(drivers.values()) if encrypts(driver) and why_unusable(git, driver)}
+    return {path: entry for path, entry in wanted.items() if drivers.get(path) not in locked}
+
+
+def _like(root: Path, committed: Entry | None, text: str) -> bytes:
+    """In the encoding and with the line ends of the committed file."""
+    try:
+        before = run_git(root, "cat-file", "blob", committed.blob) if committed and committed.blob else b""
+        return SavedText(before).rewritten(text)
+    except (CannotHold, GitFailed):
+        return text.encode("utf-8", "replace")
 
 
 def _commit(git: Git, tree: str, parent: str | None) -> str:

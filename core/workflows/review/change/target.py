@@ -11,11 +11,10 @@ from plenum.core.errors import BadInput, suggestion
 from plenum.core.repository.files import is_own_output
 from plenum.core.repository.git import GitFailed, commit_of, git, git_line
 from plenum.core.workflows.review.change.model import Side
+from plenum.core.workflows.review.change.requests import REQUEST, SHALLOW, TRUNKS, base_of_request, fetch_request
 
 STAGED = "--staged"
 DISMISSALS = ".plenum/dismissals"
-_TRUNKS = ("main", "master", "trunk", "develop")
-_SHALLOW = "This clone is shallow, so fetch its history first: git fetch --unshallow."
 _EXCLUSION = re.compile(r":(?P<short>/?[!^]/?):?|:\((?P<long>(?:\w+,)*exclude(?:,\w+)*)\)")
 
 
@@ -80,6 +79,10 @@ def _included(words: Sequence[str], root: Path, folder: Path) -> Target:
             )
         paths = tuple(_inside(root, folder, word, must_exist=True) for word in words)
         return Target(root, " ".join(words), None, head, "files", paths, whole=True)
+    if _is_request(root, first):
+        request = fetch_request(root, first)
+        name, fork = base_of_request(root, request)
+        return _limited(Target(root, f"{first} against {name}", fork, request.tip), rest, folder)
     return _limited(_range(root, first) if ".." in first and "../" not in first else _one(root, first), rest, folder)
 
 
@@ -90,6 +93,8 @@ def repository_of(folder: Path) -> Path:
         if "not a git repository" in error.said or "work tree" in error.said:
             problem = "This is not in a git repository. Run plenum review in a checkout, or make one with git init."
             raise BadInput(problem, str(folder)) from None
+        if "repository extension" in error.said:
+            raise BadInput(f"This git is too old for the repository. Put a newer one on your PATH. {error}") from None
         raise
 
 
@@ -105,16 +110,16 @@ def _current_branch(root: Path, head: str | None) -> Target:
 def _base_of(root: Path, branch: str, tip: str, heed_default: bool = True) -> tuple[str, str] | None:
     """The branch that this one left most recently, and where. A trunk's own base is what was last pushed."""
     default = git_line(root, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD") if heed_default else None
-    trunks = [default.partition("/")[2], *_TRUNKS] if default else list(_TRUNKS)
+    trunks = [default.partition("/")[2], *TRUNKS] if default else list(TRUNKS)
     branches = _branches(root)
-    if branch in (trunks[:1] if default else ()) or branch in _TRUNKS[:3]:
+    if branch in (trunks[:1] if default else ()) or branch in TRUNKS[:3]:
         names = [f"origin/{branch}"]
     else:
         names = [name for trunk in trunks if trunk != branch for name in (trunk, f"origin/{trunk}")]
     known = [name for name in dict.fromkeys(names) if name in branches]
     forks = [(name, fork) for name in known if (fork := git_line(root, "merge-base", branches[name], tip))]
     if known and not forks and _is_shallow(root):
-        raise BadInput(f"The point at which {branch} left {known[0]} cannot be found. {_SHALLOW}")
+        raise BadInput(f"The point at which {branch} left {known[0]} cannot be found. {SHALLOW}")
     return min(forks, key=lambda found: int(git(root, "rev-list", "--count", f"{found[1]}..{tip}")), default=None)
 
 
@@ -122,7 +127,7 @@ def _one(root: Path, revision: str) -> Target:
     """A branch against its base; anything else is one commit against its first parent."""
     tip, name = _commit(root, revision), revision.removeprefix("refs/").removeprefix("heads/")
     found = _base_of(root, name.removeprefix("origin/"), tip) if name in _branches(root) else None
-    if found and found[1] == tip and name.removeprefix("origin/") not in _TRUNKS:
+    if found and found[1] == tip and name.removeprefix("origin/") not in TRUNKS:
         # A clone takes whatever its source had checked out for the default branch.
         own = found[0] == f"origin/{name.removeprefix('origin/')}"
         found = (own and _base_of(root, name.removeprefix("origin/"), tip, heed_default=False)) or found
@@ -132,14 +137,14 @@ def _one(root: Path, revision: str) -> Target:
         _refuse_if_base_unfetched(root, name.removeprefix("origin/"), f"a range, or {tip[:8]} for its last commit")
     parent = commit_of(root, f"{tip}^")
     if not parent and b"\nparent " in git(root, "cat-file", "commit", tip).partition(b"\n\n")[0]:
-        raise BadInput(f"The commit before {revision} is missing. {_SHALLOW}")
+        raise BadInput(f"The commit before {revision} is missing. {SHALLOW}")
     return Target(root, f"commit {tip[:8]}", parent, tip)
 
 
 def _refuse_if_base_unfetched(root: Path, branch: str, instead: str) -> None:
     """A clone of one branch cannot tell which commits are that branch's own."""
     fetched, shallow = git_line(root, "config", "--get-all", "remote.origin.fetch") or "*", _is_shallow(root)
-    if branch not in _TRUNKS and (shallow or "*" not in fetched):
+    if branch not in TRUNKS and (shallow or "*" not in fetched):
         fetch = f"git remote set-branches origin '*' && git fetch{' --unshallow' * shallow}"
         raise BadInput(
             f"This clone {'is shallow' if shallow else 'has only some branches'}, so where {branch} began cannot be "
@@ -153,22 +158,29 @@ def _range(root: Path, typed: str) -> Target:
     start, tip = _commit(root, left or "HEAD"), _commit(root, right or "HEAD")
     fork = git_line(root, "merge-base", start, tip)
     if not fork and _is_shallow(root):
-        raise BadInput(f"The two ends of {typed} have no commit in common. {_SHALLOW}")
+        raise BadInput(f"The two ends of {typed} have no commit in common. {SHALLOW}")
     return Target(root, typed, fork or start, tip)
 
 
+def _is_request(root: Path, word: str) -> bool:
+    """A branch may have such a name too, and then it is what is meant."""
+    return bool(REQUEST.fullmatch(word)) and not commit_of(root, word)
+
+
 def _commit(root: Path, revision: str) -> str:
+    if _is_request(root, revision):
+        return fetch_request(root, revision).tip
     if found := commit_of(root, revision):
         return found
     near = suggestion(revision, _branches(root))
     hint = near if near.startswith("Did") else "Give a commit, a branch, A..B, --staged, or paths that exist."
-    shallow = f" {_SHALLOW}" if _is_shallow(root) else ""
+    shallow = f" {SHALLOW}" if _is_shallow(root) else ""
     raise BadInput(f'There is no revision or path "{revision}" in this repository. {hint}{shallow}')
 
 
 def _limited(target: Target, words: Sequence[str], folder: Path) -> Target:
     for word in words:
-        if not os.path.lexists(folder / word) and commit_of(target.root, word):
+        if not os.path.lexists(folder / word) and (REQUEST.fullmatch(word) or commit_of(target.root, word)):
             raise BadInput(f'"{word}" is a second revision. Give one revision, one range such as A..B, or --staged.')
     paths = tuple(_inside(target.root, folder, word, must_exist=False) for word in words)
     return replace(target, paths=paths, what=f"{target.what} in {' '.join(words)}") if words else target

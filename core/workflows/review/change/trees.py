@@ -8,10 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.repository.filters import CIPHERTEXT, explained, untouched, without_downloads
 from plenum.core.repository.git import GitFailed, git, git_line
 from plenum.core.repository.secrets import holds_private_key, is_private_key, is_secret
+from plenum.core.repository.strict_git import Git
 from plenum.core.text.files import MEGABYTE, NotText, decode, read_bytes
 from plenum.core.workflows.review.change import lfs
+from plenum.core.workflows.review.change.converted import as_stored
 
 FILE_LIMIT = MEGABYTE
 TOTAL_LIMIT = 20 * MEGABYTE
@@ -60,14 +63,22 @@ def index_tree(root: Path) -> Tree:
 def checkout_tree(root: Path) -> Tree:
     """The tracked files as they are on disk, and the untracked ones that are not ignored."""
     tree = {path: Entry(mode, blob) for (mode, blob, _), path in _records(git(root, "ls-files", "--stage", "-z"))}
-    status = git(root, "status", "--porcelain=v1", "-z", "--no-renames", "-uall", "--ignore-submodules=none")
+    try:
+        status = git(root, "status", "--porcelain=v1", "-z", "--no-renames", "-uall", "--ignore-submodules=none")
+    except GitFailed as error:
+        raise explained(error) from None
+    records = os.fsdecode(status).split("\0")[:-1]
+    offline = Git(root, *without_downloads(root / (git_line(root, "rev-parse", "--git-common-dir") or ".git")))
+    same = untouched(offline, root, [record[3:] for record in records if record[1] == "M"])
     trusts_modes = git_line(root, "config", "--bool", "core.fileMode") != "false"
-    for record in os.fsdecode(status).split("\0")[:-1]:
-        if record[1] != " ":
+    for record in records:
+        if record[1] != " " and record[3:] not in same:
             path = record[3:].rstrip("/")
             staged, mode = tree.pop(path, None), _mode_on_disk(root / path)
             if staged and not trusts_modes and {mode, staged.mode} == {PLAIN, EXECUTABLE}:
                 mode = staged.mode
+            if staged and staged.mode == LINK and mode and record[1] == "M":
+                mode = LINK  # With core.symlinks off, a link is a plain file on disk.
             if mode:
                 tree[path] = Entry(mode)
     return tree
@@ -79,6 +90,7 @@ def read_all(root: Path, entries: Mapping[str, Entry], large: Collection[str] = 
     found: dict[str, str | Unread] = {}
     sizes = _sizes(root, {entry.blob for entry in entries.values() if entry.blob and entry.mode != SUBMODULE})
     wanted: dict[str, str] = {}
+    on_disk: list[str] = []
     for path, entry in entries.items():
         size = sizes.get(entry.blob) if entry.blob else _size_on_disk(root / path)
         if is_secret(path):
@@ -96,7 +108,11 @@ def read_all(root: Path, entries: Mapping[str, Entry], large: Collection[str] = 
             if entry.blob:
                 wanted[path] = entry.blob
             else:
-                found[path] = _from_disk(root, path)
+                on_disk.append(path)
+    stored = as_stored(root, on_disk)
+    found |= {
+        path: _content(root, path, stored[path]) if path in stored else _from_disk(root, path) for path in on_disk
+    }
     blobs = _blobs(root, wanted.values())
     return found | {path: _content(root, path, blobs[blob]) for path, blob in wanted.items()}
 
@@ -177,6 +193,8 @@ def _from_disk(root: Path, path: str) -> str | Unread:
 
 
 def _content(root: Path, path: str, data: bytes) -> str | Unread:
+    if data.startswith(CIPHERTEXT):
+        return Unread("encrypted, so it is kept from the models")
     if not (digest := lfs.pointed_at(data)):
         return _text(data)
     if (content := lfs.content_of(root, path, digest, TOTAL_LIMIT)) is None:
