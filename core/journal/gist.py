@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-GIST_VERSION = 1
+GIST_VERSION = 2
 """Goes up with any change to what a workflow puts in its gist, so that the stored ones are made again."""
 
 

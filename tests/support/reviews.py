@@ -1,9 +1,13 @@
 """A change with defects in it, and reviewers that answer by script."""
 
 import re
+import sys
 
+import yaml
+
+from tests.support.builds import scripted
 from tests.support.filling import fill
-from tests.support.repository import commit, git, repository
+from tests.support.repository import FILES, commit, git, repository
 from tests.support.service import Use
 
 ORDERS = """\
@@ -37,10 +41,28 @@ EMPTY = {
 }
 INVENTED = INJECTION | {"title": "Input is evaluated", "quote": "return eval(request.body)"}
 
+PROOF = {
+    "path": "tests/test_empty.py",
+    "content": "from shop.orders import average\n\nassert average([]) == 0\n",
+    "command": f"PYTHONPATH=. {sys.executable} -S tests/test_empty.py",
+}
+"""A plain script, since starting pytest takes ten times as long."""
+TESTS = f'for each in tests/*.py; do PYTHONPATH=. {sys.executable} -S "$each" || exit 1; done'
+PROVEN = EMPTY | {"test": PROOF}
+MENDED = ORDERS.replace("/ len(items)", "/ (len(items) or 1)")
+
 
 def feature(folder=None):
     """The shop, with `ORDERS` committed on a branch."""
     folder = repository(folder)
+    git(folder, "checkout", "-q", "-b", "feature")
+    commit(folder, {"shop/orders.py": ORDERS}, "Add orders")
+    return folder
+
+
+def runnable():
+    """`feature`, with a config that spares it an environment of its own."""
+    folder = repository(files=FILES | {".plenum/config.yaml": yaml.safe_dump({"commands": {"test": TESTS}})})
     git(folder, "checkout", "-q", "-b", "feature")
     commit(folder, {"shop/orders.py": ORDERS}, "Add orders")
     return folder
@@ -84,3 +106,9 @@ def reviewing(verdict="agree", ruling="uphold", ruled=None, **found):
         return None
 
     return answer
+
+
+def mending(found, scripts):
+    """An answer for a chain. `found` is what correctness finds in each pass in turn, and `scripts` is the fixer's."""
+    left = list(found)
+    return scripted(scripts, otherwise=reviewing(correctness=lambda _: left.pop(0) if left else []))

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 KEPT = 3
 
 
-@click.command("clean", short_help="Remove the worktrees of builds that were left unfinished.")
+@click.command("clean", short_help="Remove the worktrees of runs that were left unfinished.")
 @click.argument("run", required=False, shell_complete=run_ids)
 @click.option("--yes", "-y", is_flag=True, help="Remove those that hold uncommitted work too, without asking.")
 @json_option
 def clean_command(run: str | None, yes: bool, as_json: bool) -> int:
-    """Remove the worktrees of every build that is not running, or of one. Branches and journals stay.
+    """Remove the worktrees of every build or review that is not running, or of one. Branches and journals stay.
 
     It asks first where a worktree holds uncommitted work. If nobody can answer, it keeps that run's and exits with 3.
 

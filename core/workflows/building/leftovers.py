@@ -20,6 +20,8 @@ class Leftover:
     """None if the store no longer knows the run."""
     landed: Collection[str] = ()
     """The trees of the tasks that are on the branch."""
+    scratch: bool = False
+    """A review's, where nothing is meant to be kept."""
 
     @property
     def folder(self) -> Path:
@@ -29,7 +31,7 @@ class Leftover:
         return sorted(self.folder.glob(worktree_name(self.run, "*")))
 
     def uncommitted(self) -> list[Path]:
-        return [worktree for worktree in self.worktrees() if self._holds_work(worktree)]
+        return [worktree for worktree in self.worktrees() if not self.scratch and self._holds_work(worktree)]
 
     def remove(self) -> None:
         git_dir = self.git_dir or self._pointed_at()
@@ -61,10 +63,14 @@ class Leftover:
 
 
 def leftovers(store: Store) -> list[Leftover]:
-    builds = {listing.run for listing in store.listings() if listing.kind == "build"}
+    kinds = {listing.run: listing.kind for listing in store.listings()}
     found = []
     for folder in sorted(worktrees_folder().glob("*/private")):
-        if (id := folder.parent.name) in builds:
+        if kinds.get(id := folder.parent.name) == "review":
+            run = read_run(store, id)
+            git_dir = Path(run.workflow.state.setup.workspace.origin.git_dir)
+            found.append(Leftover(id, run.started.title, git_dir, scratch=True))
+        elif kinds.get(id) == "build":
             run = read_run(store, id)
             state = run.workflow.state
             landed = {change.tree for change in state.changes.values() if change.commit and not change.mends}

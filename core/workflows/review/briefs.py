@@ -6,6 +6,7 @@ from pathlib import Path
 from plenum.core.teamwork.roles import Role
 from plenum.core.text.plain import one_line
 from plenum.core.text.templates import Templates
+from plenum.core.workflows.review.earlier import Closed
 from plenum.core.workflows.review.finding import Finding
 from plenum.core.workflows.review.pieces import Piece, rendered
 from plenum.core.workflows.review.setup import Setup
@@ -16,17 +17,19 @@ _MOST_KNOWN = 40
 
 
 def briefing(setup: Setup) -> str:
-    return PROMPTS.render("briefing", change=setup.change, request=setup.request, prompt=setup.prompt)
+    return PROMPTS.render("briefing", setup=setup, change=setup.change, intent=setup.intent)
 
 
 def diff_of(pieces: Sequence[Piece]) -> str:
     return PROMPTS.render("diff", diff=rendered(pieces))
 
 
-def finding_brief(role: Role, pieces: Sequence[Piece], divided: bool, known: Sequence[Finding]) -> str:
+def finding_brief(
+    setup: Setup, role: Role, pieces: Sequence[Piece], divided: bool, known: Sequence[Finding], closed: Sequence[Closed]
+) -> str:
     files = {piece.file.path for piece in pieces}
     near = [finding for finding in known if finding.place.file in files][:_MOST_KNOWN]
-    return PROMPTS.render("find", focus=role.profile.focus, divided=divided, known=near)
+    return PROMPTS.render("find", focus=role.profile.focus, divided=divided, known=near, setup=setup, closed=closed)
 
 
 def case_of(setup: Setup, finding: Finding, votes: bool) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from plenum.core.values import Frozen
 from plenum.core.workflows.review.locating import Place
+from plenum.core.workflows.review.proofs import Trial
 
 SEVERITIES = ("critical", "high", "medium", "low")
 CATEGORIES = ("correctness", "security", "performance", "design")
@@ -87,6 +88,22 @@ class Finding:
     """The places of the findings that the lead ruled to be this one again."""
     sent_to: set[str] = field(default_factory=set)
     """The stages that have been given it."""
+    trial: Trial | None = None
+    """Of the tests that were attached to it, the one that shows most."""
+    carried: str = ""
+    """Why it is open again, if an earlier review found it."""
+
+    @property
+    def reproduced(self) -> bool:
+        return bool(self.trial and self.trial.result == "failed")
+
+    def attach(self, trial: Trial | None) -> None:
+        if trial and trial.outweighs(self.trial) and not (self.carried and self.trial):
+            self.trial = trial
+            if self.reproduced and self.standing == "rejected":
+                # The lead ruled without this evidence.
+                self.ruling = None
+                self.sent_to.discard("rule")
 
     @property
     def gravest(self) -> Report:

@@ -18,7 +18,7 @@ from plenum.core.workflows.review.locating import Place
 
 
 class Findings:
-    def __init__(self, earlier: Sequence[Dismissal]) -> None:
+    def __init__(self, earlier: Sequence[Dismissal], numbered: int = 0) -> None:
         self.by_id: dict[str, Finding] = {}
         self.unverified: list[Unverified] = []
         self.dismissed: dict[str, Dismissal] = {}
@@ -26,10 +26,13 @@ class Findings:
         self.restored: list[str] = []
         """The ids of earlier runs' dismissals that this run took back."""
         self._earlier = earlier
-        self._opened = self._set_aside = 0
+        self.numbered, self._set_aside = numbered, 0
 
     def counted(self) -> list[Finding]:
         return ranked([finding for finding in self.by_id.values() if finding.counts])
+
+    def serious(self) -> list[Finding]:
+        return [finding for finding in self.by_id.values() if finding.serious]
 
     def standing(self, standing: str) -> list[Finding]:
         return ranked([finding for finding in self.by_id.values() if finding.standing == standing])
@@ -43,13 +46,14 @@ class Findings:
         """
         taken = dict[Report, Finding | Unverified]()
         for each in given:
-            report = Report(seat=seat, **{name: each[name] for name in Report.model_fields if name != "seat"})
-            found = each.get("found") or {}
+            report, found = report_of(seat, each), each.get("found") or {}
             if report in first_try:
                 continue
             earlier = (it for it in first_try.values() if isinstance(it, Unverified) and it in self.unverified)
             before = next((it for it in earlier if _is_again(it.report, report)), None)
-            if "place" in found:
+            if tested := _tested_before(report, first_try):
+                taken[report] = tested
+            elif "place" in found:
                 place = Place.model_validate(found["place"])
                 taken[report] = self._merge(report, place, number, [*taken.values(), *first_try.values()])
                 self.unverified = [it for it in self.unverified if it is not before]
@@ -73,6 +77,11 @@ class Findings:
                 self._fold(self.by_id[id], original)
         return [self.by_id[id] for id in ruled if id in self.by_id]
 
+    def reopen(self, finding: Finding) -> None:
+        """One of an earlier review, under the id that it had."""
+        self.by_id[finding.id], self.numbered = finding, max(self.numbered, int(finding.id[1:]))
+        finding.dismissal = self._dismissal_of(finding)
+
     def dismiss(self, finding: Finding, dismissal: Dismissal) -> None:
         finding.dismissal = self.dismissed[dismissal.id] = dismissal
 
@@ -92,8 +101,8 @@ class Findings:
                 finding.ruling, finding.sent_to, finding.found_in = None, set(), number
                 finding.dismissal = self._dismissal_of(finding)
             return finding
-        self._opened += 1
-        finding = self.by_id[f"f{self._opened}"] = Finding(f"f{self._opened}", place, [report], number)
+        self.numbered += 1
+        finding = self.by_id[f"f{self.numbered}"] = Finding(f"f{self.numbered}", place, [report], number)
         finding.dismissal = self._dismissal_of(finding)
         return finding
 
@@ -111,11 +120,22 @@ class Findings:
             original.reports += copy.reports
             original.also += [copy.place, *copy.also]
             original.votes = copy.votes | original.votes
+            original.attach(copy.trial)
             del self.by_id[copy.id]
 
     def _dismissal_of(self, finding: Finding) -> Dismissal | None:
         holding = (each for each in (*self.dismissed.values(), *self._earlier) if each.id not in self.restored)
         return next((each for each in holding if finding.is_dismissed_by(each)), None)
+
+
+def report_of(seat: str, given: Json) -> Report:
+    return Report(seat=seat, **{name: given[name] for name in Report.model_fields if name != "seat"})
+
+
+def _tested_before(report: Report, first_try: Mapping[Report, Finding | Unverified]) -> Finding | None:
+    """The finding whose test was sent back, and which comes again in other words."""
+    same = (it for first, it in first_try.items() if (first.title, first.file) == (report.title, report.file))
+    return next((it for it in same if isinstance(it, Finding) and it.trial), None)
 
 
 def _is_again(first: Report, second: Report) -> bool:

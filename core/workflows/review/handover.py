@@ -41,6 +41,8 @@ class Fix(Frozen):
     scenario: str
     fix: str | None = None
     proof: Proof | None = None
+    category: str = "correctness"
+    found_by: tuple[str, ...] = ()
 
 
 class FixOrder(Frozen):
@@ -55,8 +57,23 @@ class FixOrder(Frozen):
     """Those of the rounds before. Their tests must go on passing."""
     round: int = 1
     unasked: bool = False
-    """`--fix`: each run leads to the next without a key press."""
+    """The build leads to the next review without a key press."""
     auto: bool = False
     """Nobody is there to answer."""
     template: str | None = None
     intent: Intent | None = None
+    left: tuple[Fix, ...] = ()
+    """Those that the person did not choose. They are not for the build, and the next review takes them over."""
+    keeps_fixing: bool = False
+    """What the next review finds is fixed too."""
+    numbered: int = 0
+    """How many finding ids have been given out."""
+    uncommitted: bool = False
+    """The branch starts with a commit of the person's uncommitted work."""
+    paths: tuple[str, ...] = ()
+    excluded: tuple[str, ...] = ()
+    """What the first review kept to, and left out."""
+
+    @property
+    def findings(self) -> tuple[Fix, ...]:
+        return (*self.earlier, *self.fixes, *self.left)

@@ -6,7 +6,8 @@ from typing import Any
 
 from plenum.core.engine.shapes import QUOTE, At, Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
-from plenum.core.teamwork.tools.spec import Number
+from plenum.core.teamwork.tools.spec import Exact, Number
+from plenum.core.workflows.review.criteria import MET, NOT_MET, UNKNOWN
 from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
 
 
@@ -34,7 +35,29 @@ FINDING = Fields(
         "fix": Maybe(Words("The smallest change that mends it.", 500)),
     }
 )
-FINDINGS: dict[str, Shape] = {"findings": Whole(FINDING, 30, about="Empty if you found no defect.", kept=True)}
+_TEST = Fields(
+    {
+        "path": Words("A new file, from the repository's root, named after the defect.", 300),
+        "content": Exact("The whole file. It fails now, and passes once the defect is mended."),
+        "command": Words("Runs this test alone, from the repository's root.", 500),
+    }
+)
+
+
+def findings(tests: bool, criteria: Sequence[str]) -> dict[str, Shape]:
+    finding = Fields({**FINDING.fields, "test": Maybe(_TEST)}) if tests else FINDING
+    fields: dict[str, Shape] = {"findings": Whole(finding, 30, about="Empty if you found no defect.", kept=True)}
+    if criteria:
+        assessed = Fields(
+            {
+                "criterion": Pick(criteria),
+                "verdict": Pick((MET, NOT_MET, UNKNOWN)),
+                "evidence": Words("The file and line, or the test, that shows it.", 300),
+            }
+        )
+        about = "One for each success criterion."
+        fields["criteria"] = Maybe(Items(assessed, len(criteria), len(criteria), about, one_per="criterion"))
+    return fields
 
 
 def verdicts(ids: Sequence[str]) -> dict[str, Shape]:

@@ -5,16 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from plenum.core.engine.steps import LOST
+from plenum.core.engine.steps import LOST, Chore, Turn
 from plenum.core.teamwork.model import LEAD, Job, Member, Task
 from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools.conversation import Allowance
 from plenum.core.text.plain import counted
+from plenum.core.values import Json
 from plenum.core.workflows.review import briefs, replies
 from plenum.core.workflows.review import labels as words
+from plenum.core.workflows.review.criteria import Criteria
+from plenum.core.workflows.review.earlier import Earlier
 from plenum.core.workflows.review.finding import Finding, Report, Unverified
-from plenum.core.workflows.review.findings import Findings
+from plenum.core.workflows.review.findings import Findings, report_of
+from plenum.core.workflows.review.handover import Proof
 from plenum.core.workflows.review.pieces import Piece, packed, pieces_of
+from plenum.core.workflows.review.proofs import PROVE, RECHECK, RUN, Trial, Trials
 from plenum.core.workflows.review.setup import Setup
 
 PART = 120_000
@@ -23,6 +28,8 @@ MOST_PARTS = 20
 MOST_CASES = 12
 MOST_PASSES = 5
 CLEAN_PASSES = 2
+MOST_ROUNDS = 3
+"""Of fixes that follow one another unasked."""
 ALLOWANCE = Allowance(turns=25)
 
 Stage = Literal["find", "refute", "rule"]
@@ -51,9 +58,19 @@ class Passes:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.reviewers = {role.seat: role for role in setup.reviewers}
-        members = [Member(role.seat, role.profile, allowance=ALLOWANCE) for role in (*setup.reviewers, setup.lead)]
+        tools = [RUN] if setup.workspace else []
+        members = [Member(role.seat, role.profile, tools=tools, allowance=ALLOWANCE) for role in setup.reviewers]
+        members.append(Member(setup.lead.seat, setup.lead.profile, allowance=ALLOWANCE))
         self.team = Team(members, briefs.briefing(setup), setup.check_in)
-        self.findings = Findings(setup.dismissals)
+        self.findings = Findings(setup.dismissals, setup.fixed.numbered if setup.fixed else 0)
+        self.criteria = Criteria(setup.intent.criteria if setup.intent else ())
+        self.trials = Trials(setup.not_running)
+        self.earlier = Earlier(setup, self.trials)
+        self.round = setup.fixed.round if setup.fixed else 0
+        """How many builds of fixes lie behind it."""
+        self.keeps_fixing = setup.keeps_fixing
+        self.chosen: Sequence[str] = ()
+        """The findings that the person asked to have fixed."""
         self.pieces = pieces_of(setup.change)
         self.shares: dict[str, Share] = {}
         """By task id."""
@@ -65,8 +82,29 @@ class Passes:
 
     def active(self) -> list[Job]:
         """A task that needs the person holds nobody up: the review goes on, and says what it left out."""
-        busy = self.team.in_state("waiting", "working", "checking", "escalated")
+        busy = self.team.in_state("waiting", "working", "checking", "submitted", "escalated")
         return busy + [job for job in self.team.in_state("stuck") if job.advice]
+
+    def busy(self) -> bool:
+        return bool(self.active() or self.earlier.proofs())
+
+    def work(self) -> list[Turn | Chore]:
+        chores = self.trials.chores(RECHECK, self.earlier.proofs())
+        for job in self.team.in_state("submitted"):
+            chores += self.trials.chores(PROVE, _proofs(job).values(), job.seat)
+        return [*self.team.work(), *{chore.key: chore for chore in chores}.values()]
+
+    def to_fix(self) -> list[Finding]:
+        """What the build that follows is to fix. Empty if none follows."""
+        if self.busy():
+            return []
+        counting = self.findings.counted()
+        return counting if self._fixes_unasked() else [finding for finding in counting if finding.id in self.chosen]
+
+    def waits_for_fixes(self) -> bool:
+        """Code that is about to change is not worth another pass."""
+        setup = self.setup
+        return bool((self.keeps_fixing or self.chosen or setup.intent or setup.fixed) and self.findings.serious())
 
     def now(self) -> Share | None:
         shares = (self.shares[job.task.id] for job in self.active())
@@ -94,7 +132,16 @@ class Passes:
             for each in dict.fromkeys([*self.shares[job.task.id].lost, *(job.result or {}).get(LOST, ())])
         ]
         unverified = [each for each in self.findings.unverified if each.serious]
-        return [f"{it.id}, {it.report.severity}, is unverified: {it.report.title}" for it in unverified] + lost
+        return [
+            *(f"Criterion {it.criterion.id} is not met: {it.evidence}" for it in self.criteria.unmet()),
+            *(f"{it.id}, {it.report.severity}, is unverified: {it.report.title}" for it in unverified),
+            *(
+                f"The test of {it.fix.id} could not be run again: {it.trial.why}"
+                for it in self.earlier.closed
+                if it.trial and it.fate == "not run"
+            ),
+            *lost,
+        ]
 
     def clean_run(self) -> int:
         """How many of the last finished passes were clean."""
@@ -103,6 +150,15 @@ class Passes:
 
     def advance(self) -> None:
         """Take in what has been handed in, and add whatever tasks that makes due."""
+        if not self.earlier.proofs():
+            self.earlier.settle(self.findings)
+            self._advance()
+        if self.setup.workspace:
+            self.trials.note_due(self.work())
+
+    def _advance(self) -> None:
+        for job in self.team.in_state("submitted"):
+            self._judge(job)
         while crowded := next((job for job in self.team.jobs.values() if self._can_divide(job)), None):
             self._divide(crowded)
         for job in self.team.in_state("done"):
@@ -114,7 +170,7 @@ class Passes:
                 for seat in (
                     seat for seat in self.reviewers if seat not in lost and not self.team.teammates[seat].stopped
                 ):
-                    others = [finding for finding in cases if seat not in finding.found_by]
+                    others = [it for it in cases if seat not in it.found_by and not it.reproduced]
                     self._add(Share("refute", self.number, seat, cases=others))
             elif cases := self._unsent("rule"):
                 self._add(Share("rule", self.number, LEAD, cases=cases))
@@ -125,9 +181,14 @@ class Passes:
             else:
                 return
 
+    def _fixes_unasked(self) -> bool:
+        return self.keeps_fixing and self.round < MOST_ROUNDS and bool(self.findings.serious())
+
     def _wants_another_pass(self) -> bool:
-        if not self.number or not self.setup.audit:
-            return not self.number
+        if not self.number:
+            return not self._fixes_unasked()
+        if not self.setup.audit or self.waits_for_fixes():
+            return False
         anyone = any(job.state == "done" for job in self.jobs_of(self.number, "find"))
         return anyone and not self.doubts() and self.number < MOST_PASSES and self.clean_run() < CLEAN_PASSES
 
@@ -141,7 +202,7 @@ class Passes:
         assert job.result and job.seat
         share.taken, seat, findings = True, job.seat, self.findings
         if share.stage == "find":
-            taken = findings.take_reports(seat, job.result["findings"], self.number, share.first_try)
+            taken = self._take_found(job, share)
             for each in taken.values():
                 if isinstance(each, Unverified) and job.conversation and job.conversation.mends:
                     each.sent_back = True
@@ -153,19 +214,39 @@ class Passes:
             lines = [words.ruled(finding) for finding in findings.take_rulings(job.result["rulings"])]
         self.team.teammates[seat].lines += lines
 
+    def _take_found(self, job: Job, share: Share) -> dict[Report, Finding | Unverified]:
+        assert job.result and job.seat
+        taken = self.findings.take_reports(job.seat, job.result["findings"], self.number, share.first_try)
+        for report, trial in self._trials_of(job).items():
+            if isinstance(finding := taken.get(report) or share.first_try.get(report), Finding):
+                finding.attach(trial)
+        self.criteria.take(job.seat, job.result.get("criteria") or ())
+        return taken
+
+    def _trials_of(self, job: Job) -> dict[Report, Trial | None]:
+        return {report: self.trials.of(PROVE, proof) for report, proof in _proofs(job).items()}
+
+    def _judge(self, job: Job) -> None:
+        """Where reviewers may attach tests, what one hands in waits until code has run them."""
+        if all(self._trials_of(job).values()):
+            problem = self._vet(job)
+            self.team.refuse(job.task.id, problem) if problem else self.team.accept(job.task.id)
+
     def _vet(self, job: Job) -> str | None:
-        """A report that code cannot place goes back to its author, once."""
+        """A report that code cannot place, or whose test is broken, goes back to its author, once."""
         assert job.result and job.seat
         share, given = self.shares[job.task.id], job.result["findings"]
-        if share.first_try or cut_short(job) or all("place" in each.get("found", {}) for each in given):
+        broken = [(report, it) for report, it in self._trials_of(job).items() if it and it.result == "broken"]
+        if share.first_try or cut_short(job) or (not broken and all(map(_is_placed, given))):
             return None
         share.lost = job.result.get(LOST, [])
-        share.first_try = self.findings.take_reports(job.seat, given, self.number)
+        share.first_try = self._take_found(job, share)
         self.team.teammates[job.seat].lines += map(words.reported, share.first_try.values())
         unplaced = [each for each in share.first_try.values() if isinstance(each, Unverified)]
         for each in unplaced:
             each.sent_back = True
-        return briefs.PROMPTS.render("unplaced", unplaced=unplaced)
+        problems = {"unplaced": unplaced, "broken": broken}
+        return "\n\n".join(briefs.PROMPTS.render(name, **problems) for name in problems if problems[name])
 
     def _can_divide(self, job: Job) -> bool:
         share = self.shares[job.task.id]
@@ -214,16 +295,17 @@ class Passes:
             known = [finding for finding in self.findings.by_id.values() if finding.found_in < share.number]
             seat, divided = self.reviewers[share.seat], len(share.pieces) < len(self.pieces)
             title = f"Review {f'part {part}' if part else 'the change'} for {share.seat}"
-            return Task(
+            tests = bool(self.setup.workspace)
+            task = Task(
                 id,
                 title,
-                lambda: briefs.finding_brief(seat, share.pieces, divided, known),
+                lambda: briefs.finding_brief(self.setup, seat, share.pieces, divided, known, self.earlier.closed),
                 owner,
-                finish=replies.FINDINGS,
+                finish=replies.findings(tests, list(self.criteria.by_id)),
                 talks=False,
                 material=lambda: briefs.diff_of(share.pieces),
-                vet=self._vet,
             )
+            return replace(task, judged=True) if tests else replace(task, vet=self._vet)
         ids, ruling = [finding.id for finding in share.cases], share.stage == "rule"
         cases = [briefs.case_of(self.setup, finding, votes=ruling) for finding in share.cases]
         title = f"{'Rule on' if ruling else 'Try to refute'} {counted(len(ids), 'finding')}"
@@ -236,6 +318,17 @@ class Passes:
 def cut_short(job: Job) -> bool:
     """Its model was not shown all of its brief."""
     return bool(job.conversation and job.conversation.overflowed)
+
+
+def _is_placed(given: Json) -> bool:
+    return "place" in given.get("found", {})
+
+
+def _proofs(job: Job) -> dict[Report, Proof]:
+    """The tests in what a reviewer has handed in."""
+    assert job.result and job.seat
+    tested = (each for each in job.result["findings"] if each.get("test") and _is_placed(each))
+    return {report_of(job.seat, each): Proof.model_validate(each["test"]) for each in tested}
 
 
 def _numbered(name: str, first: int) -> Iterator[str]:

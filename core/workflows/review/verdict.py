@@ -1,13 +1,13 @@
 """What a review comes to, and what it left out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.review.pieces import Piece
-from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PARTS, Passes, cut_short
+from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PARTS, MOST_ROUNDS, Passes, cut_short
 
 Status = Literal["findings", "not_converged", "incomplete", "partial", "clean"]
 PASSING = ("clean", "partial")
@@ -42,9 +42,9 @@ def converged(passes: Passes) -> bool | None:
 
 def status(passes: Passes) -> Status | None:
     """None while there is work to do."""
-    if passes.active():
+    if passes.busy():
         return None
-    if any(finding.serious for finding in passes.findings.by_id.values()):
+    if passes.findings.serious():
         return "findings"
     if passes.doubts():
         return "incomplete"
@@ -58,9 +58,11 @@ def status(passes: Passes) -> Status | None:
 
 def verdict(passes: Passes) -> str:
     """In a few sentences."""
-    serious = sum(finding.serious for finding in passes.findings.by_id.values())
+    serious = len(passes.findings.serious())
     found = f"{counted(serious, 'finding') if serious else 'No finding'} of medium severity or above"
-    if passes.active():
+    if reproduced := sum(finding.reproduced for finding in passes.findings.serious()):
+        found += f", {reproduced} reproduced"
+    if passes.busy():
         return f"Not finished. {found} so far."
     files = len({gap.file for gap in gaps(passes)})
     said = [f"{found} in what was reviewed. {counted(files, 'file')} not fully reviewed." if files else f"{found}."]
@@ -68,7 +70,15 @@ def verdict(passes: Passes) -> str:
         said.append(f"{counted(apart, 'report')} could not be verified.")
     if not serious and (doubts := passes.doubts()):
         said.append(f"So the review is incomplete. {one_line(doubts[0]).rstrip('.')}.")
-    if passes.setup.audit:
+    if fates := Counter(each.fate for each in passes.earlier.closed):
+        said.append(f"Of the earlier findings: {'; '.join(f'{count} {fate}' for fate, count in fates.items())}.")
+    if serious and passes.keeps_fixing and passes.round >= MOST_ROUNDS and not passes.to_fix():
+        said.append(f"Fixing stopped after {passes.round} rounds, with {MOST_ROUNDS} as its cap.")
+    elif passes.setup.audit and passes.waits_for_fixes():
+        said.append(
+            "The audit goes on once that is fixed." if serious == 1 else "The audit goes on once they are fixed."
+        )
+    elif passes.setup.audit:
         outcome = "converged" if converged(passes) else "did not converge"
         said.append(f"The audit {outcome} in {passes.number} pass{'es' * (passes.number > 1)}.")
     if passes.small_model:
@@ -76,9 +86,19 @@ def verdict(passes: Passes) -> str:
     return " ".join(said)
 
 
+def merge_advice(passes: Passes) -> str | None:
+    """Only for a build's branch that has passed."""
+    if not (branch := passes.setup.branch) or status(passes) not in PASSING:
+        return None
+    if passes.setup.fixed and passes.setup.fixed.uncommitted:
+        return f"The branch holds your uncommitted work too. Merge it: git stash -u && git merge {branch}"
+    return f"Merge it: git merge {branch}"
+
+
 def _why_unseen(passes: Passes, seat: str) -> dict[Piece, str]:
     """For each piece; empty if the seat reviewed it in any pass."""
-    why = dict.fromkeys(passes.pieces, f"past the {MOST_PARTS} parts that one reviewer reads; review it by path")
+    past = f"past the {MOST_PARTS} parts that one reviewer reads; review it by path"
+    why = dict.fromkeys(passes.pieces, past if passes.number else "the tests of earlier findings come first")
     for id, share in passes.shares.items():
         if share.stage == "find" and share.seat == seat:
             job = passes.team.jobs[id]

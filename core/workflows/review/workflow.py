@@ -2,23 +2,29 @@
 
 import asyncio
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from plenum.core.engine.board import Board, Details, line
 from plenum.core.engine.steps import Chore, Step
-from plenum.core.engine.workflow import Document, Outcome
-from plenum.core.journal.events import Entry, TurnFinished
+from plenum.core.engine.workflow import Document, Outcome, Start
+from plenum.core.journal.events import ChoreDone, Entry, TurnFinished
+from plenum.core.settings.model import Settings
 from plenum.core.settings.places import plain_folder
 from plenum.core.teamwork.model import PERSON, Letter
 from plenum.core.teamwork.tools import chores
 from plenum.core.teamwork.tools.quotes import CHECK_QUOTES
 from plenum.core.teamwork.workflow import TeamWorkflow
 from plenum.core.values import Json
+from plenum.core.workflows import workflow_of
+from plenum.core.workflows.review import running
 from plenum.core.workflows.review.acts import ACTS
 from plenum.core.workflows.review.change.model import Change
+from plenum.core.workflows.review.change.snapshot import commit_of_version
 from plenum.core.workflows.review.change.target import DISMISSALS
 from plenum.core.workflows.review.change.version import VersionTree
 from plenum.core.workflows.review.dismissals import dismissals_text
+from plenum.core.workflows.review.fixing import fix_order
 from plenum.core.workflows.review.formats.summary import summary
 from plenum.core.workflows.review.locating import Locator
 from plenum.core.workflows.review.setup import Setup
@@ -31,7 +37,7 @@ DOCUMENT = "list of dismissals"
 
 
 class Review(TeamWorkflow[Passes]):
-    acts = ACTS
+    version, acts = 3, ACTS
 
     def begin(self, setup: Json) -> Passes:
         self._answers: dict[str, Letter] = {}
@@ -46,11 +52,16 @@ class Review(TeamWorkflow[Passes]):
             self.state.small_model |= bool(entry.event.reply.get("small"))
             if answer := next((letter for letter in letters[sent:] if letter.to == PERSON), None):
                 self._answers[entry.event.key] = answer
+        elif isinstance(entry.event, ChoreDone):
+            self.state.trials.take(entry.event)
         self.state.advance()
 
     def next(self) -> Step | None:
-        if not (work := self.state.team.work()):
-            return None
+        if not (work := self.state.work()):
+            tidying = self.state.trials.tidying()
+            return Step("tidy", "Removing the worktree", tidying, unasked=True) if tidying else None
+        if self.state.earlier.proofs():
+            return Step("recheck", stage_of(self.state), work, unasked=True)
         if now := self.state.now():
             return Step(f"{now.number}-{now.stage}", stage_of(self.state), work)
         return Step("answer", "Answering", work, unasked=True)
@@ -85,6 +96,8 @@ class Review(TeamWorkflow[Passes]):
 
     async def perform(self, chore: Chore) -> Json:
         change = self.state.setup.change
+        if chore.name in running.CHORES:
+            return await self._runner.perform(chore, self.state.trials.unable)
         if chore.name == CHECK_QUOTES:
             return await asyncio.to_thread(_check, change, chore.arguments["cited"])
         return await chores.perform(self.run.started.directory, chore, VersionTree(change.version))
@@ -92,6 +105,17 @@ class Review(TeamWorkflow[Passes]):
     def place(self, document: str) -> Path:
         name = f"{self.run.started_at.date()}-{self.run.id}.yaml"
         return plain_folder(Path(self.state.setup.change.version.root), str(Path(DISMISSALS, name)))
+
+    def next_run(self, command: str, settings: Settings) -> Start:
+        setup = self.state.setup
+        commit = setup.workspace.origin.commit if setup.workspace else commit_of_version(setup.change.version)
+        order = fix_order(self.state, self.run.id, commit)
+        return workflow_of("build").start_from(order.model_dump(mode="json"), settings)
+
+    @cached_property
+    def _runner(self) -> running.Runner:
+        assert self.state.setup.workspace
+        return running.Runner(self.state.setup.workspace, self.run.id, Path(self.run.started.directory))
 
 
 def _check(change: Change, cited: list[Json]) -> Json:

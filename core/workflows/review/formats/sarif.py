@@ -63,6 +63,8 @@ def _result(finding: Json, rules: list[str], seen: Counter[str]) -> Json:
         finding["scenario"],
         *([f"Fix: {finding['fix']}"] if finding["fix"] else []),
     ]
+    if finding["reproduced"]:
+        said.append("A test reproduces it.")
     if finding["status"] == "disputed":
         said.append(f"The lead disputes it: {finding['ruling']}")
     place = _location(finding["file"], finding["line"], finding["end_line"])

@@ -3,9 +3,13 @@
 from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.values import Json
+from plenum.core.workflows.review import labels as words
+from plenum.core.workflows.review.criteria import Assessed
+from plenum.core.workflows.review.earlier import Closed
 from plenum.core.workflows.review.finding import Finding
+from plenum.core.workflows.review.proofs import Trial
 from plenum.core.workflows.review.state import Passes
-from plenum.core.workflows.review.verdict import converged, gaps, verdict
+from plenum.core.workflows.review.verdict import converged, gaps, merge_advice, verdict
 
 VERSION = 1
 
@@ -34,7 +38,29 @@ def summary(passes: Passes, run: RunLog) -> Json:
         "passes": [_pass(passes, number) for number in range(1, passes.number + 1)],
         "converged": converged(passes),
         "tasks": team_view.tasks(passes.team),
+        "not_running": passes.trials.unable or None,
+        "criteria": [_criterion(each) for each in passes.criteria.by_id.values()],
+        "branch": passes.setup.branch,
+        "merge": merge_advice(passes),
+        "round": passes.round,
+        "earlier": [_closed(each) for each in passes.earlier.closed],
     }
+
+
+def _criterion(it: Assessed) -> Json:
+    said = {"status": it.verdict, "evidence": it.evidence, "by": it.seat, "dismissed": it.dismissed}
+    return it.criterion.model_dump(mode="json") | said
+
+
+def _closed(it: Closed) -> Json:
+    found = it.fix.model_dump(include={"id", "title", "severity", "category", "file", "line", "scenario"})
+    return found | {"status": it.fate, "note": words.closed(it), "test": _test(it.trial)}
+
+
+def _test(trial: Trial | None) -> Json | None:
+    if not trial:
+        return None
+    return trial.proof.model_dump() | {"result": trial.result, "why": trial.why or None, "altered": trial.altered}
 
 
 def _pass(passes: Passes, number: int) -> Json:
@@ -68,4 +94,8 @@ def _finding(finding: Finding) -> Json:
         "ruling": finding.ruling and finding.ruling.reason,
         "reports": [each.model_dump() for each in finding.reports],
         "dismissal": dismissal and dismissal.model_dump(include={"by", "date", "reason"}),
+        "reproduced": finding.reproduced,
+        "test": _test(finding.trial),
+        "test_note": finding.trial and words.tested(finding.trial),
+        "carried": finding.carried or None,
     }

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import zip_longest
 
-from plenum.core.engine.board import OUTCOME, Bar, Board, Line, Meter, NextAction, Node, Pane, Span, Tone, line
+from plenum.core.engine.board import OUTCOME, Bar, Board, Details, Line, Meter, NextAction, Node, Pane, Span, line
 from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.teamwork.model import LEAD
@@ -13,20 +13,15 @@ from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.review import labels as words
 from plenum.core.workflows.review.finding import SEVERITIES, TOP, ranked
 from plenum.core.workflows.review.state import CLEAN_PASSES, MOST_PASSES, STAGES, Passes
-from plenum.core.workflows.review.verdict import status, verdict
+from plenum.core.workflows.review.verdict import merge_advice, verdict
+from plenum.core.workflows.review.view.outcome import ending, extent, outcome
 
 _STAGES = {"find": "Reviewing independently", "refute": "Refuting each other", "rule": "The lead rules"}
-_ENDS: dict[str, tuple[str, Tone]] = {
-    "findings": ("Changes needed", "bad"),
-    "not_converged": ("Did not converge", "warn"),
-    "incomplete": ("Incomplete", "warn"),
-    "partial": ("Passed, with files left out", "good"),
-    "clean": ("Clean", "good"),
-}
 
 
 def board(passes: Passes, run: RunLog) -> Board:
-    lost = passes.team.in_state("failed", "stuck")
+    finished = not passes.busy()
+    page = (line(verdict(passes)), *outcome(passes, run.id)) if finished else ()
     return Board(
         title=run.started.title,
         question=extent(passes),
@@ -36,36 +31,41 @@ def board(passes: Passes, run: RunLog) -> Board:
         graph=_graph(passes),
         round=str(passes.number),
         notice=team_view.notice(passes.team) if passes.team.needs_person() else _notice(passes),
-        next_action=NextAction("Retry", "retry") if lost and not passes.active() else None,
+        next_action=_next_action(passes) if finished else None,
+        page=Details(ending(passes).text, page) if finished else None,
+        finished=finished,
     )
 
 
 def stage_of(passes: Passes) -> str:
+    if passes.earlier.proofs():
+        return "Running the tests of earlier findings"
     if not (now := passes.now()):
         return "Finished"
     return f"Pass {now.number} of {MOST_PASSES} at most · {now.stage}" if passes.setup.audit else _STAGES[now.stage]
 
 
-def extent(passes: Passes) -> str:
-    change = passes.setup.change
-    marks = Counter(text[0] for file in change.files for hunk in file.hunks for text in hunk.lines)
-    size = f"+{marks['+']:,} −{marks['-']:,}" if marks["+"] or marks["-"] else counted(marks[" "], "line")
-    left_out = f" · {len(change.skipped):,} left out" if change.skipped else ""
-    subject = f" · {one_line(change.subjects[0])}" if change.subjects else ""
-    return f"{counted(len(change.files), 'file')}, {size}{left_out}{subject}"
-
-
-def ending(passes: Passes) -> Span:
-    if found := status(passes):
-        return Span(*_ENDS[found])
-    return Span(f"{counted(len(passes.findings.counted()), 'finding')} so far", "strong")
+def _next_action(passes: Passes) -> NextAction | None:
+    if fixes := passes.to_fix():
+        return NextAction(f"Fix {counted(len(fixes), 'finding')}", "fix", next_run=True, unasked=True)
+    if passes.team.in_state("failed", "stuck"):
+        return NextAction("Retry", "retry")
+    fixable = passes.findings.counted() and not passes.setup.barred
+    return NextAction("Fix findings", "fix", typed_only=True) if fixable else None
 
 
 def _notice(passes: Passes) -> Line:
-    if passes.active():
-        return Line()
-    hint = " /dismiss drops one for good." if passes.findings.counted() else ""
-    return line(verdict(passes), Span(hint, "dim"), ref=OUTCOME)
+    if passes.busy():
+        unable = passes.trials.unable if passes.setup.workspace or not passes.team.in_state("done") else ""
+        return line(Span(f"Reviewers run no code. {unable}", "dim")) if unable else Line()
+    if fixes := passes.to_fix():
+        return line(f"To be fixed on a branch: {', '.join(finding.id for finding in fixes)}.")
+    if listed := passes.findings.serious():
+        fix = f"/fix all or /fix {listed[0].id} builds the fixes on a branch. " * (not passes.setup.barred)
+        return line(Span(f"{fix}/dismiss drops one for good.", "dim"), ref=OUTCOME)
+    if unmet := passes.criteria.unmet():
+        return line(one_line(f"If you disagree that it is not met, say /dismiss {unmet[0].criterion.id}."), ref=OUTCOME)
+    return line(merge_advice(passes) or verdict(passes), ref=OUTCOME)
 
 
 def _pane(passes: Passes, run: RunLog, pane: Pane) -> Pane:

@@ -5,17 +5,18 @@ from plenum.core.engine.log import RunLog
 from plenum.core.teamwork import view as team_view
 from plenum.core.text.plain import one_line
 from plenum.core.workflows.review import labels as words
-from plenum.core.workflows.review.finding import TOP, Finding, Unverified
+from plenum.core.workflows.review.finding import Finding, Unverified
 from plenum.core.workflows.review.state import Passes
-from plenum.core.workflows.review.verdict import Gap, gaps, verdict
-from plenum.core.workflows.review.view.board import ending, extent
+from plenum.core.workflows.review.verdict import verdict
+from plenum.core.workflows.review.view.outcome import code_at, ending, extent, outcome
 
 _AROUND = 4
 
 
 def details(passes: Passes, run: RunLog, ref: str) -> Details | None:
     if ref == OUTCOME:
-        return Details(run.started.title, tuple(_outcome(passes, run.id)))
+        head = line(ending(passes), f"  {verdict(passes)}"), line(Span(extent(passes), "dim"))
+        return Details(run.started.title, (*head, *outcome(passes, run.id)))
     if ref == METER:
         return Details("Agreement", tuple(_agreement(passes)))
     if finding := passes.findings.by_id.get(ref):
@@ -23,33 +24,6 @@ def details(passes: Passes, run: RunLog, ref: str) -> Details | None:
     if apart := next((each for each in passes.findings.unverified if each.id == ref), None):
         return Details(f"{ref}: {one_line(apart.report.title)}", tuple(_unverified(apart)))
     return team_view.details(passes.team, ref if ref.startswith("task:") else f"task:{ref}")
-
-
-def _outcome(passes: Passes, run: str) -> list[Line]:
-    findings = passes.findings
-    listed = findings.counted()
-    top = []
-    for finding in listed[:TOP]:
-        disputed = " The lead disputes it." * (finding.standing == "disputed")
-        agreed = Span(f" Agreed: {', '.join(finding.agreed)}.{disputed}", "dim")
-        top += [words.reported(finding), line(f"   {one_line(finding.gravest.scenario)}", agreed, hang=3)]
-    sections = {
-        "Findings": top,
-        "More findings": [words.reported(finding) for finding in listed[TOP:]],
-        "Not reviewed": [] if passes.active() else [_gap(gap) for gap in gaps(passes)],
-        "Set aside": [words.reported(each) for name in ("rejected", "dismissed") for each in findings.standing(name)],
-        "Unverified": [words.reported(each) for each in findings.unverified],
-        "In doubt": [line(doubt, hang=2) for doubt in passes.doubts()],
-    }
-    blocks = [line(ending(passes), f"  {verdict(passes)}"), line(Span(extent(passes), "dim"))]
-    blocks += [block for title, lines in sections.items() if lines for block in (heading(title), *lines)]
-    return [*blocks, Line(), line(Span(f"The whole report: plenum review --run {run} --format md", "dim"))]
-
-
-def _gap(gap: Gap) -> Line:
-    lines = f", lines {gap.lines[0]}–{gap.lines[1]}" if gap.lines else ""
-    by = f", by {', '.join(gap.reviewers)}" if gap.reviewers else ""
-    return line(one_line(f"{gap.file}{lines}{by}"), Span(f"  {one_line(gap.why)}", "warn"), hang=2)
 
 
 def _agreement(passes: Passes) -> list[Line | Table]:
@@ -81,14 +55,7 @@ def _agreement(passes: Passes) -> list[Line | Table]:
 def _finding(passes: Passes, finding: Finding) -> list[Line]:
     place = finding.place
     blocks = [line(words.severity(finding), f" · {finding.category} · {one_line(str(place))}"), Line()]
-    if place.removed or (text := passes.setup.change.version.texts.get(place.file)) is None:
-        blocks += [line(Span("removed  " if place.removed else "", "dim"), each) for each in place.code.split("\n")]
-    else:
-        first = max(1, place.line - _AROUND)
-        for number, each in enumerate(text.removesuffix("\n").split("\n")[first - 1 : place.end_line + _AROUND], first):
-            quoted = place.line <= number <= place.end_line
-            gutter = Span(f"{'▸' if quoted else ' '}{number:>4}  ", "dim")
-            blocks.append(line(gutter, Span(each[:300], "strong" if quoted else "dim"), hang=7))
+    blocks += code_at(passes, place, _AROUND)
     for report in finding.reports:
         blocks += [
             heading(f"{report.seat}: {report.severity}"),
@@ -98,6 +65,11 @@ def _finding(passes: Passes, finding: Finding) -> list[Line]:
         blocks += [line(Span("Fix  ", "strong"), one_line(report.fix), hang=5)] if report.fix else []
         if report.line and not place.removed and not place.line <= report.line <= place.end_line and not finding.also:
             blocks.append(line(Span(f"It named line {report.line}; the quote is at line {place.line}.", "dim")))
+    if trial := finding.trial:
+        blocks += [heading("Reproduced" if finding.reproduced else "Not reproduced"), line(words.tested(trial)), Line()]
+        blocks += map(line, trial.proof.content.strip("\n").split("\n"))
+        if output := trial.proof.output.strip():
+            blocks += [heading("Its output"), *(line(Span(each, "dim")) for each in output.split("\n"))]
     for seat, vote in finding.votes.items():
         blocks += [heading(f"{seat} {'agrees' if vote.agrees else 'refutes it'}"), line(one_line(vote.reason))]
     if ruling := finding.ruling:
@@ -111,7 +83,8 @@ def _finding(passes: Passes, finding: Finding) -> list[Line]:
         if gone
         else f"/dismiss {finding.id} REASON drops it, on later runs too."
     )
-    return [*blocks, Line(), line(Span(hint, "dim"))]
+    fix = f"/fix {finding.id} has it fixed on a branch. " * (finding.counts and not passes.setup.barred)
+    return [*blocks, Line(), line(Span(fix + hint, "dim"))]
 
 
 def _unverified(it: Unverified) -> list[Line]:
