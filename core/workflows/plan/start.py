@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from plenum.core.engine.workflow import Start
-from plenum.core.errors import BadInput
+from plenum.core.errors import BadInput, CannotRun
 from plenum.core.repository.files import readable_root, repository_root
 from plenum.core.repository.overview import about_project
-from plenum.core.settings.model import Settings
+from plenum.core.repository.toolchains import detect_commands
+from plenum.core.settings.model import Commands, Settings
 from plenum.core.settings.places import check_output_folder
 from plenum.core.text.paths import nearest_existing, typed_path
 from plenum.core.workflows.plan.setup import LEAD, Brief, Setup
@@ -20,13 +21,21 @@ def new_plan(brief: Brief, settings: Settings, out: Path | None = None) -> Start
     setup = Setup(
         brief=brief,
         root=os.path.relpath(root),
-        commands={name: command for name, command in settings.commands if command},
+        commands={name: command for name, command in _commands(settings, root) if command},
         prompt=settings.prompt,
         out=_checked(out) if out else None,
         project=_project(root),
         drafts_at_once=True,
     )
     return Start("plan", brief.title, setup.model_dump(mode="json"), {LEAD: "opus"})
+
+
+def _commands(settings: Settings, root: Path) -> Commands:
+    """Those that a build would use, so that the tasks' checks can be written in their terms."""
+    try:
+        return detect_commands(root) if settings.commands == Commands() else settings.commands
+    except CannotRun:
+        return settings.commands
 
 
 def _project(root: Path) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from plenum.core.engine.board import OUTCOME, Bar, Board, Line, Meter, NextAction, Node, NodeState, Span, line
-from plenum.core.formats.plan.checklist import inspected
+from plenum.core.formats.plan.checklist import CHECKS
 from plenum.core.graph import topological_order
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.gate import decision
@@ -73,9 +73,8 @@ def _meter(state: State) -> Meter:
         for one in SEVERITIES[::-1]
         if one in named
     ]
-    checks = len(inspected(focuses))
-    faulted = {claim.check for claim in state.defects()}
-    holding = [one for one in inspected(focuses) if one.id not in (*faulted, *state.uncovered(*focuses))]
+    checks = {check.id for check in CHECKS.values() if check.by_code or check.focus in focuses}
+    holding = checks - {claim.check for claim in state.defects()} - set(state.uncovered(*focuses))
     disputed = sum(claim.status == "disputed" for claim in state.defects())
     marks = [Span(f"{'✓' if f in covered else '○'}\xa0{f} ", "good" if f in covered else "dim") for f in focuses]
     used = (
@@ -85,7 +84,7 @@ def _meter(state: State) -> Meter:
         Bar("focuses", len(covered), len(focuses)),
         line(*found, ref=OUTCOME) if found else line(Span("No open defect", "dim")),
         *([line(Span(f"{disputed} disputed", "warn"), ref=OUTCOME)] if disputed else []),
-        Bar("checks hold", len(holding), checks),
+        Bar("checks hold", len(holding), len(checks)),
         line(*marks),
         line(Span(used, "dim")),
     ]

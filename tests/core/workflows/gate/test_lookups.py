@@ -83,7 +83,7 @@ def test_the_board_counts_checks_that_hold_and_ticks_no_task():
     assert table.finish()["decision"] == "conditional_pass"
     board = table.run.workflow.board()
     bars = {row.label: (row.value, row.total) for row in board.meter.rows if hasattr(row, "label")}
-    assert bars == {"focuses": (2, 2), "checks hold": (3, 5)}
+    assert bars == {"focuses": (2, 2), "checks hold": (10, 12)}
     assert {node.state for node in board.graph} == {"pending"}
 
 

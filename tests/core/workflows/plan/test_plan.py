@@ -165,6 +165,7 @@ def test_a_draft_that_comes_with_the_end_of_the_reading_costs_no_call_of_its_own
     code, result = plenum("plan", "Keep prices in cents")
     (call,) = service.calls
     assert "Prices are whole cents." in call.text and "basket.py" in call.text
+    assert "test: python -m pytest" in call.text
     assert code == 0 and read_plan(Path(result["plan"])).notes == ("shop/prices.py:1 holds PRICES",)
     assert "days" not in result["text"]
 
