@@ -22,7 +22,7 @@ _STORES = {
 def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
     """A run's worktrees have one folder `shared`. Only a command that `installs` may write to it."""
     own = temp / "cache"
-    folders = {"XDG_CACHE_HOME": own, "XDG_STATE_HOME": temp / "state", "GOCACHE": own / "go-build"}
+    folders = {"XDG_CACHE_HOME": own, "XDG_STATE_HOME": temp / "state", "GOCACHE": compiled(shared)}
     folders |= {name: (shared if installs else own) / folder for name, folder in _DOWNLOADS.items()}
     stores = _STORES | {"CARGO_HOME": "cargo"}
     pythons = next(iter(search_path("UV_PYTHON_INSTALL_DIR")), data_home() / "uv/python")
@@ -38,6 +38,11 @@ def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
         folders["COREPACK_HOME"] = Path.home() / ".cache/node/corepack"
     # Each is a mount of its own, and a hard link cannot cross from one to another.
     return {name: str(folder) for name, folder in folders.items()} | {"UV_LINK_MODE": "copy"}
+
+
+def compiled(shared: Path) -> Path:
+    """Every command may write here: with a cache of its own, each worktree would compile Go's whole library."""
+    return shared.with_name(f"{shared.name}.go-build")
 
 
 def _holds_a_folder(folder: Path) -> bool:

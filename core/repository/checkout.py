@@ -48,12 +48,14 @@ class Checkout:
         within = re.compile(rf"(?:(?<![\w.])|(?<=-[IL]))(?:{roots})(?:/[^\s\"',;]*|(?![\w.-]))")
 
         def moved(text: str) -> str:
-            return str(self.counterpart(Path(text), worktree) or text)
+            twin = self.counterpart(Path(text), worktree)
+            return f"{twin}{'/' * text.endswith('/')}" if twin else text
 
         def part(text: str) -> str:
-            if text.startswith("/") and (whole := moved(text)) != text:
-                return whole
-            return within.sub(lambda found: moved(found[0]), text) if roots else text
+            if roots and within.search(text):
+                return within.sub(lambda found: moved(found[0]), text)
+            # It may get there by a link.
+            return moved(text) if text.startswith("/") else text
 
         return {
             name: value if _STAYS.fullmatch(name) else ":".join(map(part, value.split(":")))

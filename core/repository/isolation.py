@@ -9,7 +9,7 @@ from pathlib import Path
 from plenum.core.repository.checkout import Checkout
 
 _INJECTED = Path(__file__).with_name("injected")
-_INSTALLS = re.compile(r"\b(pip[\d.]*|poetry|pdm|flit)\b.*\b(install|sync|add)\b|\bsetup\.py\b|\bmaturin\b")
+_INSTALLS = re.compile(r"\b(pip[\d.]*|poetry|pdm|flit|uv)\b.*\b(install|sync|add)\b|\bsetup\.py\b|\bmaturin\b")
 _MAKES_A_VENV = re.compile(r"-m venv \.venv\b|\buv (sync|venv)\b|\bpoetry (install|sync)\b")
 _ELSEWHERE = (
     *("UV_PROJECT_ENVIRONMENT", "UV_PROJECT", "UV_WORKING_DIR", "UV_SYSTEM_PYTHON", "PIP_TARGET", "PIP_PREFIX"),
@@ -23,7 +23,13 @@ def installs_packages(command: str) -> bool:
 
 
 def isolated(
-    variables: Mapping[str, str], worktree: Path, temp: Path, support: Path, checkout: Checkout, installs: bool
+    variables: Mapping[str, str],
+    command: str,
+    worktree: Path,
+    temp: Path,
+    support: Path,
+    checkout: Checkout,
+    installs: bool,
 ) -> dict[str, str]:
     """`support` is a folder for Plenum's files, which commands can read and not write."""
     _fill(support, worktree, checkout)
@@ -37,6 +43,9 @@ def isolated(
             del given["UV_PYTHON"]
     if own and not installs:
         given["VIRTUAL_ENV"] = str(own)
+    elif "uv pip" in command and not _MAKES_A_VENV.search(command):
+        # uv does not look on the PATH for where to install.
+        given["VIRTUAL_ENV"] = str(own or temp / "venv")
     first = {
         "PATH": [*(venv / "bin" for venv in venvs), worktree / "node_modules/.bin", support / "bin"],
         "PYTHONPATH": [support / "python"],

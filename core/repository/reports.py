@@ -57,13 +57,14 @@ _CAUSES = [
 ]
 _SOME_RAN = re.compile(
     r"(?m)(?<![\w.])[1-9]\d* (?:tests? )?(?:passed|passing|failing)\b|^[= ]*[1-9]\d* failed\b|^Ran [1-9]\d* tests? in"
-    r"|^ *Tests:? +[1-9]|^[#ℹ] pass +[1-9]|^ok +\S+\t(?!.*\[no tests to run\])|^ *--- (?:PASS|FAIL): "
+    r"|^ *Tests:? +[1-9]|^[#ℹ] pass +[1-9]|^ok +\t\S+\t(?!.*\[no tests to run\])|^ *--- (?:PASS|FAIL): "
     r"|^test result: .* [1-9]\d* failed|^ *[1-9]\d* tests? failed|^\.+[.sxX]* +\[100%\]"
 )
 _NONE_RAN = re.compile(
     r"(?m)^[= ]*no tests ran\b|^collected 0 items$|^Ran 0 tests|No tests? (?:files )?found|\[no test files\]"
     r"|\[no tests to run\]|matched no packages|^running 0 tests|^[#ℹ] tests +0$|^ *0 passing|^1\.\.0$"
-    r"|Couldn[’']t find any files to test|^[= ]*\d+ (?:skipped|deselected)(?:, \d+ \w+)* in [\d.]+s"
+    r"|Couldn[’']t find any files to test|but did not match the filters"
+    r"|^[= ]*\d+ (?:skipped|deselected)(?:, \d+ \w+)* in [\d.]+s"
 )
 _TIMING = re.compile(r" \((?:\d+(?:\.\d+)? ?m?s ?)+\)$| # time=.*$")
 

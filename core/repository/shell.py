@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
-from plenum.core.repository.caches import cache_variables
+from plenum.core.repository.caches import cache_variables, compiled
 from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.environment import masked, variables_for
 from plenum.core.repository.installed_tools import forget_tools, search_path
@@ -96,7 +96,7 @@ async def run_command(
     The project's command with the `network` is its setup, which alone sees the home and fills the `shared` caches.
     """
     setup, support = network and not own, temp.with_name(f"{temp.name}.support")
-    installs, caches = setup or installs_packages(command), shared or temp / "shared"
+    installs, caches = setup or installs_packages(command), shared or temp.with_name(f"{temp.name}.caches")
 
     def prepare() -> tuple[list[str], dict[str, str], str | None]:
         temp.mkdir(parents=True, exist_ok=True)
@@ -106,16 +106,17 @@ async def run_command(
         named += [] if own else _paths_in(command)
         step = None
         if checkout:
-            given = isolated(given, worktree, temp, support, checkout, installs)
+            given = isolated(given, command, worktree, temp, support, checkout, installs)
             step = venv_step(command, worktree, temp, support) if installs else None
         given |= _FIXED | {"TMPDIR": str(temp)}
         if not sandbox.name:
             return [], given, step
         given |= cache_variables(temp, caches, setup)
+        compiled(caches).mkdir(parents=True, exist_ok=True)
         view = view_for(
             worktree,
             checkout,
-            writable=[temp, *[caches] * setup],
+            writable=[temp, compiled(caches), *[caches] * setup],
             readable=[support, caches],
             named=named,
             with_home=setup,

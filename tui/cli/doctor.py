@@ -62,7 +62,10 @@ def _findings() -> Iterator["Finding"]:
     git = shutil.which("git")
     yield Finding("git", bool(git), git or "Not found. Debates work without it; install git for reviews and teams.")
     if (sandbox := find_sandbox()).name:
-        yield Finding("sandbox", True, f"{sandbox.detail}. A team's commands can write only to their own worktree.")
+        limits = (
+            "A team's commands write only to their own worktree. Only setup sees more of your home than toolchains."
+        )
+        yield Finding("sandbox", True, f"{sandbox.detail}. {limits}")
     else:
         fix = (
             "A team's commands can write wherever you can, and reach the network. On Linux, install or mend bubblewrap."

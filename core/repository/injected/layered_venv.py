@@ -15,12 +15,18 @@ def make(folder: Path) -> None:
     lines = [f"import site; site.addsitedir({path!a})\n" for path in below if Path(path).is_dir()]
     # Last by name, so that what is installed here comes first.
     (next(folder.glob("lib/*/site-packages")) / "~below.pth").write_text("".join(lines), encoding="ascii")
-    scripts = [Path(site.getuserbase(), "bin")] * bool(site.ENABLE_USER_SITE) + [Path(sysconfig.get_path("scripts"))]
+    scripts = [Path(site.getuserbase(), "bin")] * bool(site.ENABLE_USER_SITE)
+    scripts += [Path(sysconfig.get_path("scripts")), Path(sys.executable).parent]
+    # Always pip, or one further down the PATH would install into its own Python.
+    programs = dict.fromkeys(("pip", "pip3"), "-m pip")
+    for script in (script for each in dict.fromkeys(scripts) for script in each.glob("*")):
+        if script.name not in programs and _runs_on_this_python(script):
+            programs[script.name] = shlex.quote(str(script))
     python = shlex.quote(str(folder / "bin" / "python"))
-    for script in (script for each in scripts for script in each.glob("*")):
-        ours = folder / "bin" / script.name
-        if not ours.exists() and _runs_on_this_python(script):
-            ours.write_bytes(os.fsencode(f'#!/bin/sh\nexec {python} {shlex.quote(str(script))} "$@"\n'))
+    for name, words in programs.items():
+        ours = folder / "bin" / name
+        if not ours.exists():
+            ours.write_bytes(os.fsencode(f'#!/bin/sh\nexec {python} {words} "$@"\n'))
             ours.chmod(0o755)
     (folder / "ready").touch()
 

@@ -44,8 +44,10 @@ class _Folders:
 
     def moved(self, path: str) -> str:
         real = os.path.realpath(path)
-        if not os.path.isabs(path) or _inside(real, self.worktree) or _SITES.intersection(real.split(os.sep)):
+        if not os.path.isabs(path) or _SITES.intersection(real.split(os.sep)):
             return path
+        if _inside(real, self.worktree):
+            return path if _inside(path, self.worktree) else real
         for checkout in self._checkouts:
             if _inside(real, checkout):
                 pythons = [os.path.realpath(prefix) for prefix in (sys.base_prefix, os.path.dirname(__file__))]
