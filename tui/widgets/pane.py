@@ -89,7 +89,7 @@ class SeatPane(Page):
 
     def pinned(self) -> Sequence[Row]:
         pane, (width, height) = self.seat.pane, self.size
-        key = pane.headline, pane.absent, self.headed, width, height, bool(self.live)
+        key = pane.headline, pane.absent, self.headed, self._repeats, width, height, bool(self.live)
         if key != self._pinned[0]:
             self._pinned = key, self._headline(width - self.GUTTER, height)
         return self._pinned[1]
@@ -108,11 +108,17 @@ class SeatPane(Page):
             return []
         if pane.absent:
             return at_most([("✗ Absent: ", "bad"), (one_line(pane.absent), "plain")], width, height - 1)
-        if not self.headed:
+        if not self.headed or self._repeats:
             return []
         most = 2 if self.live else height
         rows = at_most([(one_line(pane.headline), "dim" if self.live else "strong")], width, most)
         return [*rows, Row()] if height >= 9 else rows
+
+    @property
+    def _repeats(self) -> bool:
+        """A teammate's headline is often just its last line."""
+        pane = self.seat.pane
+        return bool(pane.lines) and pane.lines[-1].text == pane.headline and not self.live
 
     def _mark(self) -> None:
         seat = self.seat

@@ -12,7 +12,9 @@ def try_commands(state: State) -> Procedure[None]:
     state.ready = False
     yield lambda: state.trusted
     while state.setup.has_commands:
-        found = yield chore("baseline", state.voice, "trying the project's commands")
+        # In a worktree that is needed anyway, since setting one up can take minutes.
+        first = next(iter(state.team.teammates))
+        found = yield chore("baseline", state.voice, "trying the project's commands", worktree=first)
         state.baseline = Tested.model_validate(found["tests"]) if found.get("tests") else None
         if not found or found["commands"] == state.setup.commands.model_dump():
             break

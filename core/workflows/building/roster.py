@@ -18,9 +18,10 @@ from plenum.core.workflows.building.state import PROMPTS, Branch, Change, State
 from plenum.core.workflows.building.tools import LEAD_TOOLS, WRITER_TOOLS
 
 TURNS_A_TASK = 60
+_SUBJECT: dict[str, Shape] = {"subject": Maybe(Words("If you changed files: the commit's subject.", 72), spare=True)}
 REQUEST_RESULT: dict[str, Shape] = {
     "outcome": Pick(("changed", "answered", "not_done"), "Answered: it asked for no change to the files."),
-    "subject": Maybe(Words("If you changed files: the commit's subject.", 72), spare=True),
+    **_SUBJECT,
 }
 
 
@@ -88,7 +89,8 @@ def _task(state: State, change: Change) -> model.Task:
         values = {"before": before, "reopened": reopened, "earlier": earlier[-5:]}
         return PROMPTS.render("task", task=change.task, change=change, plan=state.plan, **values)
 
-    finish = REQUEST_RESULT if change.asked else {}
+    # A title that was cut from a request makes a poor subject.
+    finish = REQUEST_RESULT if change.asked else _SUBJECT if task.title.endswith("…") else {}
     able, talks = _able(state, task), state.setup.route == TEAM
     return model.Task(task.id, task.title, brief, task.owner, task.depends_on, finish, able, judged=True, talks=talks)
 

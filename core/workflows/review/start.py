@@ -14,6 +14,7 @@ from plenum.core.teamwork.templates.library import Library
 from plenum.core.teamwork.templates.model import ReviewTemplate
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.review.access import accept_project, access, check_fixable
+from plenum.core.workflows.review.built_by import intent_behind
 from plenum.core.workflows.review.change.capture import capture
 from plenum.core.workflows.review.change.model import Version
 from plenum.core.workflows.review.change.target import Target, find_target
@@ -78,7 +79,7 @@ def new_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = Rev
         prompt=settings.prompt,
         check_in=settings.check_in,
         instructions=_instructions(target),
-        intent=flags.intent,
+        intent=flags.intent or intent_behind(target),
         workspace=running.workspace,
         not_running=running.why_not,
         barred=barred,

@@ -11,7 +11,7 @@ from plenum.core.values import Json
 from plenum.core.workflows.building.beads import close_bead, sync_beads
 from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 from plenum.core.workflows.building.chores.reach import reach
-from plenum.core.workflows.building.chores.readiness import UNTOUCHED, baseline, run_tests
+from plenum.core.workflows.building.chores.readiness import baseline, run_tests
 from plenum.core.workflows.building.lint import over, sort_errors
 
 
@@ -28,7 +28,7 @@ async def lint(worktrees: Worktrees, chore: Chore) -> Json:
             commit = await blocking(worktrees.repository.commit, settled.tree, commit, "Lint", chore.arguments["date"])
     now, before = await _linted(worktrees, Place(place.worktree, commit, commit), files), None
     if now and now.code != 0:
-        before = await _linted(worktrees, Place(UNTOUCHED, start, start), files)
+        before = await _linted(worktrees, Place("_base", start, start), files)
     new, old = sort_errors(now, before, set(files))
     return {"commit": commit, "new": [error.model_dump() for error in new[:500]], "old": old}
 

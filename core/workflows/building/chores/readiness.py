@@ -17,7 +17,6 @@ from plenum.core.workflows.building.lint import FILES, over
 from plenum.core.workflows.building.results import Tested
 from plenum.core.workflows.building.setup import Setup
 
-UNTOUCHED = "_base"
 _PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*([\w.+-]+)(?:\s|$)")
 
 
@@ -33,7 +32,7 @@ async def baseline(worktrees: Worktrees, chore: Chore) -> Json:
     commands, start = setup.commands, setup.origin.commit
     # Whatever is there was set up by other commands, or before the person mended the machine.
     await blocking(remove_worktrees, worktrees.folder, Path(setup.origin.git_dir))
-    async with worktrees.at(place := Place(UNTOUCHED, start, start)) as worktree:
+    async with worktrees.at(place := Place(chore.arguments["worktree"], start, start)) as worktree:
         if commands.test:
             tests = await run_tests(worktrees, worktree)
             _insist(setup, "test", None if tests.empty else tests)

@@ -190,7 +190,8 @@ def _commands(setup: Setup) -> Iterator[Line]:
     if setup.no_sandbox:
         yield line("They run with no sandbox. Any other command of a teammate's is put to you first.")
     else:
-        yield line("They run in a sandbox, where only setup has the network. So do teammates' own, without asking.")
+        yield line("They run in a sandbox, where only setup has the network.")
+        yield line("Teammates' own commands then run there too, with no network and without asking.")
     other = " /skip builds without them, and `commands` in .plenum/config.yaml replaces them." * setup.detected
     yield line(f"Say /trust to let them run.{other}")
 

@@ -154,3 +154,11 @@ def test_teammates_are_given_the_projects_instructions_and_its_files(claude, ple
     build(plenum)
     system = json.dumps(claude.calls[0].body["system"])
     assert "after a bird" in system and "test_sums.py" in system
+
+
+def test_a_review_of_the_whole_branch_is_given_the_plan_and_one_of_a_part_is_not(claude, plenum):
+    project(task(1, "backend", done_when="Sums are kept in order"), task(2, "frontend", depends_on=[1]), files=FILES)
+    claude.answer = scripted({1: [GOOD], 2: [write("web/new.txt")]})
+    branch = build(plenum).json["branch"]
+    whole, part = (plenum("review", f"{base}..{branch}", "--json").json for base in ("main", f"{branch}~"))
+    assert ([each["text"] for each in whole["criteria"]], part["criteria"]) == (["Sums are kept in order"], [])
