@@ -17,7 +17,7 @@ NAME_ONLY = 4
 """The height of a card that shows little but its name."""
 LOWEST_METER, LOWEST_GRAPH = 6, 3
 WIDE_PAGE = 140
-NARROWEST_IDLE, IDLE = 26, 3
+NARROWEST_IDLE, IDLE = 15, 3
 """Of a pane that shows only its name and one line."""
 
 
