@@ -58,7 +58,7 @@ _CAUSES = [
 _SOME_RAN = re.compile(
     r"(?m)(?<![\w.])[1-9]\d* (?:tests? )?(?:passed|passing|failing)\b|^[= ]*[1-9]\d* failed\b|^Ran [1-9]\d* tests? in"
     r"|^ *Tests:? +[1-9]|^[#ℹ] pass +[1-9]|^ok +\t\S+\t(?!.*\[no tests to run\])|^ *--- (?:PASS|FAIL): "
-    r"|^test result: .* [1-9]\d* failed|^ *[1-9]\d* tests? failed|^\.+[.sxX]* +\[100%\]"
+    r"|^test result: .* [1-9]\d* failed|^ *[1-9]\d* tests? failed|^\.[.sxX]* +\[100%\]"
 )
 _NONE_RAN = re.compile(
     r"(?m)^[= ]*no tests ran\b|^collected 0 items$|^Ran 0 tests|No tests? (?:files )?found|\[no test files\]"
@@ -98,7 +98,7 @@ def ran_no_tests(ran: Ran) -> bool:
 
 def failed_tests(output: str) -> list[str]:
     """Names that are the same from one run to the next, in the order of their first mention."""
-    lines = [line.rstrip()[:1_000] for line in output.splitlines()]
+    lines = [line.rstrip()[:1_000] for line in output.splitlines() if line.strip()]
     readers = (_one_line_each, _ava, _jest, _mocha, _tap, _node_spec, _go)
     return list(dict.fromkeys(name for read in readers for name in read(lines)))
 
@@ -115,7 +115,7 @@ def _some_ran(output: str) -> bool:
 _ONE_LINE = [
     re.compile(pattern)
     for pattern in (
-        r"(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:\(.*?\)|\[.*?\]| )*) "
+        r"(?:FAILED|ERROR|SUBFAIL(?:ED)?(?: ?[(\[].*?[)\]])?) "
         r"([^\s:(][^:]*?\.\w+(?:::[^\[]+?(?:\[.*?\])?)?)(?: - .*)?",
         r"test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED",
         r"(.+?) --- FAILED",

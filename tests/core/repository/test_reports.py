@@ -78,3 +78,7 @@ async def test_paths_in_the_output_start_at_the_worktree():
 def test_any_mix_of_lines_gives_distinct_names(lines):
     names = failed_tests("\n".join(lines))
     assert len(set(names)) == len(names) and all(names)
+
+
+def test_a_subtest_is_named_for_its_test():
+    assert failed_tests("SUBFAILED[why] (i=(1, 2)) a.py::Sum::test_each - no") == ["a.py::Sum::test_each"]
