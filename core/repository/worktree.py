@@ -56,9 +56,16 @@ class Worktree:
     def ready(self) -> bool:
         if not ((self._private / "ready").exists() and self.path.is_dir() and (self._admin / "HEAD").exists()):
             return False
+        # Locking or unlocking git-crypt changes what every encrypted file must hold on disk.
+        if (self._private / "unlocked").exists() != self._unlocked:
+            return False
         # Once the repository has moved, git would not work inside the worktree.
         pointer = (self._private / "pointer").read_text(encoding="utf-8", errors="surrogateescape")
         return (self.path / pointer.removeprefix("gitdir: ").rstrip("\n")).is_dir()
+
+    @property
+    def _unlocked(self) -> bool:
+        return any(self._admin.glob("git-crypt/keys/*"))
 
     def create(self, commit: str) -> None:
         """What an earlier try left is cleared away first."""
@@ -74,6 +81,8 @@ class Worktree:
         # With the user's sparse patterns, a teammate's own `git reset --hard` would remove files.
         remove(self._admin / "info" / "sparse-checkout")
         self._share_keys()
+        if self._unlocked:
+            (self._private / "unlocked").touch()
         try:
             self.restore(commit, commit)
         except GitFailed as error:

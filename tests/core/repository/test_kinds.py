@@ -118,7 +118,10 @@ def test_git_crypt_files_are_committed_as_ciphertext_or_not_at_all():
             settled(repo, made)
         made.holds = None
         made.restore(repo.origin.commit, tree)
+    made.mark_ready()
+    assert made.ready
     subprocess.run(["git-crypt", "lock"], check=True, capture_output=True)
+    assert not made.ready
     repo, made = worktree()
     assert "git-crypt unlock" in repo.origin.notices[0]
     write(made.path, {"vault/c.txt": "hidden three\n"})

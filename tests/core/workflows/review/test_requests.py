@@ -69,9 +69,9 @@ def test_upstream_comes_first_if_it_has_the_number(forge):
     assert reviewed("#2")[0] == "#2 against origin/main"
 
 
-def test_each_failure_names_its_fix(forge):
-    with pytest.raises(BadInput, match="no pull or merge request #9 on origin"):
-        reviewed("#9")
+def test_each_failure_names_its_fix(forge, claude, plenum):
+    result = plenum("review", "!9")
+    assert result.code == 2 and "no pull or merge request !9 on origin" in result.err
     program(forge, "refuse", "#!/bin/sh\necho 'git@forge: Permission denied (publickey).' >&2; exit 255\n")
     git(".", "config", "remote.origin.uploadpack", str(forge / "refuse"))
     with pytest.raises(CannotRun, match=r"wants you to sign in.*git ls-remote origin"):
