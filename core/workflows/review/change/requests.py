@@ -77,7 +77,7 @@ def base_of_request(root: Path, request: Request) -> tuple[str, str]:
     forks = [(name, fork) for commit, name in names.items() if (fork := _fork(root, commit, tip))]
     if not forks:
         shallow = git_line(root, "rev-parse", "--is-shallow-repository") == "true"
-        fix = SHALLOW if shallow else f"Name its base, as in: plenum review 'BASE..{request.name}'"
+        fix = SHALLOW if shallow else f"Name its base, as in: plenum review '{request.name}' BASE"
         raise BadInput(f"Where {request.name} began cannot be told. {fix}")
     return min(forks, key=lambda found: int(git(root, "rev-list", "--count", f"{found[1]}..{tip}")))
 

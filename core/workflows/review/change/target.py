@@ -79,10 +79,8 @@ def _included(words: Sequence[str], root: Path, folder: Path) -> Target:
             )
         paths = tuple(_inside(root, folder, word, must_exist=True) for word in words)
         return Target(root, " ".join(words), None, head, "files", paths, whole=True)
-    if _is_request(root, first):
-        request = fetch_request(root, first)
-        name, fork = base_of_request(root, request)
-        return _limited(Target(root, f"{first} against {name}", fork, request.tip), rest, folder)
+    if REQUEST.fullmatch(first) and not commit_of(root, first):
+        return _request(root, first, rest, folder)
     return _limited(_range(root, first) if ".." in first and "../" not in first else _one(root, first), rest, folder)
 
 
@@ -162,16 +160,22 @@ def _range(root: Path, typed: str) -> Target:
     return Target(root, typed, fork or start, tip)
 
 
-def _is_request(root: Path, word: str) -> bool:
-    """A branch may have such a name too, and then it is what is meant."""
-    return bool(REQUEST.fullmatch(word)) and not commit_of(root, word)
+def _request(root: Path, typed: str, rest: Sequence[str], folder: Path) -> Target:
+    """A revision that follows it is its base."""
+    request = fetch_request(root, typed)
+    if rest and not os.path.lexists(folder / rest[0]) and commit_of(root, rest[0]):
+        name, *rest = rest
+        fork = _range(root, f"{name}..{request.tip}").base
+    else:
+        name, fork = base_of_request(root, request)
+    return _limited(Target(root, f"{typed} against {name}", fork, request.tip), rest, folder)
 
 
 def _commit(root: Path, revision: str) -> str:
-    if _is_request(root, revision):
-        return fetch_request(root, revision).tip
     if found := commit_of(root, revision):
         return found
+    if REQUEST.fullmatch(revision):
+        raise BadInput(f"A request cannot be an end of a range. Put its base after it: plenum review '{revision}' main")
     near = suggestion(revision, _branches(root))
     hint = near if near.startswith("Did") else "Give a commit, a branch, A..B, --staged, or paths that exist."
     shallow = f" {SHALLOW}" if _is_shallow(root) else ""

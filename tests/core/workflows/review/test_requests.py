@@ -48,7 +48,9 @@ def test_a_request_is_reviewed_against_the_remote_and_nothing_here_moves(forge):
     assert not Path(".git/FETCH_HEAD").exists()
     git(forge, "merge", "-q", "--no-ff", "-m", "Merge", "refs/pull/1/head")
     assert reviewed("#1")[1] == ["asked.py"]
-    assert reviewed("main..#1")[1] == ["asked.py", "later.py"]
+    assert reviewed("#1", "main") == ("#1 against main", ["asked.py", "later.py"])
+    with pytest.raises(BadInput, match="Put its base after it"):
+        reviewed("main..#1")
 
 
 def test_the_trial_merge_tells_which_branch_a_request_is_for(forge):
