@@ -112,6 +112,9 @@ async def run_command(
         if not sandbox.name:
             return [], given, step
         given |= cache_variables(temp, caches, setup)
+        if checkout and (checkout.git_dir / "lfs").is_dir():
+            # Even `git status` makes LFS write to its store, which is read-only here.
+            given |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "lfs.storage", "GIT_CONFIG_VALUE_0": f"{temp}/lfs"}
         compiled(caches).mkdir(parents=True, exist_ok=True)
         view = view_for(
             worktree,

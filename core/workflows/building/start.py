@@ -192,7 +192,7 @@ def _untrusted(unseen: Sequence[str], flags: BuildFlags) -> tuple[str, ...]:
 
 
 def _notices(setup: Setup) -> list[str]:
-    origin, notices = setup.origin, []
+    origin, notices = setup.origin, list(setup.origin.notices)
     if setup.detected and (setup.trusts or not setup.untrusted):
         notices += [f"The project's {name} command: {command}" for name, command in setup.commands if command]
     if setup.skipped_gate:

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shlex
+import shutil
 import socket
 import subprocess
 import uuid
@@ -16,6 +17,7 @@ from plenum.core.repository.sandbox import Sandbox, find_sandbox
 from plenum.core.repository.shell import MAX_OUTPUT, run_command
 from tests.support import builds as b
 from tests.support.builds import attended, build, changes, project, run, scripted, statuses, task, told, write
+from tests.support.repository import commit, git
 from tests.support.table import until
 
 NONE = Sandbox(None, "none")
@@ -208,3 +210,14 @@ def test_a_teammate_gets_few_variables_and_no_value_reaches_the_model_or_the_exp
 async def test_masking_finds_parts_of_a_value_and_leaves_counts_and_paths(monkeypatch, value, command, shown):
     monkeypatch.setenv("ODD", value)
     assert (await shell(command)).output == shown
+
+
+@sandboxed
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs git-lfs")
+def test_git_status_works_in_the_sandbox_beside_files_in_lfs(claude, plenum):
+    project()
+    git(".", "lfs", "install", "--local")
+    commit(".", {".gitattributes": "*.bin filter=lfs -text\n", "server/model.bin": "weights"})
+    claude.answer = scripted({1: [run("echo more >> server/model.bin; git status --short && git diff --stat")]})
+    build(plenum)
+    assert "exit code 0.\nM server/model.bin" in told(claude, 1)
