@@ -36,7 +36,7 @@ MOST_STARTS = 12
 
 def start(arguments, environment, directory, disk, pipe):
     """`plenum` in a process of its own. It tells the sweep of each turn that it begins to pay for."""
-    from plenum.core.engine import call
+    from plenum.core.engine import call, engine
     from plenum.tui.cli import run
 
     os.environ.clear()
@@ -44,11 +44,17 @@ def start(arguments, environment, directory, disk, pipe):
     os.chdir(directory)
     take, call.FIRST_WAIT = call.Call.take, 0.002
 
+    settle, runs = engine.Engine.settle, []
+
+    def noted(self):
+        runs.append(self.run.id)
+        return settle(self)
+
     def told(self, *arguments):
-        pipe.send(("turn", self.turn.key))
+        pipe.send(("turn", (runs[-1], self.turn.key)))
         return take(self, *arguments)
 
-    call.Call.take = told
+    call.Call.take, engine.Engine.settle = told, noted
     if disk:
         resource.setrlimit(resource.RLIMIT_FSIZE, (disk, disk))
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
@@ -63,7 +69,8 @@ def journal():
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'events'").fetchone():
             return []
-        return [json.loads(event) for (event,) in database.execute("SELECT event FROM events ORDER BY seq")]
+        rows = database.execute("SELECT run, event FROM events JOIN runs ON run = id ORDER BY number, seq")
+        return [json.loads(event) | {"in": run} for run, event in rows]
 
 
 def ordeal(seed):
@@ -95,11 +102,11 @@ def ordeal(seed):
                 pass
             command = ["resume"] if events else scenario.command
             begun, end = _attempt(command, os.environ | service.env, blow, dice, arrivals)
-            finished = {turn["key"] for turn in of_type(events, "turn_finished")}
+            finished = set(_turns(events))
             assert not finished & set(begun), "a finished turn was paid for again"
             before, events = events, journal()
             assert events[: len(before)] == before, "a stored event was lost or changed"
-            assert max(Counter(turn["key"] for turn in of_type(events, "turn_finished")).values(), default=1) == 1
+            assert max(Counter(_turns(events)).values(), default=1) == 1
             if end is None:
                 met["kill -9"] += 1
                 continue
@@ -113,6 +120,10 @@ def ordeal(seed):
             assert code == 1 and err.strip(), (code, err)
             met["full disk"] += blow == "full disk"
         raise AssertionError(f"the run never ended: {end}")
+
+
+def _turns(events):
+    return [(turn["in"], turn["key"]) for turn in of_type(events, "turn_finished")]
 
 
 def _attempt(command, environment, blow, dice, arrivals):

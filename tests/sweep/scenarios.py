@@ -96,6 +96,38 @@ class Review:
             assert [each["clean"] for each in result["passes"][-2:]] == [True, True]
 
 
+class Fixing:
+    """A review that runs a test, the build of its fix, and the review of that."""
+
+    def __init__(self, dice):
+        reviews.runnable()
+        self.head, self.mends = git(".", "rev-parse", "HEAD"), dice.random() < 0.8
+        self.review = reviews.reviewing(correctness=lambda call: [] if "or 1)" in call.text else [reviews.PROVEN])
+        self.command = ["review", "--trust", "--fix"]
+
+    def answer(self, call):
+        if "write_file" not in call.tools:
+            return self.review(call)
+        wrote = any(block.get("name") == "write_file" for block in call.blocks)
+        return None if wrote or not self.mends else builds.Use(builds.write("shop/orders.py", reviews.MENDED))
+
+    def allows(self, result):
+        return result["status"] not in ("clean", "partial") or (self.mends and result["round"] > 0)
+
+    def check(self, result, events, exact):
+        trials = [each["result"]["trial"] for each in of_type(events, "chore_done") if "trial" in each["result"]]
+        seen = {trial["result"] for trial in trials}
+        if any(each["status"] == "fixed" for each in result.get("earlier", ())):
+            assert {"failed", "passed"} <= seen
+            assert builds.shown(result["branch"], "shop/orders.py") == reviews.MENDED.strip()
+        if any(each["reproduced"] for each in result.get("findings", ())):
+            assert "failed" in seen
+        if result["status"] == "clean":
+            assert [each["clean"] for each in result["passes"][-2:]] == [True, True]
+        assert git(".", "rev-parse", "HEAD") == self.head and git(".", "status", "--porcelain") == ""
+        assert result["status"] == "needs_person" or builds.worktrees() == []
+
+
 class Build:
     FILES = {"1": "server/one.py", "2": "web/two.txt", "3": "server/three.py"}  # noqa: RUF012
 
@@ -134,4 +166,4 @@ class Build:
         assert result["status"] == "needs_person" or builds.worktrees() == []
 
 
-SCENARIOS = (Debate, Gate, Review, Build)
+SCENARIOS = (Debate, Gate, Review, Build, Fixing)
