@@ -1,6 +1,5 @@
 """From the words after `plenum review` to the start of a run. Whatever is wrong is found here, before any call."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from plenum.core.workflows.review.access import accept_project, access, check_fi
 from plenum.core.workflows.review.built_by import intent_behind
 from plenum.core.workflows.review.change.capture import capture
 from plenum.core.workflows.review.change.model import Version
+from plenum.core.workflows.review.change.requests import REQUEST
 from plenum.core.workflows.review.change.target import Target, find_target
 from plenum.core.workflows.review.change.version import VersionTree
 from plenum.core.workflows.review.dismissals import load_dismissals
@@ -27,7 +27,6 @@ from plenum.core.workflows.review.state import Passes
 
 _MOST_NAMED = 10
 _MANY_CALLS = 9
-_PULL_REQUEST = re.compile(r"[#!]\d+")
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def new_review(what: Sequence[str], settings: Settings, flags: ReviewFlags = Rev
     library = Library(project_folder())
     reviewers = library.roles(library.of_sort(flags.template or "review", ReviewTemplate), settings)
     change = capture(target)
-    barred = any(_PULL_REQUEST.fullmatch(word) for word in what) and not flags.trust
+    barred = not flags.trust and any(map(REQUEST.fullmatch, what))
     notices = [*library.profiles.notices, *(accept_project(settings) if flags.trust else ())]
     if flags.fix:
         check_fixable(settings, barred, flags.auto)

@@ -124,6 +124,22 @@ def test_no_code_runs_without_trust_in_every_command_or_without_a_sandbox(claude
     assert "sandbox" in why_not("--trust")
 
 
+def test_trust_in_the_project_does_not_reach_a_pull_request(claude, plenum):
+    origin = runnable()
+    git(origin, "update-ref", "refs/pull/142/head", "feature")
+    git(origin, "checkout", "-q", "main")
+    git(".", "clone", "-q", str(origin), "clone")
+    os.chdir("clone")
+    claude.answer = reviewing(correctness=[PROVEN])
+    assert plenum("review", "#142", "--trust", "--json").json["findings"][0]["reproduced"]
+    claude.answer = reviewing(correctness=[EMPTY])
+    done = plenum("review", "#142", "--json")
+    assert "someone else's" in done.json["not_running"] and "run" not in claude.calls[-1].tools
+    assert "someone else's" in plenum("review", "#142", "main", "--json").json["not_running"]
+    for refused in plenum("say", done.json["run"], "/fix all"), plenum("review", "#142", "--fix"):
+        assert refused.code == 2 and "--trust" in refused.err
+
+
 def test_a_review_killed_as_it_makes_its_worktree_or_runs_a_test_resumes(claude, plenum, tmp_path_factory):
     script = """#!/bin/sh
 case "$MOMENT $*" in
