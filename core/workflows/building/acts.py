@@ -26,10 +26,10 @@ class Trust(Act[State], usage="/trust", help="Accept the project's commands, and
         return cls(), "trusted the commands"
 
     def apply(self, state: State) -> None:
-        if state.phase != "trust":
-            commands = () if state.trusted else state.setup.untrusted
-            state.procedures.start("trust", note_trust(commands))
+        commands = () if state.trusted else state.setup.untrusted
         state.trusted, state.project_trusted = True, state.is_current
+        if state.phase != "trust":
+            state.procedures.start("trust", note_trust(state, commands))
 
 
 class Skip(Act[State], usage="/skip", help="Go on without the commands that were worked out, or that cannot run yet"):
@@ -42,12 +42,11 @@ class Skip(Act[State], usage="/skip", help="Go on without the commands that were
         return cls(), "went on without the project's commands" if state.setup.detected else "went on, ready or not"
 
     def apply(self, state: State) -> None:
-        if not (setup := state.setup).detected:
-            return state.change_setup(unready=True)
-        dropped = dict(setup.commands).values()
-        left = () if state.trusted else tuple(each for each in setup.untrusted if each not in dropped)
-        state.change_setup(commands=Commands(), detected=False, untrusted=left)
-        state.trusted = not left
+        if state.setup.detected:
+            state.change_setup(commands=Commands(), detected=False)
+            state.forget_unused_commands()
+        else:
+            state.change_setup(unready=True)
 
 
 class Allow(Act[State], usage="/allow [SEAT]", help="Run the command that waits, this once", live=True):

@@ -29,5 +29,18 @@ def add_request(state: State, seat: str, text: str, reopens: Change | None = Non
     change.fix = reopens.fix if reopens else None
     if state.setup.always_approve and not change.approved:
         change.risk = f"Every task of a {state.setup.template} team needs approval"
-    state.when_open(lambda: add_tasks(state, [change]))
+    state.when_open(lambda: _begin(state, seat, change))
     return id
+
+
+def reopen_task(state: State, id: str, why: str) -> None:
+    job, earlier = state.team.jobs[id], state.changes[id]
+    add_request(state, earlier.task.owner or job.seat or "", why, earlier)
+
+
+def _begin(state: State, seat: str, change: Change) -> None:
+    # With a branch for each owner, one who had no task has no branch yet.
+    branch = state.branch_for(seat)
+    state.branches[branch.name] = branch
+    state.team.teammates[seat].stopped = False
+    add_tasks(state, [change])

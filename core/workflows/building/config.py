@@ -33,7 +33,7 @@ class Reconfigure(Act[State], tag="reconfigure"):
         )
         state.trusted = not state.setup.untrusted
         if state.phase != "trust":
-            state.when_open(lambda: None)
+            state.test_anew()
             if state.ready:
                 state.procedures.start("config", try_commands(state))
 
@@ -43,9 +43,7 @@ class TryAgain(Act[State], tag="again"):
 
     def apply(self, state: State) -> None:
         if state.phase == "done":
-            for branch in state.branches.values():
-                branch.finished = None
-            state.when_open(lambda: None)
+            state.test_anew()
 
 
 def changed_config(state: State, directory: Path) -> Parsed | None:

@@ -7,6 +7,7 @@ from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import Job
 from plenum.core.text.plain import counted, one_line
 from plenum.core.values import Json
+from plenum.core.workflows.building.checks import check_again
 from plenum.core.workflows.building.permissions import needs_a_plan
 from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.roster import add_tasks
@@ -89,7 +90,8 @@ def _judge(state: State, job: Job, change: Change) -> Procedure[None]:
         yield from _plant(state, job, change)
         if job.state != "submitted":
             return None
-    commands = [*filter(None, [proof and proof.command, change.task.check]), *state.setup.gates.task_completed]
+    check = change.task.check
+    commands = [*filter(None, [proof and proof.command, check]), *state.setup.gates.task_completed]
     place = Place(seat, change.base, change.tree)
     found = yield chore("inspect", seat, "at the gate", place=place, commands=commands, task=task)
     change.diff = Diff.model_validate(found["diff"])
@@ -99,7 +101,7 @@ def _judge(state: State, job: Job, change: Change) -> Procedure[None]:
     if state.is_current and not change.diff.files and (change.asked or change.mends or change.fix):
         if change.fix or job.result.get("outcome") == "changed":
             return state.team.fail(task.id, f"It changed no file. It said: {job.result['summary']}")
-        return state.team.accept(task.id)
+        return _accept(state, change, check)
     seen = (*task.files, proof and proof.path) if state.setup.gate or change.fix else ()
     unforeseen = [file for file in change.diff.files if file not in seen]
     if not (change.approved or change.mends) and (area := sensitive_area("", unforeseen)):
@@ -123,11 +125,19 @@ def _judge(state: State, job: Job, change: Change) -> Procedure[None]:
         change.base = change.tree = branch.head
         change.diff, change.edits = None, []
         return state.team.refuse(task.id, _overtaken(landed["conflict"]))
+    change.checked_at = landed["commit"] if change.base == branch.head else None
     branch.head = change.commit = landed["commit"]
     note_moved(state, branch.name, landed.get("moved"))
     for ran in change.checks:
         state.show(seat, f"· $ {ran.command}  passed", "dim")
-    return state.team.accept(task.id)
+    return _accept(state, change, check)
+
+
+def _accept(state: State, change: Change, passed: str) -> None:
+    """The person may have changed its check while it was at the gate."""
+    state.team.accept(id := change.task.id)
+    if change.task.check != passed:
+        state.procedures.start(f"task {id}", check_again(state, id))
 
 
 def _slip(job: Job) -> str | None:

@@ -6,6 +6,7 @@ from plenum.core.formats.plan import Task
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import ENDED
+from plenum.core.workflows.building.checks import check_criteria
 from plenum.core.workflows.building.drafting import draft, refused_at_creation, seat_lead
 from plenum.core.workflows.building.landing import note_moved
 from plenum.core.workflows.building.lint import LintError
@@ -27,7 +28,7 @@ def pipeline(state: State, title: str) -> Procedure[None]:
     if setup.untrusted:
         yield lambda: state.trusted
     if (state.project_trusted and setup.trusts) or state.setup.untrusted:
-        yield from note_trust(state.setup.untrusted, "trust" if state.setup.untrusted else "trust_project")
+        yield from note_trust(state, state.setup.untrusted, "trust" if state.setup.untrusted else "trust_project")
     state.phase = "ready"
     yield from try_commands(state)
     if not setup.plan:
@@ -96,6 +97,7 @@ def _finish(state: State, branch: Branch, worktree: str) -> Procedure[None]:
         yield from run_and_repair(state, branch, worktree)
         if branch.head != tested and commands.lint:
             yield from _find_lint(state, branch, worktree, fix=False)
+    yield from check_criteria(state, branch, worktree)
     branch.diff = Diff.model_validate((yield chore("diff", voice, "summing up", before=start, after=branch.head)))
     branch.finished = branch.head, commands
 
@@ -150,10 +152,12 @@ def _fix_round(state: State, errors: dict[str, list[str]]) -> Procedure[None]:
 
 
 def _close_beads(state: State) -> Procedure[None]:
+    unclosed = {bead.id for bead in state.setup.beads} - state.beads.keys()
+    landed = [job for job in state.planned() if job.state == "done" and job.task.id in unclosed]
     reasons = {
         job.task.id: f"Done by Plenum on {state.branch_of(job).name}, commit {state.changes[job.task.id].commit}"
-        for job in state.planned()
-        if job.state == "done" and job.task.id not in state.beads
+        for job in landed
+        if not (state.is_current and state.verdict(state.branch_of(job)) == "fail")
     }
     for id, reason in reasons.items():
         state.beads |= yield chore("close_beads", state.voice, f"closing {id}", reasons={id: reason}, again=False)

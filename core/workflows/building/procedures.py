@@ -17,7 +17,7 @@ from plenum.core.values import Json
 T = TypeVar("T")
 Procedure = Generator[Chore | Turn | Callable[[], bool], Json, T]
 
-ADDED_IN = {"baseline": 3, "reach": 3, "trust_project": 3}
+ADDED_IN = {"baseline": 3, "reach": 3, "recheck": 3, "trust_project": 3}
 """The version of the build that added a step. In an older journal that step is passed over, and is sent `{}`."""
 
 

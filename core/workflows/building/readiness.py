@@ -28,5 +28,5 @@ def try_commands(state: State) -> Procedure[None]:
     state.team.rebrief()
 
 
-def note_trust(commands: tuple[str, ...], step: str = "trust") -> Procedure[None]:
-    yield chore(step, None, "noting your trust", "trust", commands=commands)
+def note_trust(state: State, commands: tuple[str, ...], step: str = "trust") -> Procedure[None]:
+    yield chore(step, None, "noting your trust", "trust", commands=commands, project=state.project_trusted)

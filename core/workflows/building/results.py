@@ -9,6 +9,8 @@ from plenum.core.values import Frozen
 Verdict = Literal["pass", "old failures", "fail", "none ran"]
 _STOPPED = re.compile(r"stopping after \d+ failures|Interrupted: \d+ errors? during collection|^Bail out!", re.M)
 _STOPS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)")
+_CHAINED = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
+"""When the first runner fails, the second never starts."""
 _TEST = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|\.)|(^|/)(test[_-]|conftest\.)|[._-](test|spec)s?\.\w+$")
 
 
@@ -24,7 +26,8 @@ class Tested(Ran):
 
     @property
     def stopped_early(self) -> bool:
-        return self.code != 0 and bool(_STOPPED.search(self.output) or _STOPS.search(self.command))
+        stops = _STOPS.search(self.command) or _CHAINED.search(self.command)
+        return self.code != 0 and bool(stops or _STOPPED.search(self.output))
 
     def new_since(self, before: "Tested | None") -> list[str]:
         return [name for name in self.failed if not (before and name in before.failed)]

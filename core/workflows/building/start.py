@@ -79,6 +79,8 @@ def _start(
         raise CannotRun("A team that writes code needs a POSIX shell. On Windows, run Plenum under WSL.")
     workspace, unseen = workspace_for(settings, project := project_folder())
     origin = workspace.origin
+    if order and workspace.no_sandbox and any(fix.proof for fix in order.fixes):
+        raise CannotRun(f"A reviewer's test runs only in a sandbox, and {workspace.no_sandbox}. See plenum doctor.")
     if order:
         origin = origin.model_copy(update={"commit": order.commit, "uncommitted": False})
     alone = plan and plan.owners == {BUILDER: ("**",)}

@@ -52,6 +52,8 @@ class Change:
     """The diff of each edit, to show until the whole one is known."""
     diff: Diff | None = None
     checks: list[Ran] = field(default_factory=list)
+    checked_at: str | None = None
+    """The commit on which its check last ran."""
     commit: str | None = None
     asked: str = ""
     """The words of the request that it answers, if it was added after the plan."""
@@ -151,6 +153,17 @@ class State:
     def when_open(self, action: Callable[[], None]) -> None:
         self.later.append(action) if self.closed else action()
 
+    def reopen(self) -> None:
+        """Once the finish is over, the run goes through its work and its finish again."""
+        self.when_open(lambda: None)
+
+    def test_anew(self) -> None:
+        def forget() -> None:
+            for branch in self.branches.values():
+                branch.finished = None
+
+        self.when_open(forget)
+
     def change_setup(self, **fields: object) -> None:
         self.setup = self.setup.model_copy(update=fields)
 
@@ -160,12 +173,24 @@ class State:
         return PROMPTS.render("briefing", free=free, **values)
 
     def set_check(self, id: str, command: str) -> None:
-        change = self.changes[id]
+        change = self.changes.get(id) or self.added[id]
         change.task, change.checks = change.task.model_copy(update={"check": command}), []
         assert self.plan
         tasks = tuple(change.task if task.id == id else task for task in self.plan.tasks)
         self.plan = self.plan.model_copy(update={"tasks": tasks})
         self.change_setup(typed_checks=(*self.setup.typed_checks, command), plan=self.setup.plan and self.plan)
+        self.forget_unused_commands()
+
+    def forget_unused_commands(self) -> None:
+        """Nobody is asked to trust a command that will not run."""
+        if not self.trusted:
+            self.change_setup(untrusted=tuple(filter(self.setup.names, self.setup.untrusted)))
+            self.trusted = not self.setup.untrusted
+
+    def reopenings(self, id: str) -> list[Change]:
+        """The tasks that take this one up again, and those that take them up."""
+        own = [change for change in self.added.values() if change.reopens and change.reopens.task.id == id]
+        return [each for change in own for each in (change, *self.reopenings(change.task.id))]
 
     def criteria(self) -> list[tuple[str, str, list[Task]]]:
         """Each success criterion's id and text, with the tasks that serve it, those that reopen them included."""
@@ -173,9 +198,8 @@ class State:
             return []
         named = [(id, text, [t for t in plan.tasks if id in t.covers]) for id, text in plan.acceptance.items()]
         rows = named or [(task.id, task.done_when, [task]) for task in plan.tasks if task.done_when]
-        for change in self.changes.values():
-            for _, _, tasks in rows if change.reopens else ():
-                tasks += [change.task] * any(change.reopens and task.id == change.reopens.task.id for task in tasks)
+        for _, _, tasks in rows:
+            tasks += [one.task for task in tasks for one in self.reopenings(task.id) if one.task.id in self.changes]
         return rows
 
     def root_of(self, seat: str) -> str:

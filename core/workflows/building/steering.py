@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from plenum.core.engine.acts import Act, Parsed
 from plenum.core.engine.commands import first_word, known_seat
 from plenum.core.errors import BadInput, suggestion
-from plenum.core.repository.shell import Ran
-from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.acts import Tell
 from plenum.core.teamwork.model import LEAD
 from plenum.core.text.plain import one_line
-from plenum.core.workflows.building.added import add_request, questions, writers
-from plenum.core.workflows.building.procedures import Procedure, chore
+from plenum.core.workflows.building.added import add_request, questions, reopen_task, writers
+from plenum.core.workflows.building.checks import check_again
 from plenum.core.workflows.building.state import State
 
 
@@ -58,7 +56,7 @@ class Reopen(Act[State], usage="/reopen TASK WHY", help="Send a finished task ba
         return cls(task=id, why=why), f"reopened task {id}: {why}"
 
     def apply(self, state: State) -> None:
-        _reopen(state, self.task, self.why)
+        reopen_task(state, self.task, self.why)
 
 
 class Check(Act[State], usage="/check TASK COMMAND", help="Change a task's check; none takes it away", live=True):
@@ -80,15 +78,14 @@ class Check(Act[State], usage="/check TASK COMMAND", help="Change a task's check
         return cls(task=id, check=command), f"changed the check of task {id} to {command}"
 
     def apply(self, state: State) -> None:
-        job = state.team.jobs[self.task]
-        state.set_check(self.task, self.check)
-        if job.state == "done" and self.check:
-            state.when_open(lambda: state.procedures.start(f"task {self.task}", _check_again(state, self.task)))
-        elif job.state == "stuck":
-            state.team.tasks.requeue(job, job.seat)
-        elif job.seat and job.state == "working":
-            said = f"The person has changed the check of task {self.task} to: {self.check or 'none'}"
-            state.team.tell(job.seat, said, wakes=False)
+        ids = [self.task, *(change.task.id for change in state.reopenings(self.task))]
+        for id in ids:
+            _change_check(state, id, self.check)
+        # Where the task has been reopened, the gate of that work runs the new check.
+        if self.check and all(id in state.changes and state.team.jobs[id].state == "done" for id in ids):
+            state.when_open(lambda: state.procedures.start(f"task {self.task}", check_again(state, self.task)))
+        elif self.check and state.team.jobs[self.task].state == "done":
+            state.test_anew()
 
 
 class Answer(Act[State], usage="/answer TEXT", help="Answer the lead's question", live=True):
@@ -131,15 +128,16 @@ class Ask(Tell, tag=Tell.tag, usage="@SEAT TEXT", help="Write to a teammate. If 
     def apply(self, state: State) -> None:  # type: ignore[override]
         super().apply(state)
         for seat in self.tasks_for:
-            state.team.teammates[seat].stopped = False
             add_request(state, seat, self.text)
-        if self.to and state.phase == "done":
-            state.when_open(lambda: None)
+        if self.to and state.is_current:
+            state.reopen()
 
 
 def _is_idle(state: State, seat: str) -> bool:
-    parked = any(job.seat == seat for job in state.team.in_state("escalated", "stuck"))
-    return not (state.team.teammates[seat].job or parked)
+    """One whose task is handed in will read nothing more, if the gate takes it."""
+    job = state.team.teammates[seat].job
+    parked = any(each.seat == seat for each in state.team.in_state("escalated", "stuck"))
+    return not (parked or (job and job.state == "working"))
 
 
 def _task_and_text(state: State, text: str) -> tuple[str, str]:
@@ -151,18 +149,14 @@ def _task_and_text(state: State, text: str) -> tuple[str, str]:
     return id, rest
 
 
-def _reopen(state: State, id: str, why: str) -> None:
-    job, earlier = state.team.jobs[id], state.changes[id]
-    add_request(state, earlier.task.owner or job.seat or "", why, earlier)
-
-
-def _check_again(state: State, id: str) -> Procedure[None]:
-    job, change = state.team.jobs[id], state.changes[id]
-    place = Place("_check", head := state.branch_of(job).head, head)
-    found = yield chore("check", job.seat, f"$ {change.task.check}", place=place, task=change.task)
-    change.checks = [ran := Ran.model_validate(found)]
-    if ran.code != 0:
-        _reopen(state, id, f'Its check is now "{ran.command}", which {ran.ending}.\n{ran.output.strip()}')
+def _change_check(state: State, id: str, check: str) -> None:
+    state.set_check(id, check)
+    if not (job := state.team.jobs.get(id)):
+        return
+    if job.state == "stuck":
+        state.team.tasks.requeue(job, job.seat)
+    elif job.seat and job.state == "working":
+        state.team.tell(job.seat, f"The person has changed the check of task {id} to: {check or 'none'}", wakes=False)
 
 
 ACTS = (Ask, AddTask, Reopen, Check, Answer)

@@ -99,7 +99,7 @@ class Build(TeamWorkflow[State]):
         lost = state.phase == "done" and status(state) == "incomplete" and state.plan
         barred = ("reassign", "stop", "drop", *["retry"] * (not lost)) if state.closed else ()
         offered = [each for each in offered if each.name not in barred and (state.plan or not state.closed)]
-        again = not state.ready or (state.phase == "done" and status(state) == "tests_failed")
+        again = not state.ready or (state.phase == "done" and bool(state.plan) and not (lost or proven(state)))
         return offered + [_RETRY] * (again and not any(each.name == "retry" for each in offered))
 
     def parse(self, command: str, text: str) -> Parsed:

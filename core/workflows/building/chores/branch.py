@@ -17,7 +17,8 @@ from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 
 async def note_trust(worktrees: Worktrees, chore: Chore) -> Json:
     trust(project := project_folder(worktrees.directory), chore.arguments["commands"])
-    trust_project(project)
+    if chore.arguments["project"]:
+        trust_project(project)
     return {}
 
 

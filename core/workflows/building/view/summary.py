@@ -29,8 +29,16 @@ def doubt(state: State, branch: Branch) -> str | None:
     return "The tests do not reach the change" if branch.reach and branch.reach.reaches is False else None
 
 
+def broken_checks(state: State) -> list[Task]:
+    """The finished tasks whose checks fail on the branch, and that nobody has taken up again."""
+    tasks = {task.id: task for _, _, tasks in state.criteria() for task in tasks}
+    done = (task for id, task in tasks.items() if state.team.jobs[id].state == "done" and not state.reopenings(id))
+    return [task for task in done if any(ran.code != 0 for ran in state.changes[task.id].checks)]
+
+
 def proven(state: State) -> bool:
-    return status(state) == "built" and not any(doubt(state, branch) for branch in changed_branches(state))
+    doubted = broken_checks(state) or any(doubt(state, branch) for branch in changed_branches(state))
+    return status(state) == "built" and not doubted
 
 
 def merge_commands(state: State) -> list[str]:
@@ -56,14 +64,18 @@ def changed_since_approval(state: State) -> list[str]:
 def warnings(state: State) -> list[str]:
     landed = (change for change in state.changes.values() if change.commit and change.diff and not change.mends)
     idle = [change.task.id for change in landed if change.diff and not change.diff.files]
-    return [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+    said = [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+    return said + [
+        f'The check of task {task.id}, "{task.check}", now fails. Say /reopen {task.id} WHY, or change it with /check.'
+        for task in broken_checks(state)
+    ]
 
 
 def criteria(state: State) -> list[Json]:
     """`checked` if each of its tasks passed a check that Plenum ran; `claimed` if one rests on a teammate's word."""
-    rows = []
+    rows, broken = [], broken_checks(state)
     for id, text, tasks in state.criteria():
-        done = tasks and all(state.team.jobs[task.id].state == "done" for task in tasks)
+        done = tasks and all(state.team.jobs[task.id].state == "done" and task not in broken for task in tasks)
         standing = (
             "unmet" if not done else "checked" if all(_passed_its_check(state, task) for task in tasks) else "claimed"
         )
@@ -72,10 +84,13 @@ def criteria(state: State) -> list[Json]:
 
 
 def _passed_its_check(state: State, task: Task) -> bool:
-    """A task that was reopened for failing its check has passed it once the task that took it up has."""
-    passed = any(ran.command == task.check and ran.code == 0 for ran in state.changes[task.id].checks)
-    later = (one.task for one in state.changes.values() if one.reopens and one.reopens.task.id == task.id)
-    return passed or any(one.check == task.check and _passed_its_check(state, one) for one in later)
+    """A task shares its check with those that reopen it, so it has passed once one of them has."""
+    changes = state.changes[task.id], *state.reopenings(task.id)
+    ran = (ran for change in changes for ran in change.checks)
+    reopened = state.changes[task.id].reopens
+    if reopened and reopened.task.check == task.check and not state.changes[task.id].checks:
+        return _passed_its_check(state, reopened.task)
+    return any(one.command == task.check and one.code == 0 for one in ran)
 
 
 def summary(state: State) -> Json:

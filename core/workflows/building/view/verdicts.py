@@ -3,7 +3,7 @@
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.text.plain import counted
 from plenum.core.workflows.building.state import Branch, State
-from plenum.core.workflows.building.view.summary import changed_branches, doubt, status
+from plenum.core.workflows.building.view.summary import broken_checks, changed_branches, doubt, status
 
 
 def verdict(state: State) -> Span:
@@ -12,6 +12,8 @@ def verdict(state: State) -> Span:
     first, ended = min(filter(None, doubts), key=lambda it: "fail" not in it, default=None), status(state)
     if ended == "tests_failed":
         return Span("✗ The tests fail", "bad")
+    if broken_checks(state):
+        first = " · ".join(filter(None, [first, "A check no longer passes"]))
     if first:
         return Span(f"! {first} · {ended}", "warn")
     if ended == "incomplete":
