@@ -20,6 +20,15 @@ def plan_of(order: FixOrder) -> Plan:
     return Plan(title=f"Fix {what}" if tasks[1:] else f"Fix: {what}", owners={FIXER: ("**",)}, tasks=tasks)
 
 
+def carried_out(state: State) -> FixOrder | None:
+    """A finding whose task did not land is open still, whatever the next reviewers see."""
+    if not (order := state.setup.fix):
+        return None
+    lost = tuple(fix for fix in order.fixes if not state.changes[fix.id].commit)
+    done = tuple(fix for fix in order.fixes if fix not in lost)
+    return order.model_copy(update={"fixes": done, "left": (*order.left, *lost)})
+
+
 def intent_of(state: State) -> Intent | None:
     setup, plan = state.setup, state.plan
     if setup.fix or not plan:

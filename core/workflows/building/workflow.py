@@ -24,7 +24,7 @@ from plenum.core.workflows.building.acts import ACTS
 from plenum.core.workflows.building.chores import branch, finish, tasks
 from plenum.core.workflows.building.chores.performer import Worktrees
 from plenum.core.workflows.building.config import Reconfigure, TryAgain, changed_config
-from plenum.core.workflows.building.fixing import intent_of
+from plenum.core.workflows.building.fixing import carried_out, intent_of
 from plenum.core.workflows.building.landing import follow_tasks
 from plenum.core.workflows.building.permissions import rule_on_one
 from plenum.core.workflows.building.pipeline import pipeline
@@ -156,7 +156,7 @@ class Build(TeamWorkflow[State]):
         from plenum.core.workflows.review.start import ReviewFlags, new_review
 
         (only,), setup = self.state.branches, self.state.setup
-        if order := setup.fix:
+        if order := carried_out(self.state):
             flags = ReviewFlags(order.template, audit=True, intent=order.intent, fixed=order)
             return new_review([f"{(order.base or order.commit)[:12]}..{only}"], settings, flags)
         return new_review([f"{setup.origin.commit[:12]}..{only}"], settings, ReviewFlags(intent=self.intent()))

@@ -43,7 +43,7 @@ class Earlier:
             elif trial and trial.result != "not_run":
                 findings.reopen(self._again(fix, trial, "its test still does not pass"))
             elif fix in order.left:
-                findings.reopen(self._again(fix, trial, "it was not among those to fix"))
+                findings.reopen(self._again(fix, trial, "no fix of it has landed"))
             elif fix in order.fixes and self._setup.unchanged:
                 findings.reopen(self._again(fix, trial, "the fixes changed no code"))
             else:

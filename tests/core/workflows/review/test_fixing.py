@@ -83,3 +83,12 @@ def test_a_stored_review_is_fixed_once_and_two_tests_of_one_name_are_both_kept(c
     assert "f1 · **fixed**" in report and "f2 · **fixed**" in report and "changed it" not in report
     calls = len(claude.calls)
     assert plenum("review", "--run", first, "--fix").out == report and len(claude.calls) == calls
+
+
+def test_a_finding_whose_fix_changed_nothing_stays_open_beside_one_that_was_fixed(claude, plenum):
+    runnable()
+    claude.answer = mending([[EMPTY, INJECTION]], {"f1": [MEND]})
+    first = plenum("review", "--trust", "--json").json["run"]
+    plenum("say", first, "/fix f1 f2")
+    review = plenum("resume", first, "--json").json
+    assert (review["status"], [each["id"] for each in review["findings"]]) == ("findings", ["f2"])
