@@ -52,6 +52,13 @@ async def test_markup_and_escape_codes_are_shown_as_text_wherever_they_come_from
         assert f"added a fact: {AS_SHOWN}" in chair.text
 
 
+@pytest.mark.parametrize("line", ["@all why", "/budget 2"])
+async def test_a_whole_line_may_be_typed_after_the_key_that_steps_in(scripted, session, line):
+    async with seated(session, start(session)) as chair:
+        await chair.press("/", *line)
+        await chair.see(f"› {line}")
+
+
 async def test_a_pane_scrolled_up_stays_there_while_it_streams_and_end_follows_again(scripted, session):
     async with seated(session, start(session), (80, 24)) as chair:
         await chair.step(2)

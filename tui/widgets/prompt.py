@@ -101,6 +101,9 @@ class Prompt(Field):
         self._complete()
 
     def _complete(self) -> None:
+        # The key that opens the line leaves a slash, which a person who then types the whole line does not mean.
+        if self.value.startswith(("/@", "//")):
+            self.put(self.value[1:])
         typed = self.value if self.screen.focused is self else ""
         if (offered := completions(typed, self._commands()) if typed else []) != self.completions.offered:
             self.completions.offer(offered)
