@@ -78,5 +78,12 @@ def _caption(nodes: Sequence[Node], running: Collection[str], owned: bool, width
     spare = width - width_of(label) - 2
     owner = [(one_line(nodes[0].owner), "dim")] if nodes[0].owner else []
     if width_of(owner) > spare:
-        owner = clipped(owner, max(spare, OWNER_ROOM)) if owned and width > 2 * OWNER_ROOM else []
+        owner = _shortened(owner[0][0], max(spare, OWNER_ROOM)) if owner and owned and width > 2 * OWNER_ROOM else []
     return apart(label, owner, width)
+
+
+def _shortened(name: str, width: int) -> list[Piece]:
+    """Seats such as owner-a and owner-b differ only in their ends, so those stay."""
+    stem, end = (name[:-2], name[-2:]) if name[-2:-1] == "-" else (name, "")
+    kept = [(end, "dim")] if end else []
+    return [*clipped([(stem, "dim")], width - width_of(kept)), *kept]

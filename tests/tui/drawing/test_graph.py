@@ -87,3 +87,11 @@ def test_tasks_show_their_owner_and_the_critical_path():
         "○ │  page       frontend",
         "○─╯◆ tests            qa",
     ]
+
+
+def test_owners_whose_names_are_cut_can_still_be_told_apart():
+    nodes = [
+        Node(end, "Add a key function with tests", "due", after, f"owner-{end}")
+        for end, after in (("a", ()), ("b", ("a",)))
+    ]
+    assert [row.split()[-1] for row in drawn(nodes, 30)] == ["own…-a", "own…-b"]
