@@ -43,7 +43,7 @@ def decide(facts: Facts) -> Choice:
     choice, count = _route(facts), len(facts.subtasks)
     warnings = [*choice.warnings, *(f"Part of the lead's report could not be read: {each}" for each in facts.lost)]
     workers = 1 if choice.route == "single" else min(facts.independent, MOST_TEAMMATES)
-    if count > 1 and facts.independent == 1:
+    if count >= TEAM_NEEDS and facts.independent == 1:
         warnings.append(f"The {count} subtasks are one chain, so none can run beside another.")
     if count > MOST_TASKS_EACH * workers:
         warnings.append(

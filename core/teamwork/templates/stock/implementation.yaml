@@ -1,8 +1,8 @@
 version: 1
-description: Two to four module owners; ends with a branch.
+description: Up to four module owners; ends with a branch.
 runs: build
 guidance: >
-  Divide the work by module among two to four owners. Keep the files that several of them need, such as shared types and
+  Divide the work by module among up to four owners. Keep the files that several of them need, such as shared types and
   manifests, for yourself, and make any change to those an early task of your own.
 teammates:
   - {seat: owner-a, profile: module-owner}

@@ -61,6 +61,11 @@ def test_a_team_needs_three_subtasks_that_are_really_independent():
     assert choice.route == "subagents" and "needs 3 independent" in choice.reason
 
 
+def test_code_and_then_its_tests_is_no_cause_for_a_warning():
+    choice = decide(facts("must_edit", subtasks=[{"title": "Code", "after": []}, {"title": "Tests", "after": [1]}]))
+    assert choice.route == "single" and not choice.warnings
+
+
 def test_one_long_chain_gets_one_agent_and_two_warnings():
     choice = decide(facts("must_talk", "cross_layer", subtasks=CHAIN))
     assert choice.route == "single" and len(choice.warnings) == 2
