@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from plenum.core import status
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.call import Call, OverCap
 from plenum.core.engine.model_pool import ModelPool
@@ -15,6 +16,7 @@ from plenum.core.engine.warming import Warming
 from plenum.core.engine.writer import JournalWriter
 from plenum.core.errors import BadInput, CannotRun, PlenumError
 from plenum.core.journal.events import Acted, ChoreDone, Discarded, Entry, Event, StepBegan, TurnFailed, Undone
+from plenum.core.models.protocol import Delta
 
 QUIET_SECONDS = 20.0
 """After an act has cost a prepared step, none is prepared until the step has stayed the same for so long.
@@ -188,7 +190,7 @@ class Scheduler:
         for chore in (each for each in work if isinstance(each, Chore)):
             activity = Activity(chore.key, chore.seat, chore.doing)
             self._running[chore.key] = RunningCall(
-                self._start(self._perform(chore)), activity, background=chore.background
+                self._start(self._perform(chore, activity)), activity, background=chore.background
             )
 
     def _admit(self, calls: Sequence[Call], later: Sequence[Call] = ()) -> None:
@@ -226,7 +228,8 @@ class Scheduler:
             self._start(call.take(self._journal.record, self._check_caps, self._warming)), call.activity, call
         )
 
-    async def _perform(self, chore: Chore) -> None:
+    async def _perform(self, chore: Chore, activity: Activity) -> None:
+        status.listener.set(lambda text: activity.show(Delta("status", text)))
         self._journal.record(ChoreDone(key=chore.key, result=await self._run.workflow.perform(chore)))
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

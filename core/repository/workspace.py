@@ -17,6 +17,7 @@ from plenum.core.repository.shell import Ran, run_command
 from plenum.core.repository.worktree import Worktree
 from plenum.core.repository.worktree_folders import worktree_name
 from plenum.core.settings.model import Commands
+from plenum.core.status import saying
 from plenum.core.values import Frozen
 
 
@@ -121,7 +122,8 @@ class Worktrees(Generic[W]):
     async def _make(self, worktree: Worktree, commit: str) -> None:
         await blocking(worktree.create, commit)
         if command := self.setup.commands.setup:
-            ran = (await self.command(worktree, command, network=True)).brief(1_500)
+            with saying("running setup in a new worktree"):
+                ran = (await self.command(worktree, command, network=True)).brief(1_500)
             # On the team's own work a failure is theirs, and the checks and tests that follow will show it.
             if ran.code != 0 and commit == self.setup.origin.commit:
                 raise CannotRun(
