@@ -25,11 +25,19 @@ def diff_of(pieces: Sequence[Piece]) -> str:
 
 
 def finding_brief(
-    setup: Setup, role: Role, pieces: Sequence[Piece], divided: bool, known: Sequence[Finding], closed: Sequence[Closed]
+    setup: Setup,
+    role: Role,
+    pieces: Sequence[Piece],
+    divided: bool,
+    known: Sequence[Finding],
+    closed: Sequence[Closed],
+    again: bool,
 ) -> str:
     files = {piece.file.path for piece in pieces}
     near = [finding for finding in known if finding.place.file in files][:_MOST_KNOWN]
-    return PROMPTS.render("find", focus=role.profile.focus, divided=divided, known=near, setup=setup, closed=closed)
+    return PROMPTS.render(
+        "find", focus=role.profile.focus, divided=divided, known=near, setup=setup, closed=closed, again=again
+    )
 
 
 def case_of(setup: Setup, finding: Finding, votes: bool) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plenum.core.engine.shapes import QUOTE, At, Fields, Items, Maybe, Pick, Shape, Words
+from plenum.core.engine.shapes import At, Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
 from plenum.core.teamwork.tools.spec import Exact, Number
 from plenum.core.workflows.review.criteria import MET, NOT_MET, UNKNOWN
@@ -30,7 +30,7 @@ FINDING = Fields(
         "category": Pick(CATEGORIES),
         "file": Words("From the repository's root.", 300),
         "line": Maybe(Number("The line on which the quote starts."), spare=True),
-        "quote": QUOTE,
+        "quote": Maybe(Words("The faulty code, copied exactly. Without it the finding does not count.", 300)),
         "scenario": Words("The input or event that triggers it, and what then goes wrong.", 800),
         "fix": Maybe(Words("The smallest change that mends it.", 500)),
     }

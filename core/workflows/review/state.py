@@ -299,7 +299,9 @@ class Passes:
             task = Task(
                 id,
                 title,
-                lambda: briefs.finding_brief(self.setup, seat, share.pieces, divided, known, self.earlier.closed),
+                lambda: briefs.finding_brief(
+                    self.setup, seat, share.pieces, divided, known, self.earlier.closed, again=share.number > 1
+                ),
                 owner,
                 finish=replies.findings(tests, list(self.criteria.by_id)),
                 talks=False,
@@ -309,10 +311,10 @@ class Passes:
         ids, ruling = [finding.id for finding in share.cases], share.stage == "rule"
         cases = [briefs.case_of(self.setup, finding, votes=ruling) for finding in share.cases]
         title = f"{'Rule on' if ruling else 'Try to refute'} {counted(len(ids), 'finding')}"
-        finish = (
-            replies.rulings(ids, [each.id for each in self.findings.counted()]) if ruling else replies.verdicts(ids)
-        )
-        return Task(id, title, briefs.PROMPTS.render(share.stage, cases=cases), owner, finish=finish, vital=ruling)
+        counting = [each.id for each in self.findings.counted()]
+        finish = replies.rulings(ids, counting) if ruling else replies.verdicts(ids)
+        brief = briefs.PROMPTS.render(share.stage, cases=cases, several=len(counting) > 1)
+        return Task(id, title, brief, owner, finish=finish, vital=ruling)
 
 
 def cut_short(job: Job) -> bool:

@@ -94,8 +94,12 @@ def _meter(passes: Passes) -> Meter:
     parts = passes.jobs_of(passes.number, "find")
     if (done := sum(job.state == "done" for job in parts)) < len(parts) or not listed:
         rows.append(Bar("reviewed", done, len(parts), faint=True))
-    if listed:
-        rows.append(Bar("agreed by all", sum(len(finding.agreed) == seats for finding in listed), len(listed)))
+    # Nobody is asked to agree with what a test has shown.
+    argued = [finding for finding in listed if not finding.reproduced]
+    if len(argued) < len(listed):
+        rows.append(Bar("reproduced", len(listed) - len(argued), len(listed)))
+    if argued:
+        rows.append(Bar("agreed by all", sum(len(finding.agreed) == seats for finding in argued), len(argued)))
     for finding in listed[:TOP]:
         dots = "●" * len(finding.agreed) + "✗" * len(finding.refuted_by)
         mark = Span(f" {dots.ljust(seats, '○')} ", words.TONES[finding.severity])

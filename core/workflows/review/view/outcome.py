@@ -27,7 +27,9 @@ def extent(passes: Passes) -> str:
     marks = Counter(text[0] for file in change.files for hunk in file.hunks for text in hunk.lines)
     size = f"+{marks['+']:,} −{marks['-']:,}" if marks["+"] or marks["-"] else counted(marks[" "], "line")
     left_out = f" · {len(change.skipped):,} left out" if change.skipped else ""
-    subject = f" · {one_line(change.subjects[0])}" if change.subjects else ""
+    # The newest commit of a build is often a small afterthought.
+    titles = [intent.title] if (intent := passes.setup.intent) else change.subjects
+    subject = f" · {one_line(titles[0])}" if titles else ""
     return f"{counted(len(change.files), 'file')}, {size}{left_out}{subject}"
 
 
@@ -80,7 +82,9 @@ def _finding(passes: Passes, finding: Finding) -> list[Line]:
     blocks += [said("Test", words.tested(trial), "plain" if finding.reproduced else "warn")] if trial else []
     blocks += [said("Again", f"An earlier review found it, and {finding.carried}.", "warn")] if finding.carried else []
     disputed = " The lead disputes it." * (finding.standing == "disputed")
-    return [*blocks, said("", f"Agreed: {', '.join(finding.agreed)}.{disputed}", "dim")]
+    others = [seat for seat in finding.agreed if seat not in finding.found_by]
+    agreed = f" Agreed: {', '.join(others)}." if others else ""
+    return [*blocks, said("", f"Found by {', '.join(finding.found_by)}.{agreed}{disputed}", "dim")]
 
 
 def _closed(it: Closed) -> list[Line]:
