@@ -110,7 +110,7 @@ class Claim:
 
     @property
     def survives(self) -> bool:
-        return self.status not in ("struck", "conceded")
+        return not (self.struck or self.withdrawn) and (not self.challenges or self.status != "conceded")
 
     @property
     def blocking(self) -> bool:

@@ -38,7 +38,12 @@ class Turns:
     def __init__(self, state: State, readings: Readings) -> None:
         self._state, self._readings = state, readings
         self._passages: dict[tuple[int, str, bool, int], str] = {}
+        self._tables: dict[bool, str] = {}
         self._quotes = Quotes(state, readings)
+
+    def note_change(self) -> None:
+        """What all seats share is written once for a step's requests, and again after any event."""
+        self._tables.clear()
 
     def turn(self, stage: Stage, seat: str) -> Turn:
         state = self._state
@@ -61,7 +66,8 @@ class Turns:
         PROMPTS.prepare()
         if stage.task == "synthesis":
             record.TEMPLATES.prepare(record.TEMPLATE)
-        shared = PROMPTS.render("table", state=state, small=capacity.small)
+        if (shared := self._tables.get(capacity.small)) is None:
+            shared = self._tables[capacity.small] = PROMPTS.render("table", state=state, small=capacity.small)
         role = {FACILITATOR: "facilitator", ADVOCATE: "advocate"}.get(seat, "seat")
         dossier = PROMPTS.render("dossier", sources=own) if (own := state.setup.dossiers.get(seat)) else ""
         read = filter(None, [dossier, self._readings.carried(seat, capacity)])

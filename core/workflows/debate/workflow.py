@@ -51,6 +51,7 @@ class Debate(Workflow[State]):
     def take(self, entry: Entry) -> None:
         state, event = self.state, entry.event
         state.version = self.written_in
+        self._turns.note_change()
         if isinstance(event, TurnFinished | TurnFailed) or (
             isinstance(event, Acted) and event.act["act"] not in NO_NEWS
         ):
