@@ -59,7 +59,7 @@ def _notice(passes: Passes) -> Line:
         unable = passes.trials.unable if passes.setup.workspace or not passes.team.in_state("done") else ""
         return line(Span(f"Reviewers run no code. {unable}", "dim")) if unable else Line()
     if fixes := passes.to_fix():
-        return line(f"To be fixed on a branch: {', '.join(finding.id for finding in fixes)}.")
+        return line(f"Chosen for fixing on a branch: {', '.join(finding.id for finding in fixes)}.")
     if listed := passes.findings.serious():
         fix = f"/fix all or /fix {listed[0].id} builds the fixes on a branch. " * (not passes.setup.barred)
         return line(Span(f"{fix}/dismiss drops one for good.", "dim"), ref=OUTCOME)
