@@ -49,6 +49,12 @@ class Plenum(App[None]):
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return themes.DARK.theme.variables
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Setting the theme asks for this before there is a screen, and every style would be parsed twice."""
+        if self.screen_stack:
+            return super().refresh_css(animate)
+        self.stylesheet.set_variables(self.get_css_variables())
+
     def on_mount(self) -> None:
         if self.session.settings.keys:
             self.set_keymap(self.keys)

@@ -12,6 +12,7 @@ from plenum.core.errors import BadInput, suggestion
 ROOM, REPLAY, HOME, WHATIF, BALLOTS = "room", "replay", "home", "whatif", "ballots"
 WATCHING = (ROOM, REPLAY)
 EVERYWHERE = (ROOM, REPLAY, HOME, WHATIF)
+_NAMED = {key.value: key.value for key in Keys if "<" not in key.value} | {"esc": "escape", " ": "space"}
 _CHORD = re.compile(r"((?:(?:ctrl|alt|shift|super|meta)\+)*)(.+)")
 
 
@@ -100,13 +101,12 @@ def shown(keys: str) -> str:
 
 def _keys(id: str, written: str) -> list[str]:
     """One spelling for each key, so that a clash is seen: `slash` is `/`."""
-    named = {key.value: key.value for key in Keys if "<" not in key.value} | {"esc": "escape", " ": "space"}
     keys = []
     for key in [written] if len(written) == 1 else [part.strip() for part in written.split(",")]:
         key = key if len(key) == 1 else key.lower()
         held, last = chord.groups() if (chord := _CHORD.fullmatch(key)) else ("", "")
         plain = last if len(last) == 1 else last and key_to_character(REPLACED_KEYS.get(last, last))
-        if not (spelt := named.get(last) or plain):
+        if not (spelt := _NAMED.get(last) or plain):
             where = f'"{key}", given for {id} under `keys` in the config,'
             raise BadInput(f'{where} is not a key. Write it like "x", "ctrl+x", "f2" or "space".')
         if held + spelt in FIXED:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
@@ -15,9 +14,6 @@ from plenum.core.session.session import Session
 from plenum.tui.app import Plenum
 from plenum.tui.guests.address import Address
 from plenum.tui.terminal import painting_on_stdout, stopping_on_signals
-
-START_UP = 3
-"""Seconds for the first frame, and for the SDK that is imported behind it."""
 
 
 def show_room(session: Session, engine: Engine, share: Address | None = None) -> Engine:
@@ -65,21 +61,11 @@ def _show(
 
 @contextlib.contextmanager
 def _responsive() -> Iterator[None]:
-    """Settings of the whole interpreter, for as long as the screen is up."""
-
-    def started() -> None:
-        # What start-up made lives to the end. Left in, it makes each full collection a pause that can be felt.
-        gc.freeze()
-        gc.enable()
-
+    """A setting of the whole interpreter, for as long as the screen is up."""
     interval = sys.getswitchinterval()
     # Keys are read and paint is written by other threads, and each would wait this long for its turn.
     sys.setswitchinterval(0.001)
-    gc.disable()
-    timer = asyncio.get_running_loop().call_later(START_UP, started)
     try:
         yield
     finally:
-        timer.cancel()
-        gc.enable()
         sys.setswitchinterval(interval)

@@ -46,4 +46,5 @@ class Known(Strict):
 
 @cache
 def known() -> Known:
-    return Known.model_validate(yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")))
+    text = Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")
+    return Known.model_validate(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))

@@ -18,8 +18,8 @@ _MARKUP = (
     r"`|(?<![^\W_])[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?![^\W_])|\[(?=[^][]{0,200}\]\()|\]\([^)\s]{0,500}\)"
 )
 _BETWEEN = rf"(?:\n[ \t]*(?:>+|#+|//|[*-])[ \t]|\s|{_MARKUP})*+"
-_LETTER = r"[^\W_\u2e80-\uffff]"
-"""Of a script that puts spaces between its words."""
+_LETTER = r"(?:(?=[\0-\u2e7f\U00010000-\U0010ffff])[^\W_])"
+"""Of a script that puts spaces between its words. Ruling out the others by their range is slow to compile."""
 _GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|none|nor|neither|nothing|cannot|without|unless|except|hardly)\b|n['’]t\b")
 _STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d|(?<= [-−.])\d")

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+import threading
 from importlib import import_module
 
 import click
@@ -34,6 +35,8 @@ COMMANDS = {
 """Each command, in the order of `--help`, and the module that holds it as `NAME_command`."""
 
 INTERRUPTED = 130
+START_UP = 3
+"""Seconds for the first frame, and for the SDK that is imported behind it."""
 
 
 class Commands(click.Group):
@@ -77,8 +80,7 @@ def plenum(context: click.Context) -> int:
 
 
 def main() -> None:
-    # Start-up makes many objects and frees few; at the default, collecting them again and again takes a tenth of it.
-    gc.set_threshold(30_000)
+    _collect_garbage_later()
     # A stream that the shell closed, as with `>&-`, is None.
     sys.stdout = sys.stdout or open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
@@ -116,6 +118,21 @@ def run(arguments: list[str]) -> int:
 def interrupted_code(error: BaseException) -> int:
     """130 after Ctrl+C. An interrupt that a signal caused carries its own."""
     return getattr(error, "exit_code", INTERRUPTED)
+
+
+def _collect_garbage_later() -> None:
+    """Start-up makes many objects and frees few. Collecting them again and again would take a tenth of it."""
+
+    def started() -> None:
+        # What start-up made lives to the end. Left in, it makes each full collection a pause that can be felt.
+        gc.freeze()
+        gc.set_threshold(30_000)
+        gc.enable()
+
+    gc.disable()
+    timer = threading.Timer(START_UP, started)
+    timer.daemon = True
+    timer.start()
 
 
 def _refuse(message: str, code: int, arguments: list[str]) -> int:

@@ -34,6 +34,10 @@ class BaseScreen(Screen[None]):
     def typing(self) -> bool:
         return isinstance(self.focused, Input)
 
+    def once_painted(self, callback: Callable[..., object], *arguments: object) -> None:
+        """While the app starts, `call_after_refresh` alone comes too soon: the app is still holding back its paint."""
+        self.app.call_later(self.call_after_refresh, callback, *arguments)
+
     def offered(self) -> Mapping[str, str]:
         """The actions that work now, the most important first, each with its label in the footer, if it has one."""
         return ALWAYS

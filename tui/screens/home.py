@@ -107,8 +107,8 @@ class Home(BaseScreen):
         self._list_runs()
         self.set_focus(self._starts)
         self.show_keys()
-        self.call_after_refresh(self.run_worker, self._read_samples)
-        self.call_after_refresh(self.run_worker, self._index_the_rest)
+        self.once_painted(self.run_worker, self._read_samples)
+        self.once_painted(self.run_worker, self._index_the_rest)
 
     def offered(self) -> Mapping[str, str]:
         replay = {"replay": "Replay"} if self.focused is self._recent and self._recent.cursor else {}

@@ -76,11 +76,11 @@ class LiveRoom(Room):
         self.set_interval(FRAME, self.frame)
         self.set_interval(1, lambda: self._draft.keep(self.prompt.value))
         # Opening the models competes for the interpreter, so it waits until the room is on screen.
-        self.call_after_refresh(self.run_worker, partial(self.engine.serve, breath=2 * FRAME))
+        self.once_painted(self.run_worker, partial(self.engine.serve, breath=2 * FRAME))
         if self._share_at_start:
-            self.call_after_refresh(self.app.call_later, self.action_share, self._share_at_start)
+            self.once_painted(self.app.call_later, self.action_share, self._share_at_start)
         elif self.sharing.guests.is_open:
-            self.call_after_refresh(self.run_worker, self._reopen_link)
+            self.once_painted(self.run_worker, self._reopen_link)
 
     async def on_unmount(self) -> None:
         self._draft.keep(self.prompt.value)
