@@ -3,15 +3,15 @@
 import itertools
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.engine.acts import Command
+from plenum.core.frozen import frozen
 
 MOST_ENTRIES = 5_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Completion:
     line: str
     """The whole line with it filled in."""

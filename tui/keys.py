@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
 from textual.keys import REPLACED_KEYS, Keys, format_key, key_to_character
 
 from plenum.core.errors import BadInput, suggestion
+from plenum.core.frozen import frozen
 
 ROOM, REPLAY, HOME, WHATIF, BALLOTS = "room", "replay", "home", "whatif", "ballots"
 WATCHING = (ROOM, REPLAY)
@@ -16,7 +16,7 @@ _NAMED = {key.value: key.value for key in Keys if "<" not in key.value} | {"esc"
 _CHORD = re.compile(r"((?:(?:ctrl|alt|shift|super|meta)\+)*)(.+)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Action:
     id: str
     keys: str

@@ -1,6 +1,5 @@
 """The themes of `styles/themes.yaml`. Each gives TCSS its variables, and text drawn row by row its inks."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -8,10 +7,12 @@ from pathlib import Path
 import yaml
 from textual.theme import Theme
 
+from plenum.core.frozen import frozen
+
 STYLES = Path(str(files("plenum.styles")))
 
 
-@dataclass(frozen=True)
+@frozen
 class ColourTheme:
     name: str
     dark: bool

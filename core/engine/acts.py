@@ -1,16 +1,16 @@
 """What a person can do to a run. Each command is one class, with its help, its parsing and its effect."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
+from plenum.core.frozen import frozen
 from plenum.core.values import Json
 
 S = TypeVar("S", contravariant=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """Something that the input line takes."""
 

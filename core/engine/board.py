@@ -4,8 +4,10 @@ Every string here is literal text and may hold anything; whoever draws it passes
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
+
+from plenum.core.frozen import frozen
 
 Tone = Literal["plain", "dim", "strong", "good", "warn", "bad"]
 NodeState = Literal["pending", "due", "done", "failed", "skipped"]
@@ -16,7 +18,7 @@ OUTCOME = "outcome"
 """The ref of where the run stands, which is what `show` prints and what a what-if compares."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Span:
     text: str
     tone: Tone = "plain"
@@ -24,7 +26,7 @@ class Span:
     """An option's place in the legend. It keeps that colour everywhere."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Line:
     """A paragraph, wrapped by whoever draws it."""
 
@@ -48,13 +50,13 @@ def heading(text: str) -> Line:
     return Line((Span(text, "strong"),), heading=True)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Table:
     header: tuple[Line, ...]
     rows: tuple[tuple[Line, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Details:
     """Something opened: a claim, a node, the meter, the outcome."""
 
@@ -62,7 +64,7 @@ class Details:
     blocks: tuple[Line | Table, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Pane:
     seat: str
     badge: Line = Line()
@@ -79,7 +81,7 @@ class Pane:
     """It has nothing to do, so those who have get its space."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Bar:
     label: str
     value: int
@@ -91,7 +93,7 @@ class Bar:
     """A figure to compare with, such as the blind vote."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Meter:
     title: str
     headline: Line
@@ -101,7 +103,7 @@ class Meter:
     """The most important first."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Node:
     id: str
     """The key of its turn or chore, if it has one, so that it can be drawn as running."""
@@ -115,7 +117,7 @@ class Node:
     ref: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Choice:
     id: str
     name: str
@@ -124,7 +126,7 @@ class Choice:
     """Who backs it now, for the dialog in which people decide."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Card:
     """One choice, in the view that is arranged by choice."""
 
@@ -137,7 +139,7 @@ class Card:
     """Where room is short, a choice that nobody backs gets less of it."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Vote:
     label: str
     firsts: dict[str, Choice | None]
@@ -147,7 +149,7 @@ class Vote:
         return sum(first == choice for first in self.firsts.values())
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NextAction:
     """A command that the room puts forward once no step is due."""
 
@@ -164,7 +166,7 @@ class NextAction:
     """It is put forward even though a step is due."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Consent:
     """The lines that one key says to what the notice asks. Each is None if it must be typed, or makes no sense."""
 
@@ -174,7 +176,7 @@ class Consent:
     no_label: str = "Refuse"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Board:
     title: str
     question: str
@@ -208,7 +210,7 @@ class Board:
     """Those on it who have yet to cast a ballot."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GuestForm:
     id: str
     label: str
@@ -219,7 +221,7 @@ class GuestForm:
     """What it can be about, each with its label."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class GuestSide:
     """What a workflow offers guests beside its board's cards."""
 

@@ -6,12 +6,13 @@ Services enforce only part of a schema, so the check is ours. `reader` states it
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from difflib import get_close_matches
 from typing import Any, Protocol
 
 from plenum.core.engine import meaning
 from plenum.core.engine.steps import Unfit
+from plenum.core.frozen import frozen
 from plenum.core.models.protocol import Capacity
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
@@ -20,7 +21,7 @@ THINKING_TOKENS, LEAST_CAP = 4_000, 8_000
 _EXCERPT = 400
 
 
-@dataclass(frozen=True)
+@frozen
 class At:
     """The field that is being read, and what has been lost of the whole reply."""
 
@@ -48,7 +49,7 @@ class Shape(Protocol):
         """The value, tidied. Raises `Unfit` if none of it can be used, and tells `at` of any part that cannot."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Words:
     about: str = ""
     limit: int = 600
@@ -70,7 +71,7 @@ class Words:
         return text
 
 
-@dataclass(frozen=True)
+@frozen
 class Pick:
     among: Sequence[str]
     about: str = ""
@@ -88,7 +89,7 @@ class Pick:
         raise Unfit(f'"{at}" is none of {", ".join(self.among[:20])}')
 
 
-@dataclass(frozen=True)
+@frozen
 class Grade:
     """A whole number from 1 to `top`, or None."""
 
@@ -106,7 +107,7 @@ class Grade:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Flag:
     """False if it is left out."""
 
@@ -122,7 +123,7 @@ class Flag:
         return value is True
 
 
-@dataclass(frozen=True)
+@frozen
 class Maybe:
     shape: Shape
     spare: bool = False
@@ -143,7 +144,7 @@ class Maybe:
             return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     """`most` and `least` guide the model. A longer or shorter list is read as it is."""
 
@@ -208,7 +209,7 @@ class Items:
         return [value]
 
 
-@dataclass(frozen=True)
+@frozen
 class Fields:
     """A field whose shape is None is left out of the schema, and reads as None."""
 

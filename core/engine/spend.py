@@ -6,6 +6,7 @@ import string
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from plenum.core.frozen import frozen
 from plenum.core.journal.events import Spent
 from plenum.core.models.protocol import Price, Request, Usage
 from plenum.core.values import Json
@@ -80,7 +81,7 @@ class Spend:
         }
 
 
-@dataclass(frozen=True)
+@frozen
 class Reserve:
     """The most that one call can use: nothing read from the cache, and a reply as long as its cap."""
 
@@ -97,7 +98,7 @@ class Reserve:
         return cls(plain.total, max(price.of(plain), price.of(written)) if price else 0.0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Caps:
     budget: float | None = None
     max_tokens: int | None = None

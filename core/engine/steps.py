@@ -1,8 +1,8 @@
 """The work that a workflow asks for: turns and chores, in steps."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from plenum.core.frozen import frozen
 from plenum.core.models.protocol import Capacity, Reply, Request
 from plenum.core.values import Json
 
@@ -14,7 +14,7 @@ class Unfit(Exception):
     """A reply cannot be used. The message goes back to the model, and to the person if it happens again."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Turn:
     key: str
     """Made of what the turn is, never of a count of other work. A turn still due after it failed halts the run."""
@@ -32,7 +32,7 @@ class Turn:
     """Tokens that later turns will add to this request, and that must fit as well."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Chore:
     """Carried out by `Workflow.perform`. One that a crash cut short is carried out again."""
 
@@ -46,7 +46,7 @@ class Chore:
     """A timer: it is not shown, and a step that is halting does not wait for it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     id: str
     """The step lasts while `next` gives this id. Work that is no longer listed is stopped."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -11,6 +11,7 @@ from plenum.core.engine.board import OUTCOME, Board, Details, GuestSide, Line, V
 from plenum.core.engine.log import RunLog
 from plenum.core.engine.steps import Chore, Step
 from plenum.core.errors import BadInput, CannotRun
+from plenum.core.frozen import frozen
 from plenum.core.journal.events import Acted, ChoreDone, Entry, TurnFailed, TurnFinished, Upgraded
 from plenum.core.journal.gist import Gist
 from plenum.core.settings.model import Settings
@@ -23,7 +24,7 @@ Handout = Literal["page", "minutes", "pre-read"]
 """The result on one page, all that was said, or what to read beforehand."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Start:
     """What a workflow needs to start a run."""
 
@@ -37,14 +38,14 @@ class Start:
     """Fields for the run's JSON that its workflow does not know, such as the route that led to it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     status: str
     yes: bool
     """Decided, passed or built: exit code 0."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     """A file that the engine keeps in step with the run, such as the decision record."""
 

@@ -1,12 +1,12 @@
 """The events of a run. Stored journals hold these, so a field is never renamed and a new one has a default."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from plenum.core.frozen import frozen
 from plenum.core.models.protocol import Usage
 from plenum.core.values import Frozen, Json
 
@@ -273,7 +273,7 @@ Event = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry:
     seq: int
     at: datetime

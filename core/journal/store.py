@@ -5,11 +5,11 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun, suggestion
+from plenum.core.frozen import frozen
 from plenum.core.journal.events import Entry, Event, Started, parse_event
 from plenum.core.journal.gist import GIST_VERSION, Gist
 
@@ -38,7 +38,7 @@ _ABSTRACTS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     """A run as lists show it. The status is a copy, so that listing folds no journal."""
 

@@ -1,11 +1,11 @@
 """What every provider offers: a request gives a stream of deltas, and then a reply."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
+from plenum.core.frozen import frozen
 from plenum.core.values import Frozen, Json
 
 HOUR_WRITE_SHARE = 2
@@ -105,7 +105,7 @@ class Reply(Frozen):
         return [part for part in self.parts if isinstance(part, ToolCall)]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Delta:
     """A piece of a reply that is still arriving. It is shown and never stored."""
 
@@ -114,7 +114,7 @@ class Delta:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Capacity:
     context_tokens: int
     """Request and reply together."""
@@ -132,7 +132,7 @@ class Surcharge(Frozen):
     output: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Price:
     """Dollars per million tokens."""
 

@@ -1,11 +1,11 @@
 """The models that `local` stands for, best first. It takes the first that is here or can be fetched."""
 
-from dataclasses import dataclass
+from plenum.core.frozen import frozen
 
 LOCAL = "local"
 
 
-@dataclass(frozen=True)
+@frozen
 class LocalModel:
     name: str
     """As `--model` takes it."""

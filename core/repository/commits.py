@@ -1,11 +1,11 @@
 """Who changed what, and why. No file's content comes out of here, so an old version can give no secret away."""
 
 import re
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.frozen import frozen
 from plenum.core.repository.git import GitFailed, git
 from plenum.core.repository.grep import OFFLINE
 from plenum.core.repository.secrets import holds_private_key
@@ -17,7 +17,7 @@ _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _MOST_ALIGNED = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Commit:
     id: str
     date: str

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from plenum.core.errors import PlenumError
+from plenum.core.frozen import frozen
 from plenum.core.journal.gist import Gist
 from plenum.core.journal.store import Listing, Store
 
 WHAT_IF = "what_if"
 
 
-@dataclass(frozen=True)
+@frozen
 class Found(Listing):
     chosen: str | None
     matched: str | None

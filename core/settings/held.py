@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from plenum.core.frozen import frozen
 from plenum.core.settings.trust import is_trusted, trust
 from plenum.core.text.plain import one_line
 
@@ -14,7 +14,7 @@ _CLAUDE_NAME = re.compile(r"(?i)(haiku|sonnet|opus|fable)$|claude")
 _SETTING = "setting"
 
 
-@dataclass(frozen=True)
+@frozen
 class Override:
     path: tuple[str, ...]
     value: str | float

@@ -9,13 +9,15 @@ import time
 
 import pytest
 
+from tests.support.service import Service
+
 pty = pytest.importorskip("pty")
 
 
-def on_a_terminal(arguments, script, **env):
+def on_a_terminal(arguments, script, before="", **env):
     """Waits for each text of the script and then types its keys. Gives the exit code and all that was painted."""
     master, slave = pty.openpty()
-    command = [sys.executable, "-c", "from plenum.tui.cli import main; main()", *arguments]
+    command = [sys.executable, "-c", f"{before}\nfrom plenum.tui.cli import main; main()", *arguments]
     env = os.environ | {"TERM": "xterm-256color", "COLUMNS": "120", "LINES": "36"} | env
     output, deadline = b"", time.monotonic() + 60
     with subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=env) as child:
@@ -46,10 +48,38 @@ def test_ctrl_c_exits_130_and_resuming_finds_the_half_typed_line_in_any_locale(s
     assert code == 0 and len(scripted.calls) == 1
 
 
-def test_opening_the_room_imports_no_sdk_and_no_other_screen():
-    code = "import sys, plenum.tui.launch, plenum.tui.screens.live; print(*sys.modules)"
-    loaded = set(
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    )
-    assert "plenum.tui.screens.room" in loaded
-    assert not loaded & {"anthropic", "openai", "plenum.tui.screens.home", "plenum.tui.screens.decide"}
+AT_THE_FIRST_FRAME = """
+import os, sys, plenum.tui
+from textual.drivers.linux_driver import LinuxDriver
+def write(self, text):
+    if "Help" in text:
+        with open(os.environ["LOADED"], "w") as file:
+            print(*sys.modules, file=file)
+        os._exit(0)
+LinuxDriver.write = write
+"""
+LATER = {
+    *("anthropic", "openai", "httpx2", "jinja2", "markdown_it", "charset_normalizer", "pathspec", "numpy", "starlette"),
+    *("plenum.core.models.claude", "plenum.core.teamwork.templates", "plenum.core.workflows.plan"),
+    *("plenum.tui.screens.decide", "plenum.tui.screens.details", "plenum.tui.screens.model_chooser"),
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "screen", "also_later"),
+    [
+        (["debate", "sample_decisions/data-storage.md"], "room", {"plenum.tui.screens.home"}),
+        (
+            [],
+            "home",
+            {"filelock", "plenum.core.formats.framing.read", "plenum.core.teamwork", "plenum.tui.screens.room"},
+        ),
+    ],
+)
+def test_the_first_frame_waits_for_no_import_that_it_does_not_need(tmp_path, arguments, screen, also_later):
+    file = tmp_path / "loaded"
+    with Service() as service:
+        on_a_terminal(arguments, [], AT_THE_FIRST_FRAME, LOADED=str(file), **service.env)
+    loaded = set(file.read_text().split())
+    assert f"plenum.tui.screens.{screen}" in loaded
+    assert not loaded & (LATER | also_later)

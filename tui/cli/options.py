@@ -3,15 +3,16 @@
 import functools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import click
 
+from plenum.core.frozen import frozen
+
 json_option = click.option("--json", "as_json", is_flag=True, help="No screen and no questions: JSON on stdout.")
 
 
-@dataclass(frozen=True)
+@frozen
 class RunOptions:
     models: Sequence[str] = ()
     auto: bool = False

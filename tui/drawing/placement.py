@@ -1,11 +1,12 @@
 """Where everything goes in the room, for any size of terminal and any number of seats."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import ceil
 from typing import Literal
 
 from textual.geometry import Region, Size
+
+from plenum.core.frozen import frozen
 
 METER, GRAPH, ROSTER, PAGE, OTHERS = "/meter", "/graph", "/roster", "/page", "/others"
 """No seat's name holds a slash."""
@@ -21,7 +22,7 @@ NARROWEST_IDLE, IDLE = 15, 3
 """Of a pane that shows only its name and one line."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Arrangement:
     voters: Sequence[str]
     asides: Sequence[str]

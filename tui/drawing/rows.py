@@ -1,11 +1,12 @@
 """A row of the screen: pieces of text in named inks, and the spots on it that open something."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from rich.cells import cell_len, set_cell_size
 
 from plenum.core.engine.board import Line, Span
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import printable
 from plenum.tui.themes import OPTION_COLOURS
 
@@ -13,7 +14,7 @@ Piece = tuple[str, str]
 """Text that is safe to print, and the name of its ink."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Spot:
     """The rows of one wrapped line have equal spots."""
 
@@ -23,7 +24,7 @@ class Spot:
     end: int = field(default=10_000, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Row:
     pieces: Sequence[Piece] = ()
     spots: Sequence[Spot] = ()

@@ -1,12 +1,12 @@
 """Where the guests' page listens, and the link as a QR code."""
 
-from dataclasses import dataclass
+from plenum.core.frozen import frozen
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _MARGIN = 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Address:
     host: str | None = None
     port: int | None = None

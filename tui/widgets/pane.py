@@ -1,11 +1,11 @@
 """A seat's pane, and the roster that gives each seat one line where the panes do not fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from rich.cells import cell_len
 
 from plenum.core.engine.board import Line, Pane
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Piece, Row, Spot, clipped, flat, option_ink, padded, width_of
 from plenum.tui.drawing.wrapping import as_text, at_most, wrapped
@@ -18,7 +18,7 @@ TAIL = 200
 """More of a reply than any roster line can show."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Seat:
     pane: Pane
     key: str

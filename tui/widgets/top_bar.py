@@ -1,9 +1,9 @@
 """The top of the room: the question, the stage, who sits, what it has cost, and the options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from plenum.core.engine.board import Choice, Line
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import one_line
 from plenum.tui.drawing.rows import Piece, Row, apart, clipped, flat, option_ink, padded, width_of
 from plenum.tui.drawing.wrapping import at_most
@@ -12,7 +12,7 @@ from plenum.tui.widgets.canvas import Canvas
 TITLE_ROOM = 24
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     title: str
     question: str = ""

@@ -2,15 +2,15 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.frozen import frozen
 
 REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(.+))?", re.ASCII)
 
 
-@dataclass(frozen=True)
+@frozen
 class Repository:
     id: str
     file: str | None = None

@@ -12,6 +12,7 @@ from plenum.core.engine.second_try import with_what_was_left_out
 from plenum.core.engine.shapes import Fields
 from plenum.core.engine.steps import LOST, Chore, Turn, Unfit
 from plenum.core.errors import suggestion
+from plenum.core.frozen import frozen
 from plenum.core.journal.events import ChoreDone, Event, TurnFailed, TurnFinished
 from plenum.core.models.protocol import Capacity, Message, Reply, Request, Text, ToolCall, ToolResult
 from plenum.core.teamwork.tools.history import NOTE, PROMPTS, History
@@ -28,7 +29,7 @@ GRACE_TURNS = 2
 State = Literal["running", "resting", "looping", "spent", "failed"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Allowance:
     """When either is used up, the agent is told to finish, and has two more turns to do so."""
 

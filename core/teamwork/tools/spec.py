@@ -1,17 +1,17 @@
 """What a tool is, and the shapes that tool inputs need beyond those of replies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from plenum.core.engine.meaning import as_number
 from plenum.core.engine.shapes import At, Fields, Flag, Maybe
 from plenum.core.engine.steps import Unfit
+from plenum.core.frozen import frozen
 from plenum.core.models.protocol import Tool
 from plenum.core.values import Json
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolSpec:
     """A call whose input fits becomes a `Chore` of the tool's name.
 
@@ -47,7 +47,7 @@ def result(text: str, error: bool = False, note: str = "") -> Json:
     return {"text": text.encode("utf-8", "replace").decode("utf-8"), "error": error, "note": note}
 
 
-@dataclass(frozen=True)
+@frozen
 class Exact:
     """Text that is kept as it is, white space and all, and may be empty: a file's content, a pattern."""
 
@@ -63,7 +63,7 @@ class Exact:
         return value
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     """A whole number from 1 up, such as a line."""
 

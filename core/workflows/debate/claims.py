@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 
@@ -14,7 +15,7 @@ POINT_LENGTH = 90
 Mark = Literal["quoted", "misquoted", "reasoned"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Quote:
     """What a seat quoted, and what code found when it looked."""
 
@@ -34,7 +35,7 @@ class Quote:
         return f"{self.file}:{self.line}" if self.line else self.file or ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     response: str
     concession: str | None

@@ -1,18 +1,18 @@
 """The criteria table: the seats' mean scores, weighted, and the weights at which the top two would swap."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
 from plenum.core.formats.framing.model import Criterion
+from plenum.core.frozen import frozen
 
 Scores = Mapping[str, Sequence[int | None]]
 """One seat's scores by option, in the order of the criteria."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CriteriaTable:
     criteria: Sequence[Criterion]
     means: Mapping[str, Sequence[Fraction]]

@@ -1,10 +1,10 @@
 """The small phrases that panes, details and the record share, so that a thing is called the same everywhere."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from plenum.core.engine.board import Choice, Line, Span, Tone, line
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import counted, one_line
 from plenum.core.workflows.debate.agenda import VOTING
 from plenum.core.workflows.debate.claims import Claim, Quote, Status
@@ -102,7 +102,7 @@ def table_makeup(state: State) -> str:
     return f"{counted(len(state.voters), 'seat')}, {counted(len(models), 'model')}{small}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Rounds:
     labels: list[str]
     rows: dict[str, list[str]]

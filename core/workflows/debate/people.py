@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
+from plenum.core.frozen import frozen
 from plenum.core.workflows.debate.tally import sole_best
 
 
@@ -51,7 +52,7 @@ class Poll:
         return named + [(f"{count} by hand", own, "") for own, count in self.hands.items() if count and own != option]
 
 
-@dataclass(frozen=True)
+@frozen
 class Decision:
     kind: Literal["accept", "overrule", "defer"]
     option: str | None
@@ -62,7 +63,7 @@ class Decision:
     """What was decided, in the people's own words."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Action:
     owner: str
     due: date

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plenum.core.frozen import frozen
 from plenum.core.workflows.debate.claims import Claim
 
 
-@dataclass(frozen=True)
+@frozen
 class Switch:
     """The answer that would change a seat's first choice, and to what."""
 

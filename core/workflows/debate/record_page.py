@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from plenum.core.formats.framing.model import Option
+from plenum.core.frozen import frozen
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.record_ids import Ids
 from plenum.core.workflows.debate.state import State, is_hybrid
@@ -15,7 +15,7 @@ SIZES = ((8, 50), (6, 40), (5, 35), (4, 30), (3, 25), (3, 18), (2, 18), (2, 12),
 """Entries in a list and words in an entry, from the most generous to the least."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Page:
     state: State
     verdict: Verdict

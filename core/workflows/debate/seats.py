@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.evidence import Evidence
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
 from plenum.core.formats.profiles import Profiles
+from plenum.core.frozen import frozen
 from plenum.core.text.names import seat_name
 from plenum.core.text.quotes import Source
 from plenum.core.text.templates import Templates
@@ -21,7 +21,7 @@ RESERVED = (FACILITATOR, ADVOCATE, "all")
 LONGEST_NAME = 48
 
 
-@dataclass(frozen=True)
+@frozen
 class Seating:
     seat: Seat
     model: str | None

@@ -1,12 +1,12 @@
 """Everything that a debate knows."""
 
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from plenum.core.formats.framing.model import Option
 from plenum.core.formats.framing.perspectives import ADVOCATE, FACILITATOR
+from plenum.core.frozen import frozen
 from plenum.core.journal.events import Acted
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
@@ -21,7 +21,7 @@ from plenum.core.workflows.debate.tally import Ballot, Tally
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     """Something that a person told the table."""
 

@@ -1,18 +1,18 @@
 """Counting ballots. Every figure of the meter is made here, from ballots alone."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from plenum.core.counting import two_thirds
+from plenum.core.frozen import frozen
 
 Confidence = Literal["low", "medium", "high"]
 CONFIDENCE: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
-@dataclass(frozen=True)
+@frozen
 class Ballot:
     ranking: tuple[str, ...]
     """Option ids, best first. Those left out tie for last."""
@@ -33,7 +33,7 @@ class Ballot:
         return other not in self.ranking or self.ranking.index(option) < self.ranking.index(other)
 
 
-@dataclass(frozen=True)
+@frozen
 class Tally:
     options: Sequence[str]
     ballots: Mapping[str, Sequence[Ballot]]

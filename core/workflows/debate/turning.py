@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
+from plenum.core.frozen import frozen
 from plenum.core.workflows.debate.claims import Challenge, Claim
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.tally import Ballot
 from plenum.core.workflows.debate.verdict import distinct_claims
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     seat: str
     before: str
@@ -21,7 +21,7 @@ class Move:
         return f"{self.seat} from {self.before} to {self.after}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Turning:
     cause: Claim | Challenge | None
     """None for moves that name nothing, only the seat's own claim, or one that was struck."""

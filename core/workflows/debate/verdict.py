@@ -1,9 +1,9 @@
 """The four convergence rules, and the confidence that code allows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
+from plenum.core.frozen import frozen
 from plenum.core.workflows.debate.claims import Claim
 from plenum.core.workflows.debate.state import State
 from plenum.core.workflows.debate.tally import CONFIDENCE, Confidence, Tally, sole_best
@@ -11,7 +11,7 @@ from plenum.core.workflows.debate.tally import CONFIDENCE, Confidence, Tally, so
 GRADE_CAPS = {"quoted": 3, "reasoned": 2, "misquoted": 0}
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     status: Literal["decided", "no_consensus", "no_quorum"]
     why: str

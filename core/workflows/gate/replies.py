@@ -1,12 +1,12 @@
 """The shape of each lane's reply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, assert_never
 
 from plenum.core.engine.shapes import QUOTE, At, Fields, Flag, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan.checklist import CHECKS, inspected
+from plenum.core.frozen import frozen
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.gate.claims import SEVERITIES, Claim
@@ -28,7 +28,7 @@ class Wanted(Maybe):
         return self.shape.schema(small)
 
 
-@dataclass(frozen=True)
+@frozen
 class Verbatim(Words):
     """Text whose indentation matters."""
 

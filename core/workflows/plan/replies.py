@@ -1,6 +1,5 @@
 """The shape of the lead's draft, and the plan that code makes of it."""
 
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -10,6 +9,7 @@ from plenum.core.engine.shapes import At, Fields, Items, Maybe, Pick, Shape, Wor
 from plenum.core.engine.steps import Unfit
 from plenum.core.formats.plan import Plan
 from plenum.core.formats.plan.model import MAX_TASKS
+from plenum.core.frozen import frozen
 from plenum.core.text.validation import explain
 from plenum.core.values import Json
 from plenum.core.workflows.plan.setup import Brief
@@ -27,7 +27,7 @@ class _Days:
         return value
 
 
-@dataclass(frozen=True)
+@frozen
 class _Name(Words):
     """A small model picks from a few fixed names, since it seldom spells one of its own the same way twice."""
 
@@ -96,7 +96,7 @@ def draft_shape(brief: Brief) -> Fields:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Finish(Fields):
     """The input of the call that ends the reading. A small model drafts in a call of its own, bound by a grammar."""
 

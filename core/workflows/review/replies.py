@@ -1,17 +1,17 @@
 """The fields of `finish_task` in each stage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from plenum.core.engine.shapes import At, Fields, Items, Maybe, Pick, Shape, Words
 from plenum.core.engine.steps import Unfit
+from plenum.core.frozen import frozen
 from plenum.core.teamwork.tools.spec import Exact, Number
 from plenum.core.workflows.review.criteria import MET, NOT_MET, UNKNOWN
 from plenum.core.workflows.review.finding import CATEGORIES, SEVERITIES
 
 
-@dataclass(frozen=True)
+@frozen
 class Whole(Items):
     """Version 1 refused the whole list for one slip, and its journals are read so."""
 
