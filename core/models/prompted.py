@@ -30,7 +30,7 @@ def schema_in_words(request: Request) -> Request:
     """The schema goes last, so that requests which share a beginning still share it."""
     if request.reply_schema is None:
         return request
-    told = Text(text=prompt("schema").substitute(schema=_json(standalone(request.reply_schema))))
+    told = Text(text=prompt("schema").substitute(schema=_compact(standalone(request.reply_schema))))
     *earlier, last = request.messages
     return request.model_copy(update={"messages": (*earlier, Message(role=last.role, parts=(*last.parts, told)))})
 
@@ -42,7 +42,7 @@ def in_words(request: Request) -> Request:
     if not request.tools:
         return schema_in_words(request)
     inputs = {tool.name: standalone(tool.input_schema) for tool in request.tools}
-    listed = "\n".join(f"- {tool.name}: {tool.description} {_json(inputs[tool.name])}" for tool in request.tools)
+    listed = "\n".join(f"- {tool.name}: {tool.description} {_compact(inputs[tool.name])}" for tool in request.tools)
     system = [*request.system, Text(text=prompt("tools").substitute(tools=listed))]
     choices = [_object(tool={"const": name}, input=schema) for name, schema in inputs.items()]
     if request.max_tokens >= ROOM_FOR_SEVERAL:
@@ -50,7 +50,7 @@ def in_words(request: Request) -> Request:
         choices.append(_object(calls=calls))
     if request.reply_schema is not None:
         choices.append(_object(answer=standalone(request.reply_schema)))
-        system.append(Text(text=prompt("answer").substitute(schema=_json(standalone(request.reply_schema)))))
+        system.append(Text(text=prompt("answer").substitute(schema=_compact(standalone(request.reply_schema)))))
     return request.model_copy(update={"system": tuple(system), "tools": (), "reply_schema": {"anyOf": choices}})
 
 
@@ -113,4 +113,9 @@ def _object(**fields: Json) -> Json:
 
 
 def _json(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _compact(schema: Json) -> str:
+    """A schema changes with nearly every call, so it is never read from the cache."""
+    return json.dumps(schema, ensure_ascii=False, separators=(",", ":"))

@@ -322,7 +322,9 @@ async def test_a_paid_service_gets_one_format_until_a_reply_is_not_json(server, 
         for strict in (False, True):
             await model.reply(asking(reply_schema=BALLOT, strict=strict), ignore)
     assert [body["response_format"]["type"] for body in server.bodies] == [kind, "json_schema"]
-    assert server.bodies[0]["messages"][-1]["content"].endswith(f"JSON Schema:\n{json.dumps(BALLOT, separators=tuple(',:'))}")
+    assert server.bodies[0]["messages"][-1]["content"].endswith(
+        f"JSON Schema:\n{json.dumps(BALLOT, separators=tuple(',:'))}"
+    )
     assert model.capacity.caches == (kind == "json_object")
 
 

@@ -26,7 +26,7 @@ async def test_the_prompt_and_schema_go_to_stdin_and_the_reply_streams_from_stdo
         reply = await program.reply(asking("Zürich 東京 🙂 " * 20_000, reply_schema=BALLOT), shown.append)
     assert reply.text.startswith("You sit at a table.")
     assert reply.text.count("Zürich 東京 🙂") == 20_000
-    assert json.dumps(BALLOT) in reply.text
+    assert json.dumps(BALLOT, separators=(",", ":")) in reply.text
     assert "".join(delta.text for delta in shown).strip() == reply.text
     assert reply.usage.input_tokens > 50_000
 
