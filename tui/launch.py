@@ -35,6 +35,12 @@ def show_replay(session: Session, run: Run, speed: float) -> None:
     _show(session, lambda: ReplayRoom(run, speed))
 
 
+def show_recording(session: Session, run: Run, speed: float) -> None:
+    from plenum.tui.screens.recording import RecordingRoom
+
+    _show(session, lambda: RecordingRoom(run, speed))
+
+
 def _show(
     session: Session, first: Callable[[], Screen[None]], engine: Engine | None = None, notices: Sequence[str] = ()
 ) -> Engine | None:

@@ -60,6 +60,11 @@ class RunLog:
         for entry in rest:
             self.apply(entry)
 
+    @property
+    def recording_note(self) -> str:
+        """Who wrote a meeting that was staged, to be shown wherever it is. Empty for any other run."""
+        return str(self.started.labels.get("recording") or "")
+
     def model_of(self, seat: str) -> str:
         name = self.models.get(seat) or self.models[EVERY_SEAT]
         return self._stands_for.get(name, name)

@@ -56,6 +56,17 @@ def debate(*models, refused=()):
     return session, session.start(new_debate(parse_framing(FRAMING, "framing.md"), settings), Flags(models))
 
 
+async def test_the_chooser_plays_the_recording_on_one_key_and_is_there_afterwards():
+    session, engine = debate()
+    async with seated(session, engine, (80, 24)) as chair:
+        await chair.see("Watch a recorded meeting")
+        await chair.press("w")
+        await chair.see("▶ Recording")
+        await chair.press("1", "escape")
+        await chair.see("Watch a recorded meeting")
+        assert not session.models.fetched and not engine.run.chosen
+
+
 async def test_the_room_offers_what_the_machine_has_and_fetches_nothing_before_a_pick(programs, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "never-shown")
     for name, script in {"codex": "", "ollama": "echo NAME ID; echo qwen3:8b 1; echo nomic-embed-text 2"}.items():

@@ -22,7 +22,7 @@ async def finished(session):
 async def test_with_no_model_set_up_home_says_what_to_do_and_offers_the_local_one():
     async with seated(make_session(), Home, (80, 24)) as chair:
         assert "ANTHROPIC_API_KEY" in chair.text and "local model" in chair.text and "None yet" in chair.text
-        await chair.press(*["down"] * 4, "enter")
+        await chair.press(*["down"] * 5, "enter")
         await chair.see("free of charge")
         assert re.search(r"Model +local", chair.text)
 

@@ -28,9 +28,9 @@ def export_command(run: str | None, form: str | None, out: Path | None, full: bo
     """
     from plenum.core.engine.workflow import Handout
     from plenum.core.errors import BadInput
-    from plenum.core.formats.export.journal import as_jsonl, read_jsonl
+    from plenum.core.formats.export.journal import as_jsonl
     from plenum.core.formats.export.pages import as_html, as_markdown
-    from plenum.core.workflows import run_of
+    from plenum.core.session.journal_files import run_in_file
     from plenum.tui.cli.driving import open_session
     from plenum.tui.cli.printing import remark
 
@@ -39,8 +39,7 @@ def export_command(run: str | None, form: str | None, out: Path | None, full: bo
         raise BadInput("--full has every position and --pre-read has none. Give one of them.")
     if pre_read and form == "jsonl":
         raise BadInput("A journal holds the positions, so it cannot be a pre-read. Use --format md or html.")
-    is_file = run and (not run.isalnum() or Path(run[:255]).is_file())
-    found = read_jsonl(Path(run), run_of) if run and is_file else open_session().read(run)
+    found = run_in_file(run) or open_session().read(run)
     kind: Handout = "pre-read" if pre_read else "minutes" if full else "page"
     text = as_jsonl(found) if form == "jsonl" else (as_html if form == "html" else as_markdown)(found, kind)
     if not pre_read and found.view(found.audience).board().hidden:

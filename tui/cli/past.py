@@ -1,7 +1,5 @@
 """`plenum list`, `show` and `replay`: looking at stored runs. No model is called."""
 
-from pathlib import Path
-
 import click
 
 from plenum.tui.cli.options import json_option, run_ids
@@ -66,28 +64,32 @@ def show_command(run: str | None, ref: str | None, as_json: bool) -> int:
     return 0
 
 
-@click.command("replay", short_help="Watch a run again, with no model.")
-@click.argument("run", metavar="[RUN|FILE]", required=False, shell_complete=run_ids)
+@click.command("replay", short_help="Watch a run again, or the sample meeting.")
+@click.argument("run", metavar="[RUN|FILE|sample]", required=False, shell_complete=run_ids)
 @click.option("--speed", type=click.FloatRange(0.1, 1000), default=1.0, help="How many times faster.  [default: 1]")
 @json_option
 def replay_command(run: str | None, speed: float, as_json: bool) -> int:
-    """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline."""
-    from plenum.core.formats.export.journal import read_jsonl
+    """Watch a stored run again, or a journal that "plenum export" wrote. With no screen, print its timeline.
+
+    "plenum replay sample" plays the recorded meeting that comes with Plenum. It needs no key and no network.
+    """
+    from plenum.core.formats.framing.samples import RECORDING
+    from plenum.core.session.journal_files import run_in_file
     from plenum.core.text.plain import one_line
-    from plenum.core.workflows import run_of
     from plenum.tui.cli.driving import has_screen, open_session, print_outcome
     from plenum.tui.cli.printing import print_json
 
     session = open_session()
-    file = Path(run) if run and (not run.isalnum() or Path(run[:255]).is_file()) else None
-    found = read_jsonl(file, run_of) if file else session.read(run)
+    found = run_in_file(run) or session.read(run)
     if as_json:
         print_json(found.summary())
     elif has_screen():
-        from plenum.tui.launch import show_replay
+        from plenum.tui.launch import show_recording, show_replay
 
-        show_replay(session, found, speed)
+        (show_recording if run == RECORDING else show_replay)(session, found, speed)
     else:
+        if found.recording_note:
+            print(f"A recording. {one_line(found.recording_note)}\n")
         for moment in found.timeline:
             print(f"{moment.at:%H:%M:%S}  {one_line(f'{moment.by or str()} {moment.label}')}")
         print()

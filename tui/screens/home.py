@@ -12,7 +12,7 @@ from textual.widget import Widget
 from plenum.core.engine.board import Line, Span, Tone, line
 from plenum.core.engine.engine import Engine
 from plenum.core.errors import PlenumError
-from plenum.core.formats.framing.samples import samples
+from plenum.core.formats.framing.samples import RECORDING, samples
 from plenum.core.session.finding import WHAT_IF, Finder, Found, excerpt
 from plenum.core.text.plain import counted, one_line
 from plenum.tui import keys
@@ -90,7 +90,9 @@ class Home(BaseScreen):
         self._words = Field(placeholder="Words from a title, an option, a fact or an outcome")
         self._search = Entry(" Search", self._words)
         self._search.display = self._words.can_focus = False
-        self._starts = ItemList("Start, or try a sample", _starts({}), "starts")
+        session = self.plenum.session
+        self._no_model = not session.settings.model and session.models.default() == "local"
+        self._starts = ItemList("Start, or try a sample", _starts({}, self._no_model), "starts")
         self._recent = ItemList("Recent runs", (), "recent")
 
     def compose(self) -> ComposeResult:
@@ -118,7 +120,7 @@ class Home(BaseScreen):
         back = ("end_search", "esc", "End search")
         if self.typing:
             return [("results", "enter", "Go to the runs"), back]
-        label = "Resume" if self.focused is self._recent else "Set up"
+        label = "Resume" if self.focused is self._recent else "Open"
         other = back if self._search.display else ("app.focus_next", "tab", "Other list")
         return [("open", "enter", label), other, *super().hints()]
 
@@ -150,6 +152,11 @@ class Home(BaseScreen):
         self._list_runs()
 
     async def on_canvas_opened(self, event: Canvas.Opened) -> None:
+        if event.canvas is self._starts and event.ref == RECORDING:
+            from plenum.core.session.journal_files import recorded_meeting
+            from plenum.tui.screens.recording import RecordingRoom
+
+            return await self.app.push_screen(RecordingRoom(recorded_meeting(), back_to="Home"))
         if event.canvas is self._starts and event.ref in OTHERS:
             from plenum.tui.screens.new_run import FORMS
 
@@ -180,7 +187,7 @@ class Home(BaseScreen):
             self._notice_bar.show(answer(str(error), bad=True))
 
     async def _read_samples(self) -> None:
-        self._starts.items = _starts(await asyncio.to_thread(_questions))
+        self._starts.items = _starts(await asyncio.to_thread(_questions), self._no_model)
         self._starts.redraw()
 
     async def _index_the_rest(self) -> None:
@@ -206,7 +213,7 @@ class Home(BaseScreen):
 
     def _about_models(self) -> list[Line]:
         session = self.plenum.session
-        if session.settings.model or session.models.default() != "local":
+        if not self._no_model:
             return [
                 line(Span("Seats use ", "dim"), session.models.default(), Span(" unless you choose another.", "dim"))
             ]
@@ -219,10 +226,12 @@ class Home(BaseScreen):
         ]
 
 
-def _starts(questions: Mapping[Path, str]) -> list[tuple[Line, Line]]:
+def _starts(questions: Mapping[Path, str], recording_first: bool) -> list[tuple[Line, Line]]:
     names = {path: path.stem.replace("-", " ").capitalize() for path in samples()}
     rows = [(Span("+ New debate".ljust(NAME_ROOM), "strong"), "Your own question or framing", NEW)]
     rows += [(Span(f"+ New {kind}".ljust(NAME_ROOM), "strong"), about, kind) for kind, about in OTHERS.items()]
+    watch = Span("▶ Watch a meeting".ljust(NAME_ROOM), "strong"), "A two-minute recording. It needs no key", RECORDING
+    rows.insert(0 if recording_first else len(rows), watch)
     rows += [(Span(f"  {name} ".ljust(NAME_ROOM)), questions.get(path, ""), str(path)) for path, name in names.items()]
     return [(line(name, Span(question, "dim"), ref=ref), Line()) for name, question, ref in rows]
 

@@ -19,6 +19,7 @@ from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
 
 KEYS = "123456789abcdefghijk"
+WATCH = "w"
 WELCOME = "No model is set up yet. Nothing is downloaded or spent until you pick one."
 FAILED = "Just failed; pick it to try again"
 ADVICE = "For good arguments, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or install claude, codex or gemini."
@@ -29,6 +30,7 @@ class ModelChooser(Dialog):
         *(Binding(key, f"pick('{key}')", show=False, priority=True) for key in KEYS),
         Binding("r", "remember", show=False, priority=True),
         Binding("t", "type", show=False, priority=True),
+        Binding(WATCH, "watch", show=False, priority=True),
     ]
 
     def __init__(
@@ -39,7 +41,7 @@ class ModelChooser(Dialog):
         super().__init__("Choose another model" if failure else "Choose a model")
         self._pick, self._type_one = pick, type_one
         self._why = Note(answer(one_line(failure)[:320], bad=True) if failure else line(WELCOME), Line())
-        self._list = Reading([line(Span("Looking at what this machine has…", "dim"))], spare=14 if failure else 10)
+        self._list = Reading([line(Span("Looking at what this machine has…", "dim"))], spare=15 if failure else 11)
         self._foot = Note()
         self._names: dict[str, str] = {}
         """By key."""
@@ -59,8 +61,10 @@ class ModelChooser(Dialog):
         self._show_foot()
         self.run_worker(self._look())
 
-    def on_canvas_opened(self, event: Canvas.Opened) -> None:
+    async def on_canvas_opened(self, event: Canvas.Opened) -> None:
         event.stop()
+        if event.ref == WATCH:
+            return await self.action_watch()
         self.action_pick(event.ref)
 
     def action_open(self) -> None:
@@ -83,6 +87,12 @@ class ModelChooser(Dialog):
         self.action_close()
         self._type_one()
 
+    async def action_watch(self) -> None:
+        from plenum.core.session.journal_files import recorded_meeting
+        from plenum.tui.screens.recording import RecordingRoom
+
+        await self.app.push_screen(RecordingRoom(recorded_meeting(), back_to="Choose a model"))
+
     async def _look(self) -> None:
         found = await asyncio.to_thread(available, self.plenum.session.settings)
         found = [replace(each, remark=FAILED) if self._has_failed(each) else each for each in found]
@@ -102,7 +112,10 @@ class ModelChooser(Dialog):
 
     def _show_foot(self) -> None:
         box = Span("[x] ", "good") if self._remember else Span("[ ] ", "dim")
-        self._foot.show(Line(), line(box, "Remember my choice for later runs"))
+        watch = line(
+            Span("w ", "strong"), "Watch a recorded meeting first", Span("  2 minutes, with no model", "dim"), ref=WATCH
+        )
+        self._foot.show(Line(), watch, line(box, "Remember my choice for later runs"))
 
 
 def _row(model: Available, key: str | None) -> tuple[Line, ...]:

@@ -15,6 +15,7 @@ from plenum.core.text.templates import Templates
 FOLDER = Path(__file__).parent
 OWN_REPORTS = ("report", "summary")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_TITLE = re.compile(r"(?m)^# .*$")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ def _handout(run: Run, kind: Handout) -> str | None:
     if text is None and kind == "pre-read":
         problem = f"{run.id} is a {run.started.kind}, which has no pre-read."
         raise BadInput(f'{problem} Leave --pre-read out, or name another run from "plenum list".')
+    if text and run.recording_note:
+        note = f"*This is a recording of a made-up case. {markdown.inline(run.recording_note)}*"
+        return _TITLE.sub(lambda title: f"{title[0]}\n\n{note}", text, count=1)
     return text
 
 
