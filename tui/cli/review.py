@@ -105,9 +105,10 @@ def _unattended(session: "Session", engine: "Engine", options: RunOptions, form:
         engine = settle(session, engine, chain=fix)
     except KeyboardInterrupt:
         engine, code, why = session.engine or engine, INTERRUPTED, "Interrupted. Every finished turn is kept."
-    except PlenumError:
-        _print_last(session, session.engine or engine, form)
-        raise
+    except PlenumError as error:
+        _print_last(session, session.engine or engine, form, {"status": "failed", "halted": str(error)})
+        remark(str(error))
+        return error.exit_code
     else:
         code, why = engine.exit_code, engine.halt.message if engine.halt else ""
     _print_last(session, engine, form)
@@ -125,11 +126,11 @@ def _unattended(session: "Session", engine: "Engine", options: RunOptions, form:
     return code
 
 
-def _print_last(session: "Session", engine: "Engine", form: str) -> None:
+def _print_last(session: "Session", engine: "Engine", form: str, failure: "Json | None" = None) -> None:
     """A build has JSON of its own. In any other format, the review that asked for it stands for it."""
     started = engine.run.started
     if started.kind == "review" or form == "json":
-        return _print(engine.summary(), form)
+        return _print(engine.summary() | (failure if failure and form == "json" else {}), form)
     _print(session.read((started.follows or "").partition(":")[0]).summary(), form)
 
 

@@ -92,3 +92,13 @@ def test_a_finding_whose_fix_changed_nothing_stays_open_beside_one_that_was_fixe
     plenum("say", first, "/fix f1 f2")
     review = plenum("resume", first, "--json").json
     assert (review["status"], [each["id"] for each in review["findings"]]) == ("findings", ["f2"])
+
+
+def test_a_build_that_cannot_start_leaves_one_json_object_with_the_findings(claude, plenum):
+    runnable()
+    claude.answer = mending([[EMPTY]], {})
+    first = plenum("review", "--json").json["run"]
+    git(".", "branch", "plenum")
+    done = plenum("review", "--run", first, "--fix", "--json")
+    assert (done.code, done.json["status"], len(done.json["findings"])) == (2, "failed", 1)
+    assert "Rename it" in done.json["halted"] and "Rename it" in done.err
