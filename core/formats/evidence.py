@@ -3,21 +3,27 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib import resources
 from itertools import islice
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.formats.documents.kinds import Kind, kind_of, saved_with_page
+from plenum.core.formats.documents.reader import Reader
+from plenum.core.formats.documents.reading import MOST_TEXT
 from plenum.core.repository.folders import files_in
 from plenum.core.repository.secrets import holds_private_key, is_secret
 from plenum.core.settings.places import lies_in, project_folder
-from plenum.core.text.files import MEGABYTE, NotText, decode, read_text, readable_size
+from plenum.core.text.files import NotText, decode, read_text, readable_size
 from plenum.core.text.paths import typed_path
 from plenum.core.text.quotes import Source
 from plenum.core.values import Frozen
 
-LIMIT = 20 * MEGABYTE
+LIMIT = MOST_TEXT
+_MOST_NOTES = 8
 
 
 class Evidence(Frozen):
@@ -31,14 +37,24 @@ class _File:
     path: Path
     name: str
     size: int
+    """Of its text. A document's is 0 until it has been read."""
     named: bool
     """Asked for by name, so a fault in it is an error and not a notice."""
+    kind: Kind | None
 
 
 def load_evidence(paths: Sequence[str]) -> Evidence:
-    """Sizes are added up before anything is read, so too much is refused at once."""
-    loader = _Loader()
-    return loader.read(_within_limit(loader.find(paths)))
+    """Sizes are added up before anything is read, so too much is refused at once. A document counts as its text."""
+    with closing(Reader()) as reader:
+        loader = _Loader(reader)
+        return loader.read(_within_limit(loader.find(paths)))
+
+
+def reading_notes(sources: Sequence[Source]) -> list[str]:
+    """How the first few documents were read."""
+    notes = [f"{source.name}: {source.note}" for source in sources if source.note]
+    more = f"plenum check PATH shows what was left out of each of the {len(notes)} documents."
+    return notes if len(notes) <= _MOST_NOTES else [*notes[:_MOST_NOTES], more]
 
 
 def _within_limit(found: Iterator[_File]) -> list[_File]:
@@ -61,7 +77,8 @@ def _within_limit(found: Iterator[_File]) -> list[_File]:
 
 
 class _Loader:
-    def __init__(self) -> None:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
         self._cwd = Path.cwd().resolve()
         self._seen: set[Path] = set()
         self._names: set[str] = set()
@@ -80,29 +97,33 @@ class _Loader:
                 self._seen.add(real)
                 if not os.path.isfile(path):  # noqa: PTH113
                     read_text(path)
-                if _is_binary(path):
+                if not (kind := kind_of(path)) and _is_binary(path):
                     raise NotText(str(path))
                 shown = Path(os.path.realpath(path.parent)) / path.name
-                yield _File(path, self._claim(shown, shown), path.stat().st_size, named=True)
+                yield _File(path, self._claim(shown, shown), 0 if kind else path.stat().st_size, True, kind)
 
     def _folder(self, root: Path, typed: Path, named: set[str]) -> Iterator[_File]:
         def skip(path: Path, reason: str) -> None:
             if str(path) not in named or path == root:
                 self._skip(self._name(path, root), reason)
 
-        empty = True
+        empty, of_page = True, cache(saved_with_page)
         for path in files_in(root, skip):
             if path in self._seen or str(path) in named:
                 empty = False
-            elif _is_binary(path):
+            elif assets := next(
+                (it for it in path.parents[: len(path.parts) - len(root.parts) - 1] if of_page(it)), None
+            ):
+                skip(assets, "the scripts, styles and pictures of a saved page")
+            elif not (kind := kind_of(path)) and _is_binary(path):
                 skip(path, "not text")
             else:
                 empty = False
                 self._seen.add(path)
-                yield _File(path, self._claim(path, root), path.stat().st_size, named=False)
+                yield _File(path, self._claim(path, root), 0 if kind else path.stat().st_size, False, kind)
         if empty:
             raise BadInput(
-                "This folder has no text file to read; ignored files, binaries and secrets are left out. "
+                "This folder has no text file or document to read; ignored files, binaries and secrets are left out. "
                 "Name the files that you mean.",
                 str(typed),
             )
@@ -110,28 +131,42 @@ class _Loader:
     def read(self, files: list[_File]) -> Evidence:
         sources, notices, outside = [], [], []
         homes = (project_folder(), Path(str(resources.files("plenum.sample_decisions"))))
+        total, sizes = sum(file.size for file in files), {file.name: file for file in files}
         for file in files:
             try:
-                text = read_text(file.path, LIMIT)
+                source = self._source(file)
             except BadInput as error:
                 if file.named:
                     raise
-                self._skip(file.name, error.problem.partition(". ")[0].replace("This ", "this ", 1))
+                problem = error.problem.removesuffix(".") if file.kind else error.problem.partition(". ")[0]
+                self._skip(file.name, problem.replace("This ", "this ", 1))
                 continue
-            if is_secret(file.path) or holds_private_key(text):
+            if is_secret(file.path) or holds_private_key(source.text):
                 if not file.named:
                     self._skip(file.name, "may hold secrets")
                     continue
                 notices.append(f"{file.name} may hold secrets. It is sent to the models because you named it.")
-            sources.append(Source(name=file.name, text=text))
+            if file.kind:
+                sizes[file.name] = replace(file, size=len(source.text.encode()))
+                if (total := total + sizes[file.name].size) > LIMIT:
+                    _within_limit(iter(sizes.values()))
+            sources.append(source)
             if not any(lies_in(file.path, home) for home in homes):
                 outside.append(_printable(os.path.realpath(file.path)))
+        notices += reading_notes(sources)
         if outside:
             notices.append(f"Evidence from outside the project goes to the models: {', '.join(outside)}.")
         for reason, names in self._skipped.items():
             more = f" and {len(names) - 8} more" if len(names) > 8 else ""
             notices.append(f"Skipped {', '.join(islice(names, 8))}{more}: {reason}.")
+        if files and not sources and any(file.kind for file in files):
+            raise BadInput(" ".join(["None of the evidence can be read.", *notices]))
         return Evidence(sources=sources, notices=notices)
+
+    def _source(self, file: _File) -> Source:
+        if file.kind:
+            return self._reader.read(file.path, file.kind, file.name)
+        return Source(name=file.name, text=read_text(file.path, LIMIT))
 
     def _skip(self, name: str, reason: str) -> None:
         self._skipped.setdefault(reason, {})[name] = None

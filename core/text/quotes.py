@@ -6,9 +6,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
+from operator import not_
 from typing import Any, Literal
 from unicodedata import normalize
 
+from pydantic import Field
+
+from plenum.core.text.markers import MARGIN, place_of
 from plenum.core.text.wording import Wording, stands_whole, wording
 from plenum.core.values import Frozen, Json
 
@@ -21,6 +25,10 @@ _DIFF_GUTTER = re.compile(r"^ *(?:\d+(?: [+ ] ?|[:|\t] ?| *$)|[+-] ?)", re.MULTI
 class Source(Frozen):
     name: str
     text: str
+    kind: str = Field(default="", exclude_if=not_)
+    """Such as `PDF`, for a document, whose text has `markers`. Empty for plain text."""
+    note: str = Field(default="", exclude_if=not_)
+    """How a document was read, and what was left out."""
 
 
 class Quoted(Frozen):
@@ -28,6 +36,8 @@ class Quoted(Frozen):
     file: str | None = None
     line: int | None = None
     end_line: int | None = None
+    place: str | None = Field(default=None, exclude_if=not_)
+    """Such as `page 3`, in a document. The lines are then those of the text that was read from it."""
     words: str | None = None
     """The source's own, where the quote differs from them in more than white space."""
 
@@ -45,6 +55,10 @@ class _Searchable:
     @cached_property
     def text(self) -> str:
         return normalize("NFC", self.source.text)
+
+    @cached_property
+    def document(self) -> "_Document":
+        return _Document(self.source)
 
     def find(self, wanted: str, near: int, literal: bool) -> Quoted | None:
         """The place that starts nearest to the line `near`."""
@@ -69,6 +83,21 @@ class _Searchable:
         return self.text.split("\n")
 
 
+class _Document:
+    def __init__(self, source: Source) -> None:
+        from plenum.core.text.document_wording import Flow
+
+        self._name, self._lines = source.name, source.text.split("\n")
+        self._flows = [Flow(self._lines, margins) for margins in (False, True)[: 1 + (MARGIN in source.text)]]
+
+    def find(self, quote: str) -> Quoted | None:
+        for flow in self._flows:
+            for first, last, words in flow.find(quote):
+                place = place_of(self._lines, first, last)
+                return Quoted(mark="quoted", file=self._name, line=first, end_line=last, place=place, words=words)
+        return None
+
+
 class QuoteIndex:
     """A source is prepared once, and only when a search first reaches it."""
 
@@ -85,9 +114,14 @@ class QuoteIndex:
         if len(" ".join(words)) < SHORTEST_QUOTE:
             return Quoted(mark="reasoned")
         for searchable in self._sources:
-            if place := searchable.find("".join(words), near or 1, literal):
+            if searchable.source.kind:
+                place = searchable.document.find(quote or "")
+            else:
+                place = searchable.find("".join(words), near or 1, literal)
+            if place:
                 return place
-        meant = (each.find_meant(wording(" ".join(words)), near or 1) for each in self._sources if not literal)
+        plain = (each for each in self._sources if not (literal or each.source.kind))
+        meant = (each.find_meant(wording(" ".join(words)), near or 1) for each in plain)
         return next(filter(None, meant), Quoted(mark="misquoted"))
 
     def mark(self, reply: Json) -> None:

@@ -13,11 +13,9 @@ LONGEST_GAP = 400
 _LONGEST_QUOTE, _MOST_PLACES = 2_000, 50
 _CUT_BY_A_LIMIT = 80
 """A quote this long may have met its field's limit in the middle of a word."""
-_ALIKE = ("'‘’ʼ′\"“”„«»", "-‐‑‒–—−")
-_MARKUP = (
-    r"`|(?<![^\W_])[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?![^\W_])|\[(?=[^][]{0,200}\]\()|\]\([^)\s]{0,500}\)"
-)
-_BETWEEN = rf"(?:\n[ \t]*(?:>+|#+|//|[*-])[ \t]|\s|{_MARKUP})*+"
+ALIKE = ("'‘’ʼ′\"“”„«»", "-‐‑‒–—−")
+MARKUP = r"`|(?<![^\W_])[*_]{1,3}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,3}(?![^\W_])|\[(?=[^][]{0,200}\]\()|\]\([^)\s]{0,500}\)"
+_BETWEEN = rf"(?:\n[ \t]*(?:>+|#+|//|[*-])[ \t]|\s|{MARKUP})*+"
 _LETTER = r"(?:(?=[\0-\u2e7f\U00010000-\U0010ffff])[^\W_])"
 """Of a script that puts spaces between its words. Ruling out the others by their range is slow to compile."""
 _GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
@@ -29,29 +27,44 @@ _ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}")
 
 
 class Wording:
-    def __init__(self, quote: str) -> None:
-        pieces = (re.sub(_MARKUP, "", piece).strip(" .,;:" + _ALIKE[0]) for piece in _GAP.split(quote))
+    def __init__(self, quote: str, gaps: bool = True) -> None:
+        typed = _GAP.split(quote) if gaps else [quote]
+        pieces = (re.sub(MARKUP, "", piece).strip(" .,;:" + ALIKE[0]) for piece in typed)
         self._pieces = [piece for piece in pieces if piece] if len(quote) <= _LONGEST_QUOTE else []
         self._longest = max(re.findall(r"[^\W_]+", " ".join(self._pieces)), key=len, default="")[1:]
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        if sum(map(len, self._pieces)) < 10 or min(map(len, self._pieces)) < 3 or self._longest not in text:
+        if sum(map(len, self._pieces)) < 10 or min(map(len, self._pieces)) < 3 or not self._may_hold(text):
             return
         for first in islice(self._patterns[0].finditer(text), _MOST_PLACES):
-            found, whole = first, _is_whole(text, *first.span())
+            found, whole = first, self._is_whole(text, *first.span())
             for pattern in self._patterns[1:]:
                 later = pattern.finditer(text, found.end(), found.end() + LONGEST_GAP + _LONGEST_QUOTE)
-                following = next((each for each in later if _is_whole(text, *each.span())), None)
-                if not (whole := whole and following is not None and _may_skip(text[found.end() : following.start()])):
+                following = next((each for each in later if self._is_whole(text, *each.span())), None)
+                if not (whole and following and self._may_skip(text[found.end() : following.start()])):
+                    whole = False
                     break
-                assert following
                 found = following
             if whole:
                 yield first.start(), found.end()
 
     @cached_property
     def _patterns(self) -> list[re.Pattern[str]]:
-        return [re.compile(_pattern(piece)) for piece in self._pieces]
+        return [re.compile(self._pattern(piece)) for piece in self._pieces]
+
+    def _may_hold(self, text: str) -> bool:
+        return self._longest in text
+
+    def _is_whole(self, text: str, start: int, end: int) -> bool:
+        return _is_whole(text, start, end)
+
+    def _may_skip(self, gap: str) -> bool:
+        """What matters is the rest of the sentence before the gap, and the start of the one after it."""
+        sentences = re.split(r"[.!?]\s", gap)
+        return len(gap) <= LONGEST_GAP and "\0" not in gap and not _NEGATION.search(f"{sentences[0]} {sentences[-1]}")
+
+    def _pattern(self, piece: str) -> str:
+        return _pattern(piece)
 
 
 wording = lru_cache(64)(Wording)
@@ -72,17 +85,11 @@ def _is_whole(text: str, start: int, end: int) -> bool:
     return not (cut or _STARTS_INSIDE.match(text, start) or _ENDS_TOO_SOON.match(text, end))
 
 
-def _may_skip(gap: str) -> bool:
-    """What matters is the rest of the sentence before the gap, and the start of the one after it."""
-    sentences = re.split(r"[.!?]\s", gap)
-    return len(gap) <= LONGEST_GAP and "\0" not in gap and not _NEGATION.search(f"{sentences[0]} {sentences[-1]}")
-
-
 def _pattern(piece: str) -> str:
     parts: list[str] = []
     for token in re.findall(r"[^\W_]+|\S", piece.replace("--", "-")):
         alike = next(
-            (f"[{re.escape(group)}]-?" if "-" in group else f"[{group}]" for group in _ALIKE if token in group), None
+            (f"[{re.escape(group)}]-?" if "-" in group else f"[{group}]" for group in ALIKE if token in group), None
         )
         first = re.escape(token[0]) if parts else f"(?i:{re.escape(token[0])})"
         parts.append(alike or first + re.escape(token[1:]))

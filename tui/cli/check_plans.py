@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from plenum.core.errors import BadInput
+from plenum.core.formats.documents.kinds import kind_of
 from plenum.core.text.files import read_text
 from plenum.core.text.plain import counted, one_line, printable
 from plenum.tui.cli.printing import print_json, remark
@@ -20,6 +21,10 @@ _KEY = re.compile(r"""^([ \t]*)["']?([\w-]+)["']?[ \t]*:""", re.MULTILINE)
 def checker_for(file: str) -> Callable[[Path, bool], int] | None:
     """A file is told by its keys, even if it does not parse, so that its faults are said in the right terms."""
     path = Path(file)
+    if os.path.isdir(file) or (os.path.isfile(file) and kind_of(path)):  # noqa: PTH112, PTH113
+        from plenum.tui.cli.check_evidence import check_evidence
+
+        return check_evidence
     if not os.path.isfile(file):  # noqa: PTH113 (Path's raises for a question too long to be a name)
         return check_plan if path.parts[:-1] == ("sample_decisions", "plans") else None
     if path.suffix.lower() in (".md", ".markdown", ".rst", ".adoc"):

@@ -24,6 +24,8 @@ class Quote:
     file: str | None = None
     line: int | None = None
     end_line: int | None = None
+    place: str | None = None
+    """Such as `page 3`, if the file is a document."""
 
     @classmethod
     def of(cls, item: Json) -> "Quote":
@@ -31,7 +33,9 @@ class Quote:
         return cls(text=item["quote"], **found) if found else cls()
 
     @property
-    def place(self) -> str:
+    def citation(self) -> str:
+        if self.place:
+            return f"{self.file}, {self.place}"
         return f"{self.file}:{self.line}" if self.line else self.file or ""
 
 

@@ -1,6 +1,6 @@
 """What each seat has been shown, which is all that its quotes are checked against."""
 
-from plenum.core.text.quotes import QuoteIndex, Source, citations
+from plenum.core.text.quotes import Quoted, QuoteIndex, Source, citations
 from plenum.core.values import Json
 from plenum.core.workflows.debate.reading import Readings
 from plenum.core.workflows.debate.state import State
@@ -31,11 +31,11 @@ class Quotes:
         shared = self._index("", shared_sources(state))
         brief = Source(name="its brief", text=state.voters.get(seat, ""))
         own = self._index(seat, [*state.dossier(seat), *self._readings.sources(seat), brief])
-        heard = QuoteIndex(self._heard(seat))
         for cited in citations(reply):
             quote = cited["quote"]
-            tried = ((index, index.find(quote)) for index in (shared, own, heard))
-            index, found = next((each for each in tried if each[1].mark != "misquoted"), (heard, heard.find(quote)))
+            tried = ((index, index.find(quote)) for index in (shared, own))
+            direct = next((each for each in tried if each[1].mark != "misquoted"), None)
+            index, found = direct or (None, self._heard(seat, quote))
             if found.mark != "reasoned":
                 cited["found"] = found.model_dump(exclude={"words"})
                 # To fill a gap in a quote from a dossier would give away what the seat left out.
@@ -47,12 +47,15 @@ class Quotes:
             self._indexes[owner] = sources, QuoteIndex(sources)
         return self._indexes[owner][1]
 
-    def _heard(self, seat: str) -> list[Source]:
-        """What others have quoted, each at its own line."""
+    def _heard(self, seat: str, words: str) -> Quoted:
+        """Looks in what others have quoted, each at its own line or its own place in a document."""
         claims = [] if self._state.is_blind(seat) else self._state.heard()
         quotes = [*(claim.quote for claim in claims), *(each.quote for claim in claims for each in claim.challenges)]
-        return [
-            Source(name=quote.file, text="\n" * ((quote.line or 1) - 1) + quote.text)
-            for quote in quotes
-            if quote.mark == "quoted" and quote.file
-        ]
+        for quote in quotes:
+            if quote.mark != "quoted" or not quote.file:
+                continue
+            text = "\n" * ((quote.line or 1) - 1) + quote.text
+            found = QuoteIndex([Source(name=quote.file, text=text, kind="quote" if quote.place else "")]).find(words)
+            if found.mark == "quoted":
+                return found.model_copy(update={"place": quote.place})
+        return Quoted(mark="misquoted")

@@ -67,7 +67,8 @@ def summary(state: State, run: RunLog, hidden: bool = False) -> Json:
                 "blocking": claim in state.blocking(claim.option),
                 "quote": claim.quote.text or None,
                 "file": claim.quote.file,
-                "line": claim.quote.line,
+                "line": None if claim.quote.place else claim.quote.line,
+                "place": claim.quote.place,
             }
             for claim in state.claims.values()
         ],

@@ -125,7 +125,7 @@ class AddEvidence(Reopening, usage="/evidence [SEAT=]PATH", help="Give all seats
         if not (new := [source for source in found.sources if known.get(source.name) != source.text]):
             raise BadInput(" ".join(["The seats already have that evidence, and it has not changed.", *found.notices]))
         names = [f"{each.name} (version {len(known) + 1})" if each.name in known else each.name for each in new]
-        sources = [{"name": name, "text": each.text} for name, each in zip(names, new, strict=True)]
+        sources = [each.model_dump() | {"name": name} for name, each in zip(names, new, strict=True)]
         listed = ", ".join(names[:5]) + (f" and {len(new) - 5} more" if new[5:] else "")
         did = f"added to the dossier of {seat}" if seat else "added evidence"
         return cls(sources=sources, seat=seat), " ".join([f"{did}: {listed}.", *found.notices])

@@ -60,6 +60,7 @@ def briefing(state: State, excerpts: bool = True) -> Iterator[Line | Table]:
         return
     for source in state.evidence[:MOST_SOURCES]:
         yield heading(f"Evidence: {source.name}")
+        yield from [line(Span(source.note, "dim"))] * bool(source.note)
         yield from _excerpt(source.text[:EXCERPT])
         yield from [line(Span("… and more, in the file", "dim"))] * (len(source.text) > EXCERPT)
     if more := state.evidence[MOST_SOURCES:]:
@@ -141,14 +142,11 @@ def _source(state: State, quote: Quote) -> Iterator[Line]:
         yield line(Span("✗ These words are in no source: ", "bad"), f'"{quote.text}"', hang=2)
     if quote.mark != "quoted":
         return
-    yield line(Span(f"✓ Quotes {quote.place}: ", "good"), f'"{quote.text}"', hang=2)
+    yield line(Span(f"✓ Quotes {quote.citation}: ", "good"), f'"{quote.text}"', hang=2)
     source = next((source for source in shared_sources(state) if source.name == quote.file), None)
     if source and quote.line and quote.end_line:
         first = max(1, quote.line - LINES_AROUND)
         for number, text in enumerate(source.text.split("\n")[first - 1 : quote.end_line + LINES_AROUND], first):
             inside = quote.line <= number <= quote.end_line
-            yield line(
-                Span(f"{number:>5} {'▌' if inside else '│'} ", "dim"),
-                Span(text[:2000], "plain" if inside else "dim"),
-                hang=8,
-            )
+            gutter = f"{'' if quote.place else f'{number:>5}'} {'▌' if inside else '│'} "
+            yield line(Span(gutter, "dim"), Span(text[:2000], "plain" if inside else "dim"), hang=len(gutter))

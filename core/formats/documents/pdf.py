@@ -1,0 +1,111 @@
+"""Reads a PDF's text page by page, with PDFium."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from plenum.core.errors import BadInput
+from plenum.core.formats.documents.margins import PageLine, mark_running
+from plenum.core.formats.documents.reading import Reading, damaged, locked
+from plenum.core.text.markers import MARGIN, cleaned, unmarked
+from plenum.core.text.plain import counted
+
+_OCR = "Run it through OCR, as with ocrmypdf, or give the file that it was made from."
+_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+# PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE in the hyphen's place.
+_LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
+_A_STAMP = 60
+"""A scanner or a signing service may add this many characters to a page that is otherwise a picture."""
+_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+
+
+def read_pdf(path: Path) -> Reading:
+    reading, pages, covered, size = Reading("PDF"), list[list[PageLine]](), list[float](), 0
+    with closing(_open(path)) as document:
+        reading.left_out["attached file"] = document.count_attachments()
+        for number in range(len(document)):
+            with closing(document[number]) as page:
+                pages.append(list(_lines(page)))
+                covered.append(_count_extras(page, reading))
+            reading.check(size := size + sum(len(line.text) for line in pages[-1]))
+    mark_running(pages)
+    unread: dict[str, list[int]] = {"scanned": [], "unreadable font": [], "blank or drawn": []}
+    for number, (lines, cover) in enumerate(zip(pages, covered, strict=True), 1):
+        reading.add(f"[page {number}]")
+        body = "".join(line.text for line in lines if not line.running)
+        if cover > 0.6 and len(body) < _A_STAMP:
+            unread["scanned"].append(number)
+        elif 3 * len(_UNMAPPED.findall(body)) > len(body):
+            unread["unreadable font"].append(number)
+            continue
+        elif not lines:
+            unread["scanned" if cover else "blank or drawn"].append(number)
+        texts = ((line, cleaned(line.text)) for line in lines)
+        reading.add(*(MARGIN + text if line.running else unmarked(text) for line, text in texts if text))
+    if sum(map(len, unread.values())) == len(pages):
+        why = "is a scan, with no text" if unread["scanned"] else "has no text"
+        why = "has fonts that do not say which letters they draw" if unread["unreadable font"] else why
+        raise BadInput(f"This PDF {why}. {_OCR}")
+    reading.read.append(counted(len(pages), "page"))
+    reading.remarks += [f"No text on {_ranges(numbers)} ({why})." for why, numbers in unread.items() if numbers]
+    reading.remarks += ["OCR, as with ocrmypdf, would read a scanned page."] * bool(unread["scanned"])
+    return reading
+
+
+def _open(path: Path) -> pdfium.PdfDocument:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 65536))
+        # PDFium would rebuild what it can of a file that was cut short, and say nothing of the rest.
+        _, end, after = file.read().rpartition(b"%%EOF")
+    if not end or re.search(rb"\d+ \d+ obj\b", after):
+        raise damaged()
+    try:
+        return pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        raise locked() if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY) else damaged() from None
+
+
+def _lines(page: pdfium.PdfPage) -> Iterator[PageLine]:
+    left, bottom, right, top = page.get_bbox()
+    sideways = page.get_rotation() in (90, 270)
+    with closing(page.get_textpage()) as characters:
+        text, offset, done = characters.get_text_range(errors="replace"), 0, 0
+        for found in _LINE.finditer(text):
+            if not (words := found[0].strip()):
+                continue
+            start = found.end() - len(found[0].lstrip())
+            offset, done = offset + len(text[done:start].encode("utf-16-le")) // 2, start
+            height, index = 0.5, raw.FPDFText_GetCharIndexFromTextIndex(characters, offset)
+            if 0 <= index < characters.count_chars() and right > left and top > bottom:
+                x, y, _, _ = characters.get_charbox(index, loose=True)
+                height = (x - left) / (right - left) if sideways else (y - bottom) / (top - bottom)
+            yield PageLine(re.sub("[\ufffe\xad]$", "-", words), height)
+
+
+def _count_extras(page: pdfium.PdfPage, reading: Reading) -> float:
+    """Counts what is not text, and gives the share of the page that pictures cover."""
+    area, objects = 0.0, list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+    pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
+    if len(objects) > len(pictures):
+        reading.remarks = ["Of anything drawn, such as a chart, only the words are read."]
+    for picture in pictures:
+        left, bottom, right, top = picture.get_bounds()
+        area += (right - left) * (top - bottom)
+        reading.left_out["picture"] += 1
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        if annotation and (kind := raw.FPDFAnnot_GetSubtype(annotation)) not in _NOT_COMMENTS:
+            reading.left_out["form field" if kind == raw.FPDF_ANNOT_WIDGET else "comment"] += 1
+        raw.FPDFPage_CloseAnnot(annotation)
+    return float(area / max(page.get_width() * page.get_height(), 1))
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    listed = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs[:12])
+    return f"page{'s' * (len(numbers) > 1)} {listed}{' and more' * (len(runs) > 12)}"

@@ -1,0 +1,117 @@
+"""Finds a quote in a document, whose text is broken up by lines, pages and cells.
+
+Forgiven, beside all that `wording` forgives: a hyphen at the end of a line, the marks between pages and rows, running
+headers and footers, footnote marks, and any usual way to separate cells. Words and numbers are never joined or split.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from plenum.core.text.markers import MARGIN, MARKER, cleaned
+from plenum.core.text.wording import ALIKE, MARKUP, Wording
+
+_BREAK = "\u02ad"
+"""Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
+_ALPHA = r"(?:(?=[\0-\u2e7f])[^\W\d_])"
+_TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|{_ALPHA}+|\S")
+_NOTE_MARK = r"\[\^\d+\]:?"
+_BULLETS = "•◦▪‣●\uf0b7\uf0a7"
+_BETWEEN = rf"(?:\n- |[\s|{_BULLETS}]|{_NOTE_MARK}|{MARKUP})*+"
+_AFTER_CELL = r"(?<=\| )|(?<=\n)|(?<=\n- )"
+_COPIED = re.compile(
+    rf"\[(?:(?:page|slide|row) \d+|sheet [^]]*|margin|speaker notes)\]|{_NOTE_MARK}|(?m:^#{{1,6}} )|[{_BULLETS}]"
+)
+_AMOUNT = r"[\d$€£¥]"
+_CUTS_START = re.compile(rf"(?<=[\s|][-−(]){_AMOUNT}|(?<=[-−(][$€£¥])\d")
+_CUTS_END = re.compile(rf"(?<=\d)[%^]|{_BREAK}")
+
+
+class Flow:
+    """A document's lines as running text, without their marks."""
+
+    def __init__(self, lines: Sequence[str], margins: bool) -> None:
+        pieces: list[str] = []
+        self._starts: list[int] = []
+        self._numbers: list[int] = []
+        size = 0
+        for number, line in enumerate(lines, 1):
+            mark = MARKER.match(line)
+            # A NUL, so that no quote runs from one sheet into the next.
+            text = line if not mark else "\0" if line.startswith("[sheet") else line[mark.end() :]
+            if not text or (not margins and line.startswith(MARGIN)):
+                continue
+            if pieces and re.search(rf"{_ALPHA}[-‐]\n", pieces[-1][-3:]) and text[0].isalpha() and not mark:
+                pieces[-1], size = pieces[-1][:-2] + _BREAK, size - 1
+            self._starts.append(size)
+            self._numbers.append(number)
+            pieces.append(f"{text}\n")
+            size += len(text) + 1
+        self._text = "".join(pieces)
+
+    def find(self, quote: str) -> Iterator[tuple[int, int, str]]:
+        """The first line, the last, and the document's own words, for each place."""
+        for each in _wordings(quote):
+            for start, end in each.spans(self._text):
+                first, last = (self._numbers[bisect_right(self._starts, at) - 1] for at in (start, end - 1))
+                yield first, last, _mended(self._text[start:end], quote)
+
+
+def _mended(words: str, quote: str) -> str:
+    """Only the quote can tell whether a hyphen at the end of a line is part of its word."""
+
+    def hyphen(found: re.Match[str]) -> str:
+        return found[1] + "-" * bool(re.search(rf"(?i){found[1][1:]}[{re.escape(ALIKE[1])}]{found[2]}", quote))
+
+    return " ".join(re.sub(rf"({_ALPHA}*?){_BREAK}(?=([^\W{_BREAK}]*))", hyphen, words).split())
+
+
+@lru_cache(64)
+def _wordings(quote: str) -> list[Wording]:
+    bare = cleaned(_COPIED.sub(" ", re.sub("\xad\\s+", "", quote))).strip("| ")
+    forms = dict.fromkeys([bare, re.sub(r"(?i)^row \d+ ?[:|,] ?|^- ", "", bare)])
+    # The dots may be the document's own, as in a table of contents.
+    dotted = [_DocumentWording(bare, gaps=False)] if re.search(r"\. ?\.|…", bare) else []
+    return [*map(_DocumentWording, forms), *dotted]
+
+
+class _DocumentWording(Wording):
+    def _may_hold(self, text: str) -> bool:
+        return True
+
+    def _is_whole(self, text: str, start: int, end: int) -> bool:
+        cuts = _CUTS_START.match(text, start) or _CUTS_END.match(text, end)
+        # A bracket is a minus sign only where it closes around the number.
+        bracketed = "(" in text[max(start - 2, 0) : start] and not re.match(r".?[\d.,]+\)", text[start : start + 30])
+        return super()._is_whole(text, start, end) and (not cuts or (bracketed and not _CUTS_END.match(text, end)))
+
+    def _may_skip(self, gap: str) -> bool:
+        return super()._may_skip(gap.replace(_BREAK, ""))
+
+    def _pattern(self, piece: str) -> str:
+        piece = piece.replace("--", "-").strip("| ")
+        # In Licence,12,500 a comma between digits may part two cells. Anywhere else it is within a number.
+        csv = "|" not in piece and re.search(rf"{_ALPHA},\S|\d,{_ALPHA}", piece) is not None
+        tokens = [found for found in _TOKEN.finditer(piece) if found[0] != "|"]
+        parts = [_token(found, found is tokens[0], found is tokens[-1], csv) for found in tokens]
+        return _BETWEEN.join(parts) or "(?!)"
+
+
+def _token(found: re.Match[str], first: bool, last: bool, csv: bool) -> str:
+    token, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
+    if token[0].isdecimal():
+        return re.escape(token).replace(",", r"(?:,| (?:\| )+)" if csv else ",") + r"(?![.,]?\d)"
+    if re.match(_ALPHA, token):
+        letters = [f"(?i:{token[0]})" if first else token[0], *token[1:]]
+        return f"{_BREAK}?".join(letters) + (r"\b" if not last and re.match(rf"[ |]+{_ALPHA}", after) else "")
+    dash = f"[{re.escape(ALIKE[1])}]"
+    if token in ALIKE[1] and re.match(_AMOUNT, after):
+        return dash
+    if token in ALIKE[1]:
+        # A dash that stands alone is no minus sign.
+        own = rf"(?:(?<!\s){dash}|{dash}(?!{_AMOUNT}))-?|{_BREAK}"
+    else:
+        own = f"[{ALIKE[0]}]" if token in ALIKE[0] else re.escape(token)
+    parts_cells = token in f",;:·{ALIKE[0]}" or (token in f"/{ALIKE[1]}" and before.endswith(" "))
+    return f"(?:{own}|{_AFTER_CELL})" if parts_cells and not first else f"(?:{own})"

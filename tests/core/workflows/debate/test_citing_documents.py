@@ -1,0 +1,31 @@
+from pathlib import Path
+
+from plenum.core.formats.export.journal import as_jsonl, read_jsonl
+from plenum.core.formats.export.pages import as_html, as_markdown
+from plenum.core.workflows import run_of
+from tests.core.workflows.debate.test_learning import claim, quoting, script
+from tests.support.documents import page, pdf, row, xlsx
+from tests.support.table import asked, seated, step
+
+
+async def test_a_documents_place_is_cited_everywhere_even_when_another_seat_repeats_the_quote():
+    pdf("terms.pdf", page("The penalty is secret."), page("The dis-", "count ends in March."))
+    xlsx("costs.xlsx", {"Costs": row(7, "Yearly licence", (900, 0))})
+    said = {"security": "The discount ends in March", "performance": "Yearly licence: 900"}
+    again = {"claims": [claim("Again", stance="for", option="A", quote="discount ends in March")]}
+    session, engine = seated(
+        script(positions=lambda seat: quoting(said.get(seat)), respond=again), evidence=["security=terms.pdf"]
+    )
+    assert "Excel workbook, 1 sheet" in engine.say("/evidence costs.xlsx")
+    await step(engine, 5)
+    run, found = engine.run, engine.summary()
+    claims = {(each["seat"], each["point"]): each for each in found["claims"]}
+    assert claims["security", "It matters"]["place"] == claims["performance", "Again"]["place"] == "page 2"
+    cost = claims["performance", "It matters"]
+    assert (cost["place"], cost["line"], cost["quote"]) == ("sheet Costs, row 7", None, "Yearly licence | 900")
+    assert "costs.xlsx, sheet Costs, row 7" in repr(run.view().details(cost["id"]))
+    heard = asked(session.models, "challenge")[-1].text
+    for shown in (heard, as_html(run), as_markdown(run, "minutes")):
+        assert "terms.pdf, page 2" in shown and "costs.xlsx, sheet Costs, row 7" in shown
+    Path("out.jsonl").write_text(journal := as_jsonl(run))
+    assert read_jsonl(Path("out.jsonl"), run_of).summary()["claims"] == found["claims"] and "penalty" not in journal
