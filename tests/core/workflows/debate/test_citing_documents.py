@@ -25,7 +25,7 @@ async def test_a_documents_place_is_cited_everywhere_even_when_another_seat_repe
     assert (cost["place"], cost["line"], cost["quote"]) == ("sheet Costs, row 7", None, "Yearly licence | 900")
     assert "costs.xlsx, sheet Costs, row 7" in repr(run.view().details(cost["id"]))
     heard = asked(session.models, "challenge")[-1].text
-    for shown in (heard, as_html(run), as_markdown(run, "minutes")):
+    for shown in (heard, as_html(run, "minutes"), as_markdown(run, "minutes")):
         assert "terms.pdf, page 2" in shown and "costs.xlsx, sheet Costs, row 7" in shown
     Path("out.jsonl").write_text(journal := as_jsonl(run))
     assert read_jsonl(Path("out.jsonl"), run_of).summary()["claims"] == found["claims"] and "penalty" not in journal
