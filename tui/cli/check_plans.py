@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,7 @@ _PLAN_KEYS = {"tasks", "owners", "acceptance", "hypothesis", "out_of_scope"}
 _FRAMING_KEYS = {"question", "options", "criteria", "perspectives", "context", "constraints"}
 _PROFILE_KEYS = {"role", "prompt_fragment", "file_ownership"}
 _TEMPLATE_KEYS = {"teammates", "stages", "runs"}
+_WORK = re.compile(r"(?i)[\W\d]*(?:tasks?|steps?|phases?|milestones?|work breakdown|to.?dos?)\b")
 _KEY = re.compile(r"""^([ \t]*)["']?([\w-]+)["']?[ \t]*:""", re.MULTILINE)
 
 
@@ -28,9 +30,9 @@ def checker_for(file: str) -> Callable[[Path, bool], int] | None:
     if not os.path.isfile(file):  # noqa: PTH113 (Path's raises for a question too long to be a name)
         return check_plan if path.parts[:-1] == ("sample_decisions", "plans") else None
     if path.suffix.lower() in (".md", ".markdown", ".rst", ".adoc"):
-        return (
-            check_profile if "agents" in path.absolute().parts[-3:-1] and ".claude" in path.absolute().parts else None
-        )
+        if "agents" in path.absolute().parts[-3:-1] and ".claude" in path.absolute().parts:
+            return check_profile
+        return point_to_plan if _is_a_plan_in_prose(path) else None
     text = read_text(path)
     found = _KEY.findall(re.sub(r"[{,]\s*", "\n", text) if text.lstrip().startswith("{") else text)
     outermost = min((len(indent) for indent, _ in found), default=0)
@@ -47,6 +49,28 @@ def checker_for(file: str) -> Callable[[Path, bool], int] | None:
         if path.suffix.lower() == ".json" and "title" not in keys:
             return check_reservations
     return None
+
+
+def _is_a_plan_in_prose(path: Path) -> bool:
+    """It lists work or is called a plan, and neither asks a question nor records a decision."""
+    from plenum.core.formats.framing.outline import outline, scan
+
+    text = read_text(path)
+    sections = outline(scan(re.sub(r"(?m)^=+(?= )", lambda marks: "#" * len(marks[0]), text).splitlines()))
+    headings = [section.heading for section in sections if section.heading]
+    roles = {section.role for section in sections}
+    if roles & {"question", "options", "alternatives", "outcome", "perspectives"} or "?" in "".join(headings[:1]):
+        return False
+    if re.search(r"(?im)^(?:question:|#+ (?:motivation|abstract)|PEP: )", text):
+        return False
+    named = re.search(r"(?i)(?<![a-z])(?:plan|roadmap)(?![a-z])", f"{path.stem} {''.join(headings[:1])}")
+    work = any(map(_WORK.match, headings)) or re.search(r"(?m)^ *[-*+] \[[ xX]\] ", text)
+    return bool(named and work) or ("?" not in text and bool(work or (named and headings[1:])))
+
+
+def point_to_plan(path: Path, as_json: bool) -> int:
+    fix = f"Turn it into one that can be checked and gated with: plenum plan {shlex.quote(str(path))}"
+    raise BadInput(f'This is a plan in prose. {fix}\nIf it is a framing, give it a "Question" heading.', str(path))
 
 
 def check_plan(path: Path, as_json: bool) -> int:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from plenum.tui.cli.debate import include_option
 from plenum.tui.cli.options import RunOptions, run_options
 
 
@@ -15,6 +16,7 @@ from plenum.tui.cli.options import RunOptions, run_options
 @click.option("--rule", metavar="RULE", help="unanimous, two-thirds, synthesis or evidence.")
 @click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: beside RECORD]")
+@include_option
 @run_options
 def revisit_command(
     record: Path | None,
@@ -24,6 +26,7 @@ def revisit_command(
     rule: str | None,
     evidence: tuple[str, ...],
     out: Path | None,
+    include: tuple[str, ...],
     options: RunOptions,
 ) -> int:
     """With no RECORD, list the records past their review date. With one, hold new facts against its revisit
@@ -36,6 +39,8 @@ def revisit_command(
     if record is None:
         if facts:
             raise click.UsageError("--fact needs a RECORD to be held against.")
+        if include:
+            raise click.UsageError("--include needs a RECORD to take the part from.")
         return _list_due(options.as_json)
     from plenum.core.formats.framing.read import read_framing
     from plenum.core.settings.person import person_name
@@ -46,7 +51,7 @@ def revisit_command(
     session = open_session()
     revisit = revisit_of(record, facts, person_name(session.settings))
     flags = DebateFlags(perspectives, rounds, rule, evidence, out or record.parent, revisit)
-    return start_and_drive(session, new_debate(read_framing(str(record)), session.settings, flags), options)
+    return start_and_drive(session, new_debate(read_framing(str(record), include), session.settings, flags), options)
 
 
 def _list_due(as_json: bool) -> int:

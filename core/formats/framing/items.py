@@ -119,29 +119,29 @@ def _table_start(body: list[Line]) -> int:
 
 def _table(body: list[Line], start: int, role: str) -> tuple[list[Item], list[Line]]:
     end = next((index for index in range(start + 2, len(body)) if "|" not in body[index].text), len(body))
-    header = _cells(body[start].text)
+    header = cells(body[start].text)
     keys = [title.strip("*_ ").casefold() for title in header]
     weight = next((at for at, key in enumerate(keys) if re.match("weight|%|gewicht|poids|peso|share", key)), None)
     weight = weight if role == "criteria" else None
     counters = [at for at, key in enumerate(keys) if key in ("#", "id", "no", "no.", "nr")]
-    rows = [(line.number, _cells(line.text)) for line in body[start + 2 : end]]
-    if len(header) > 1 and all(re.fullmatch(r"\W*[A-I\d]\W*", cells[0]) for _, cells in rows):
+    rows = [(line.number, cells(line.text)) for line in body[start + 2 : end]]
+    if len(header) > 1 and all(re.fullmatch(r"\W*[A-I\d]\W*", row[0]) for _, row in rows):
         counters.append(0)
     name = next((at for at in range(len(keys)) if at != weight and at not in counters), 0)
     items, prose = [], body[:start]
-    for number, cells in rows:
+    for number, row in rows:
         others = [
             Line(number, f"{header[at]}: {cell}" if at < len(header) and header[at] else cell)
-            for at, cell in enumerate(cells)
+            for at, cell in enumerate(row)
             if cell and at not in (name, weight, *counters)
         ]
-        if name >= len(cells) or not cells[name]:
+        if name >= len(row) or not row[name]:
             prose += others
-        elif role != "criteria" or cells[name].strip("*_ ").casefold() not in ("total", "sum"):
-            given = cells[weight] if weight is not None and weight < len(cells) else None
+        elif role != "criteria" or row[name].strip("*_ ").casefold() not in ("total", "sum"):
+            given = row[weight] if weight is not None and weight < len(row) else None
             if given and weight is not None and "%" in keys[weight] and "%" not in given:
                 given += "%"
-            items.append(Item(cells[name], number, others, given, exact=weight is not None))
+            items.append(Item(row[name], number, others, given, exact=weight is not None))
     more = body[end:]
     if role == "constraints":
         extra, more = _bullets(more, BULLET, role)
@@ -149,7 +149,7 @@ def _table(body: list[Line], start: int, role: str) -> tuple[list[Item], list[Li
     return items, prose + more
 
 
-def _cells(row: str) -> list[str]:
+def cells(row: str) -> list[str]:
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|"))]
 
 

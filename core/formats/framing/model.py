@@ -6,6 +6,8 @@ from plenum.core.values import Frozen
 
 MAX_OPTIONS = 9
 OPTION_IDS = "ABCDEFGHI"
+NO_SUBJECT = "What should be done about this?"
+"""The question of a record that asks none, lists no options and has no title that the seats may see."""
 
 
 class Option(Frozen):
@@ -19,6 +21,14 @@ class Criterion(Frozen):
     name: str
     weight: float
     """Its share; the weights of a framing add up to 1."""
+
+
+class Withheld(Frozen):
+    """A part of a record that the seats do not get."""
+
+    name: str
+    line: int
+    why: str
 
 
 class Framing(Frozen):
@@ -45,3 +55,5 @@ class Framing(Frozen):
     """It was read from a decision record, whose outcome is in no field and is blank in `text`."""
     incomplete: bool = False
     """The record asks no question, or does not list the option that it chose: the facilitator should frame it."""
+    withheld: tuple[Withheld, ...] = ()
+    """For the user alone. It may name the outcome, so a run's setup leaves it out."""

@@ -26,7 +26,7 @@ def read_options(items: list[Item], file: str, links: frozenset[str], record: bo
         item.text if record and _NUMBERED.match(item.text) else _unlabelled(item.text, place)
         for place, item in enumerate(items)
     ]
-    parts = [(text, "") if item.exact else _name_and_rest(text) for item, text in zip(items, texts, strict=True)]
+    parts = [(text, "") if item.exact else name_and_rest(text) for item, text in zip(items, texts, strict=True)]
     uses = Counter(plain(name, links).casefold() for name, _ in parts)
     options: list[Option] = []
     for letter, item, text, (name, rest) in zip(OPTION_IDS, items, texts, parts, strict=False):
@@ -49,7 +49,7 @@ def option_described(heading: str, options: tuple[Option, ...], links: frozenset
     """The option that a sub-heading is about: by its name, or else by a label such as "Option 2"."""
     label = _LABEL.match(heading + ":")
     whole = plain(_without(label, heading) if label else heading, links).casefold()
-    for name in (whole, _name_and_rest(whole)[0]):
+    for name in (whole, name_and_rest(whole)[0]):
         if same := [option for option in options if _NUMBERED.sub("", option.name, count=1).casefold() == name]:
             return same[0]
     if label and (label["word"] or label["id"].isalpha()) and 0 <= _place(label) < len(options):
@@ -76,7 +76,7 @@ def _unlabelled(text: str, place: int) -> str:
     return (_without(label, text) or text.rstrip(": ")) if fits else text
 
 
-def _name_and_rest(text: str) -> tuple[str, str]:
+def name_and_rest(text: str) -> tuple[str, str]:
     if bold := re.match(r"(\*\*|__)(.{1,300}?)([:：]?)\1(?:$|([:：]|[.,] | ?[-–—] | (?=\())| )", text):
         rest = text[bold.end() :].strip()
         if bold[3] or bold[4] or not rest or bold[2].endswith(".") or rest[0].isupper():

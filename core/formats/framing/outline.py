@@ -102,7 +102,11 @@ def _uncommented(row: str, inside: bool, closes_later: bool) -> tuple[str, bool]
 
 def outline(lines: list[Line]) -> list[Section]:
     """The sections in order. The first has no heading: it is whatever comes before one."""
-    marked = marked_sections(lines)
+    return with_labels(marked_sections(lines))
+
+
+def with_labels(marked: list[Section]) -> list[Section]:
+    """The sections, split further at bold and `Label:` lines."""
     taken = {section.role for section in marked}
     sections: list[Section] = []
     parents: list[Section] = []

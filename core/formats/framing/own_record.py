@@ -1,10 +1,12 @@
 """Reads back a record that Plenum wrote: the framing that was debated, and nothing of how the debate went."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.framing.draft import Draft
+from plenum.core.formats.framing.headings import FIELDS
 from plenum.core.formats.framing.items import Item, read_items
 from plenum.core.formats.framing.markup import plain
 from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Framing, Option
@@ -21,8 +23,10 @@ _INLINE_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&lt;(?=[A-Za-z/!?])")
 _BLOCK_ESCAPE = re.compile(r"\\(#|```|~~~)|^\\(?=[=>-])()|(?<=!)\\(\[)|&lt;(?=[A-Za-z/!?])")
 
 
-def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
+def read_own_record(draft: Draft, matter: Document, length: int, include: Sequence[str]) -> Framing:
     """`length` is that of the front matter, in lines."""
+    from plenum.core.formats.framing.decided.withholding import OUTCOME, UNKNOWN, Withholding
+
     version = str(matter.value[FORMAT_KEY])
     if version not in map(str, range(1, _NEWEST_FORMAT + 1)):
         problem = f"This record is in format {version[:20]}, from a newer Plenum. Upgrade Plenum to read it."
@@ -30,11 +34,14 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
     draft.record = True
     rows = [""] * length + draft.text.split("\n")[length:]
     sections = marked_sections(scan(rows))
-    hidden = False
+    hidden, withholding = False, Withholding(include)
     options: list[Option] = []
     for section, end in zip(sections, [*(later.line for later in sections[1:]), len(rows) + 1], strict=True):
         if section.level <= 2:
-            hidden = section.heading in _WRITTEN_ABOUT_THE_DEBATE
+            # Any other section was added after the decision.
+            known = section.role in FIELDS or not section.heading or (section.level == 1 and not draft.title)
+            why = OUTCOME if section.heading in _WRITTEN_ABOUT_THE_DEBATE else UNKNOWN
+            hidden = not known and withholding.holds(section.heading, section.line, why)
         body = [
             line if line.code else line._replace(text=_unescaped(line.text, _BLOCK_ESCAPE)) for line in section.body
         ]
@@ -73,7 +80,8 @@ def read_own_record(draft: Draft, matter: Document, length: int) -> Framing:
     draft.text = "\n".join(rows)
     framing = draft.finish()
     kept = tuple(options) or framing.options
-    return framing.model_copy(update={"options": kept, "incomplete": len(kept) < 2})
+    withheld = withholding.parts(draft.file)
+    return framing.model_copy(update={"options": kept, "incomplete": len(kept) < 2, "withheld": withheld})
 
 
 def _unescaped(text: str, escape: re.Pattern[str] = _INLINE_ESCAPE) -> str:

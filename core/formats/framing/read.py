@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -24,17 +25,21 @@ from plenum.core.text.yaml import Document, load_yaml
 
 _YAML = (".yaml", ".yml", ".json")
 _PROSE = (".md", ".markdown", ".mdx", ".rst")
+_ASCIIDOC = (".adoc", ".asciidoc")
 _QUESTION_WORD = re.compile(r"(?i)(should|shall|which|what|how|why|when|where|who|is|are|do|does|can|would|will) ")
 
 
-def read_framing(argument: str) -> Framing:
-    """The framing in the file of that name or, if it is no file's name, the bare question."""
+def read_framing(argument: str, include: Sequence[str] = ()) -> Framing:
+    """The framing in the file of that name or, if it is no file's name, the bare question.
+
+    `include` names the parts of a record to put back, each by its name or its line.
+    """
     path = typed_path(argument)
     if argument.strip() and os.path.lexists(path):
-        return _parse(read_text(path), str(path), path.parent)
+        return _parse(read_text(path), str(path), path.parent, include)
     bundled = {f"sample_decisions/{sample.name}": sample for sample in samples()}
     if sample := bundled.get(path.as_posix()):
-        return _parse(read_text(sample), path.as_posix(), sample.parent)
+        return _parse(read_text(sample), path.as_posix(), sample.parent, include)
     if _looks_like_a_path(argument.strip()):
         hint = missing_file_hint(path)
         near = suggestion(path.stem, [sample.stem for sample in bundled.values()])
@@ -48,17 +53,17 @@ def read_framing(argument: str) -> Framing:
         typed = argument.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
         raise BadInput("The question holds a broken character. Type it again.") from None
-    return parse_framing(decode(typed, "question"), "question")
+    return parse_framing(decode(typed, "question"), "question", include)
 
 
-def parse_framing(text: str, name: str) -> Framing:
+def parse_framing(text: str, name: str, include: Sequence[str] = ()) -> Framing:
     """Markdown, YAML, a decision record or a bare question. Evidence paths start from the folder in `name`."""
-    return _parse(text, name, Path(name).parent)
+    return _parse(text, name, Path(name).parent, include)
 
 
 def describe(framing: Framing) -> dict[str, Any]:
     """What `plenum check` prints."""
-    shown = framing.model_dump(mode="json", exclude={"file", "text"})
+    shown = framing.model_dump(mode="json", exclude={"file", "text", *([] if framing.record else ["withheld"])})
     shown["options"] = [option.model_dump(exclude_defaults=True) for option in framing.options]
     return {"kind": "framing", **shown}
 
@@ -75,20 +80,32 @@ def _looks_like_a_path(text: str) -> bool:
     return max(text) < "\u0e00" or bool(re.search(r"[/\\]|\.\w{1,5}$", text))
 
 
-def _parse(text: str, name: str, folder: Path) -> Framing:
+def _parse(text: str, name: str, folder: Path, include: Sequence[str]) -> Framing:
+    framing = _read(text, name, folder, include)
+    if include and not framing.record:
+        raise BadInput("This is no decision record, so nothing is withheld from it. Leave out --include.", name)
+    return framing
+
+
+def _read(text: str, name: str, folder: Path, include: Sequence[str]) -> Framing:
     if len(text) > MEGABYTE:
         raise BadInput("A framing may be at most 1 MB. Move the bulk of it to an evidence file.", name)
     text = _as_typed(normalize("NFC", normal_line_ends(text)))
     if not text.strip():
         raise BadInput('This is empty, so there is no question. Write one, such as "Kafka or SQS?"', name, 1)
+    if name.lower().endswith(_ASCIIDOC) or (not name.lower().endswith(_YAML + _PROSE) and re.match(r"\s*= \S", text)):
+        from plenum.core.formats.framing.asciidoc import as_markdown
+
+        return _from_prose(Draft(name, folder, as_markdown(text)), include)
     draft = Draft(name, folder, text)
     if document := _as_yaml(text, name):
         fill_from_yaml(draft, document)
         return draft.finish()
-    if "\n" not in text.strip() and not re.match(r"(?i)\W*(question|decision|title)\W*:|\s*#+ ", text):
+    one_line = "\n" not in text.strip() and (asks(text) or not records.has_y_statement(text))
+    if one_line and not re.match(r"(?i)\W*(question|decision|title)\W*:|\s*#+ ", text):
         draft.ask(text[: text.index(text.strip())].count("\n") + 1, text)
         return draft.finish()
-    return _from_prose(draft)
+    return _from_prose(draft, include)
 
 
 def _as_yaml(text: str, name: str) -> Document | None:
@@ -112,31 +129,31 @@ def _as_yaml(text: str, name: str) -> Document | None:
     return document if isinstance(document.value, dict) else None
 
 
-def _from_prose(draft: Draft) -> Framing:
+def _from_prose(draft: Draft, include: Sequence[str]) -> Framing:
     # The link's file name may give the later outcome away.
     draft.text = records.LINK_BACK.sub("", draft.text)
     matter, length = front_matter(draft.text, draft.file)
     keys = matter.value if matter else {}
     if matter and FORMAT_KEY in keys:
-        return read_own_record(draft, matter, length)
+        return read_own_record(draft, matter, length, include)
     rows = draft.text.split("\n")
-    sections = outline(scan([""] * length + dedent("\n".join(rows[length:])).split("\n")))
+    lines = scan([""] * length + dedent("\n".join(rows[length:])).split("\n"))
+    sections = outline(lines)
     if matter:
         fill_from_yaml(draft, matter, front_matter=True)
+    filed_title, proposal = draft.title, records.is_proposal(draft, sections)
     take_title(draft, sections)
-    draft.record = records.is_record(draft, sections, has_status=any(role_of(key) == "status" for key in keys))
+    has_status = any(role_of(key) == "status" for key in keys)
+    draft.record = proposal or records.is_record(draft, sections, has_status)
     if not draft.record:
         fill_from_sections(draft, sections)
         return draft.finish()
+    from plenum.core.formats.framing.decided.read import read_record
+
     # A record's front matter is its filing: status, people and dates.
     draft.context.clear()
-    draft.text = "\n".join([""] * length + rows[length:])
-    sections, outcome = records.set_outcome_aside(draft, sections)
-    fill_from_sections(draft, sections)
-    asked = records.ask_again(draft, sections)
-    framing = draft.finish()
-    whole = asked and len(framing.options) > 1 and (not outcome.strip() or records.lists_the_choice(framing, outcome))
-    return framing.model_copy(update={"incomplete": not whole})
+    draft.title = filed_title
+    return read_record(draft, lines, rows[:length], proposal, include)
 
 
 def _as_typed(text: str) -> str:

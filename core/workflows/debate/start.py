@@ -11,7 +11,8 @@ from plenum.core.engine.commands import known_seat
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.evidence import Evidence, load_evidence
-from plenum.core.formats.framing.model import Framing
+from plenum.core.formats.framing.headings import role_of
+from plenum.core.formats.framing.model import NO_SUBJECT, Framing
 from plenum.core.formats.framing.perspectives import AUTO, STOCK, perspective_names
 from plenum.core.formats.framing.slant import leading
 from plenum.core.formats.records import place_record
@@ -20,6 +21,7 @@ from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.text.names import seat_name
 from plenum.core.text.paths import nearest_existing, typed_path
+from plenum.core.text.plain import counted
 from plenum.core.text.quotes import Source
 from plenum.core.workflows.debate.seats import seat_and_path, seat_for, without_dossiers
 from plenum.core.workflows.debate.setup import Revisit, Rule, Setup
@@ -63,6 +65,7 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
     if out is None:
         _folder(place_record(Path.cwd(), framing.title, date.today()).parent)
     title = _RECORD_NUMBER.sub("", framing.title) if framing.record else framing.title
+    framing, withheld = _without_traces(framing)
     named = [seat_and_path(typed) for typed in flags.evidence]
     if auto := names == (AUTO,):
         holders = [*framing.dossiers, *(seat_name(seat) for seat, _ in named if seat)]
@@ -88,8 +91,29 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
         project=about_project(Path(repository)) if repository else "",
     )
     roles = {seating.seat.name: seating.model for seating in (*candidates, *seatings) if seating.model}
-    notices = [*(notice for seating in seatings for notice in seating.notices), *evidence.notices]
+    notices = [*withheld, *(notice for seating in seatings for notice in seating.notices), *evidence.notices]
     return Start("debate", title, setup.model_dump(mode="json"), roles, list(dict.fromkeys(notices)))
+
+
+def _without_traces(framing: Framing) -> tuple[Framing, list[str]]:
+    """A record's framing as the run keeps it, and a notice of what the seats do not get."""
+    if not framing.withheld:
+        return framing, []
+    from plenum.core.formats.framing.decided.titles import neutral_file_name
+
+    known = framing.context or framing.options or framing.constraints or framing.criteria
+    if framing.incomplete and not known and framing.question == NO_SUBJECT:
+        problem = (
+            "Nothing in this record is known to come before its decision, so the seats would have nothing to go on."
+        )
+        fix = '"plenum check" lists what is withheld; put its context back with --include NAME.'
+        raise BadInput(f"{problem} {fix}", framing.file)
+    # A sentence or an unknown heading may itself name the winner, and the room may be on a shared screen.
+    names = list(dict.fromkeys(part.name for part in framing.withheld if role_of(part.name)))[:4]
+    others = sum(part.name not in names for part in framing.withheld)
+    parts = [*names, counted(others, "other part" if names else "part")] if others else names
+    notice = f'Withheld from the seats: {", ".join(parts)}. "plenum check" says why; --include puts one back.'
+    return framing.model_copy(update={"withheld": (), "file": neutral_file_name(framing)}), [notice]
 
 
 def _with_dossiers(

@@ -43,7 +43,7 @@ def essence(framing):
     reading = describe(framing)
     reading["options"] = [(option.id, option.name, option.detail.split()) for option in framing.options]
     reading["criteria"] = [(criterion.name, round(criterion.weight, 3)) for criterion in framing.criteria]
-    return {key: value for key, value in reading.items() if key not in ("record", "evidence")}
+    return {key: value for key, value in reading.items() if key not in ("record", "evidence", "withheld")}
 
 
 @pytest.mark.parametrize("name", [*(sample.name for sample in samples() if "flaky" not in sample.name), "awkward"])
@@ -55,3 +55,9 @@ def test_a_record_reads_back_whole_without_its_outcome(name):
     assert "OUTCOME" in record
     assert "OUTCOME" not in again.model_dump_json()
     assert again.text.count("\n") == record.count("\n")
+
+
+def test_a_section_added_to_a_record_afterwards_is_withheld_until_it_is_put_back():
+    record = written(read_framing("sample_decisions/data-storage.md")) + "\n## Rollout\n\nMoved in May.\n"
+    assert "Moved in May." not in parse_framing(record, "record.md").model_dump_json()
+    assert "Moved in May." in parse_framing(record, "record.md", ["Rollout"]).context

@@ -12,7 +12,7 @@ decision-makers: SECRET
 
 ## Context and Problem Statement
 
-Uploads are large. Where should thumbnails be made?
+Measured in March. Where should thumbnails be made?
 
 ## Decision Drivers <!-- optional -->
 
@@ -48,7 +48,7 @@ Chosen option: "On upload", because SECRET.
 
 ## More Information
 
-Measured in March.
+SECRET
 
 [at the edge]: https://example.com/b
 """
@@ -149,7 +149,7 @@ LABELS = "Title: Thumbnails\nStatus: SECRET\nContext: Measured in March.\nDecisi
 @pytest.mark.parametrize(
     ("text", "title", "options", "incomplete"),
     [
-        (MADR, "Image thumbnails", ["On upload", "At the edge"], False),
+        (MADR, "Image thumbnails", ["At the edge", "On upload"], False),
         (NYGARD, "7. Thumbnails", [], True),
         (NYGARD.replace("## Decision\n\nWe", "## Decision: We"), "7. Thumbnails", [], True),
         (NYGARD.replace("## ", "").replace("# ", ""), "7. Thumbnails", [], True),
@@ -165,8 +165,8 @@ def test_a_record_is_a_framing_without_its_outcome(text, title, options, incompl
     assert (framing.record, framing.title, framing.incomplete) == (True, title, incomplete)
     assert [option.name for option in framing.options] == options
     assert "Measured in March." in framing.context
-    assert "SECRET" not in framing.model_dump_json()
-    assert "chosen" not in framing.model_dump_json().lower()
+    assert "SECRET" not in framing.model_dump_json(exclude={"withheld"})
+    assert "chosen" not in framing.model_dump_json(exclude={"withheld"}).lower()
     before, after = (whole.partition("Measured")[0].count("\n") for whole in (text, framing.text))
     assert before == after
 
@@ -175,12 +175,15 @@ def test_madr_gives_its_question_drivers_and_each_options_arguments():
     framing = parse_framing(MADR, "record.md")
     assert framing.question == "Where should thumbnails be made?"
     assert [criterion.name for criterion in framing.criteria] == ["Page speed", "Cost"]
-    assert "every size is stored" in framing.options[0].detail
-    assert "sizes can change" in framing.options[1].detail
+    assert "every size is stored" in framing.options[1].detail
+    assert "sizes can change" in framing.options[0].detail
 
 
-def test_a_record_that_leaves_out_its_choice_is_incomplete():
-    assert parse_framing(MADR.replace(" (chosen)", "").replace('"On upload"', "a worker"), "record.md").incomplete
+def test_a_choice_that_is_not_listed_joins_the_options_or_leaves_the_record_incomplete():
+    unmarked = MADR.replace(" (chosen)", "")
+    framing = parse_framing(unmarked.replace('"On upload"', "a worker"), "record.md")
+    assert [option.name for option in framing.options] == ["A worker", "At the edge", "On upload"]
+    assert parse_framing(unmarked.replace('Chosen option: "On upload"', "Neither"), "record.md").incomplete
 
 
 def test_headings_in_an_unknown_language_all_join_the_context():
@@ -202,15 +205,15 @@ def test_a_framings_own_decision_section_is_not_taken_for_an_outcome():
 
 def test_options_inside_the_outcome_are_kept_and_the_rest_of_it_is_not():
     inner = "### Alternatives\n- Edge\n- Browser\n### Rollout\nSECRET\n### Context\nSECRET\n"
-    framing = parse_framing(NYGARD.replace("## Consequences\n", inner), "record.md")
-    assert [option.name for option in framing.options] == ["Edge", "Browser"]
+    framing = parse_framing(NYGARD.replace("## Consequences\n", inner).replace("SECRET.", "use a worker."), "record.md")
+    assert [option.name for option in framing.options] == ["Browser", "Edge", "Use a worker"]
     assert "SECRET" not in framing.model_dump_json()
 
 
 def test_a_records_later_questions_are_context():
-    framing = parse_framing(TABLE + "\n## Question\nWhere?\n## Question\nWho pays?\n## Questions\nWhen?", "record.md")
+    framing = parse_framing(TABLE + "\n## Question\nWhere?\n## Question\nWho pays?", "record.md")
     assert framing.question == "Where?"
-    assert all(text in framing.context for text in ("Who pays?", "When?"))
+    assert "Who pays?" in framing.context
 
 
 def test_a_record_from_a_newer_plenum_is_refused():

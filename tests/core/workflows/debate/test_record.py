@@ -58,10 +58,10 @@ async def test_nine_options_with_long_details_and_a_hybrid_read_back():
 @pytest.mark.parametrize(
     ("title", "kept"),
     [
-        ("18. Use queues", "Use queues"),
-        ("ADR-0018: Use queues", "Use queues"),
-        ("[ADR 18] Use queues", "Use queues"),
-        ("0018 - Use queues", "Use queues"),
+        ("18. Job handling", "Job handling"),
+        ("ADR-0018: Job handling", "Job handling"),
+        ("[ADR 18] Job handling", "Job handling"),
+        ("0018 - Job handling", "Job handling"),
         ("3 regions or 5", "3 regions or 5"),
     ],
 )

@@ -57,4 +57,4 @@ def test_a_record_that_lists_only_what_it_rejected_goes_to_the_facilitator(plenu
     claude.answer = lambda call: {"options": [{"name": "RabbitMQ"}]}
     found = plenum.debate("--steps", 1, framing=RECORD.replace('"SQS", because', '"RabbitMQ", because')).json
     assert len(asked(claude, "frame")) == 1
-    assert [option["name"] for option in found["options"]] == ["SQS", "Kafka", "RabbitMQ"]
+    assert [option["name"] for option in found["options"]] == ["Kafka", "RabbitMQ", "SQS"]

@@ -1,0 +1,235 @@
+"""From someone else's record or RFC to a framing."""
+
+import re
+from collections.abc import Sequence
+
+from plenum.core.formats.framing.decided import choice, titles
+from plenum.core.formats.framing.decided.candidates import Candidate, gather, short_name
+from plenum.core.formats.framing.decided.sections import Sorted, assign_roles, sort_sections
+from plenum.core.formats.framing.decided.verdicts import YStatement, blocks, is_verdict, label_of, sift, y_statement
+from plenum.core.formats.framing.decided.withholding import FILING, OUTCOME, UNKNOWN, Withholding
+from plenum.core.formats.framing.decided.words import listed, words
+from plenum.core.formats.framing.draft import Draft
+from plenum.core.formats.framing.from_markdown import fill_from_sections, take_title
+from plenum.core.formats.framing.headings import heading_key, role_of
+from plenum.core.formats.framing.items import NOTHING
+from plenum.core.formats.framing.markup import plain
+from plenum.core.formats.framing.model import MAX_OPTIONS, NO_SUBJECT, Framing
+from plenum.core.formats.framing.outline import Line, Section, joined, marked_sections, with_labels
+from plenum.core.formats.framing.records import names_a_record
+
+_OPEN = re.compile(r"(?i)\W*(?:draft|proposed|open|pending|undecided|in (?:review|discussion|progress)|wip|tbd|$)")
+_STATUS = re.compile(r"(?im)^[\W\d]{0,8}status\b[\W]{0,40}(\w.*)")
+
+
+def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bool, include: Sequence[str]) -> Framing:
+    """`matter` is the front matter's lines. `proposal` says that this is an RFC, a PEP or the like."""
+    if draft.file.endswith(".rst") or draft.text.startswith("PEP:"):
+        # A comment in an indented block of code is no heading.
+        lines = [line._replace(code=True) if re.match(" +#", line.text) else line for line in lines]
+    sections = marked_sections(lines)
+    assign_roles(sections)
+    if not proposal:
+        sections = with_labels(sections)
+    _take_title(draft, sections, proposal)
+    statement = None if proposal else y_statement("\n".join("" if line.code else line.text for line in lines))
+    decided = proposal or bool(statement) or _is_decided(draft, sections)
+    withholding = Withholding(include, decided)
+    if matter and not withholding.holds("front matter", 1, FILING):
+        draft.add_context(1, "\n".join(matter[1:-1]))
+    if statement and withholding.holds("the Y-statement's outcome", statement.lines[0], OUTCOME):
+        draft.add_context(statement.lines[0], statement.context)
+        for section in sections:
+            section.body = [line._replace(text="") if line.number in statement.lines else line for line in section.body]
+    elif statement:
+        draft.add_prose([line for line in lines if line.number in statement.lines])
+    parts = sort_sections(sections, withholding, proposal)
+    return _Reader(draft, parts, withholding, statement, proposal, decided).framing()
+
+
+def _take_title(draft: Draft, sections: list[Section], proposal: bool) -> None:
+    if not proposal:
+        take_title(draft, sections)
+        return
+    fields = ((line, re.match(r"(?i)\W*(title|feature name)\W*:\s*(.+)", line.text)) for line in sections[0].body)
+    named = next((Line(line.number, field[2].strip()) for line, field in fields if field), None)
+    if sections[1:] and sections[1].role is None:
+        named = Line(sections[1].line, sections[1].heading)
+        sections[1].heading, sections[1].level = "", 0
+    elif named and " " not in named.text:
+        words_only = re.sub("[_-]", " ", named.text.strip("`")).capitalize()
+        named = named._replace(text=words_only) if named.text.casefold() not in ("n/a", "none") else None
+    draft.title = draft.title or named
+
+
+def _is_decided(draft: Draft, sections: list[Section]) -> bool:
+    """A record that is still a draft, with no answer in it, is its writer's own framing."""
+    answers = [section.text() for section in sections if section.role in ("outcome", "aftermath")]
+    if any(text and not NOTHING.fullmatch(text) for text in answers) or re.search("(?i)chosen option", draft.text):
+        return True
+    if status := next(iter(_STATUS.findall(draft.text)), ""):
+        return not _OPEN.match(status)
+    roles = {section.role for section in sections}
+    # Without a status, it takes a record's number and a section that may be the decision in words unknown here.
+    unknown = any(section.heading and section.role is None and section.level <= 2 for section in sections)
+    return bool(roles & {"status", "outcome"} and not answers) or (unknown and names_a_record(draft))
+
+
+class _Reader:
+    def __init__(
+        self,
+        draft: Draft,
+        parts: Sorted,
+        withholding: Withholding,
+        statement: YStatement | None,
+        proposal: bool,
+        decided: bool,
+    ) -> None:
+        self._draft, self._parts, self._withholding = draft, parts, withholding
+        self._statement, self._proposal, self._decided = statement, proposal, decided
+        self._title = draft.title or Line(1, "")
+        self._subject = titles.subject_of(plain(self._title.text, draft.links))
+        self._candidates, self._put_back = gather(parts.about_options, withholding, draft.links)
+        self._winner: Candidate | None = None
+        self._sent: list[Line] = []
+
+    def framing(self) -> Framing:
+        draft, parts, candidates = self._draft, self._parts, self._candidates
+        self._take_opening()
+        tells, one_sided = self._find_winner()
+        question = self._fill()
+        criteria = [words(item.text) for item in draft.lists["criteria"]]
+
+        def known(label: str) -> bool:
+            among_criteria = words(label) and any(words(label) <= criterion for criterion in criteria)
+            return heading_key(label) in listed("neutral labels") or bool(among_criteria and not is_verdict(label))
+
+        details = choice.details_of(candidates, self._winner, one_sided, known, self._withholding)
+        prose = "\n\n".join(part.text for part in sorted(draft.context))
+        options = choice.laid_out(candidates, details, prose, self._decided)
+        if len(candidates) > MAX_OPTIONS:
+            entries = sorted(f"- {one.name}\n{detail}".strip() for one, detail in zip(candidates, details, strict=True))
+            draft.add_context(min(one.line for one in candidates), "\n".join(["Options:", *entries]))
+            options = ()
+        asked = self._name(tells, question, [option.name for option in options])
+        for section in parts.put_back:
+            self._sent += section.body
+            between = ": " if section.inline else "\n"
+            draft.add_context(section.line, f"{section.heading}{between}{section.text()}".strip())
+        draft.add_prose(self._put_back)
+        framing = draft.finish().model_copy(update={"options": options})
+        whole = asked and len(options) > 1 and not one_sided and (self._winner is not None or not self._decided)
+        withheld = self._withholding.parts(draft.file)
+        return framing.model_copy(update={"incomplete": not whole, "withheld": withheld, "text": self._text(framing)})
+
+    def _take_opening(self) -> None:
+        """Text under the title is the context of a record that has no other. Elsewhere it tends to be a summary."""
+        parts, prose, filing = self._parts, list[Line](), list[Line]()
+        for block in blocks(parts.opening):
+            first = block[0]
+            label = label_of(first.text)
+            if label and role_of(label[0]) == "outcome":
+                parts.outcome += block
+            filed = label and (self._decided or role_of(label[0]) == "status" or "status" in first.text.casefold())
+            nested = filing and first.text.startswith(" ") and not joined(prose)
+            (filing if filed or nested or (first.text.startswith("|") and self._decided) else prose).extend(block)
+        if filing and not self._withholding.holds("header", filing[0].number, FILING):
+            self._put_back += filing
+        if first_line := next((line for line in prose if line.text and not line.text.startswith(".. _")), None):
+            has_context = self._proposal or any(section.role == "context" for section in parts.kept)
+            if not has_context or not self._withholding.holds("opening text", first_line.number, UNKNOWN):
+                parts.kept.insert(0, Section("", None, 0, first_line.number, prose))
+
+    def _find_winner(self) -> tuple[bool, bool]:
+        """Puts it among the options. Returns whether the title names it, and whether only the losers were listed."""
+        parts, candidates, statement = self._parts, self._candidates, self._statement
+        if not self._decided:
+            return False, False
+        if self._proposal:
+            self._winner = choice.with_proposal(candidates, self._subject, parts.summary)
+            return True, True
+        if statement and not candidates:
+            names = dict.fromkeys(short_name(plain(name)) for name in statement.neglected)
+            candidates += [Candidate(name, statement.lines[0], listing="rejected") for name in names]
+        named = choice.named_choice(parts.outcome, self._draft.links) or (plain(statement.chosen) if statement else "")
+        self._winner = choice.winner_among(candidates, named, parts.outcome, self._subject)
+        context = "\n".join([*(section.text() for section in parts.kept), statement.context if statement else ""])
+        below_title = self._draft.text.split("\n", self._title.number)[-1]
+        answer = named or joined(parts.outcome[:12]) or joined(parts.summary) or below_title
+        tells = titles.title_tells(self._subject, candidates, self._winner, context, answer)
+        if self._winner or not candidates:
+            return tells, False
+        losers = all(one.listing in ("alternatives", "rejected") for one in candidates)
+        name = short_name(named) or choice.unlisted_choice(
+            parts.outcome if losers else [], self._subject, tells and losers
+        )
+        if name and all(name.casefold() != one.name.casefold() for one in candidates):
+            # Not the only one in lower case.
+            capital = name.split()[0].islower() and any(one.name[0].isupper() for one in candidates)
+            self._winner = Candidate(name[0].upper() + name[1:] if capital else name, candidates[0].line)
+            candidates.append(self._winner)
+        return tells, losers or self._winner is not None
+
+    def _fill(self) -> Line | None:
+        """Fills the draft from the sections that are kept. Returns the question in the context, if it asks one."""
+
+        def tells(sentence: str) -> bool:
+            asks = sentence.rstrip("*_ \n").endswith(("?", "？"))
+            return self._leads(sentence) if asks else is_verdict(sentence)
+
+        asked = None
+        for section in self._parts.kept:
+            section.body = sift(section.body, self._withholding, tells=tells)
+            section.inline = section.inline and bool(section.body)
+            self._sent += section.body
+            if section.role == "context" or not section.heading:
+                asked = asked or (None if self._proposal else titles.question_in(section.body))
+            if section.role == "context" and role_of(section.heading) != "context":
+                # "Non-goals" means nothing without its heading.
+                section.role = None
+        fill_from_sections(self._draft, [one for one in self._parts.kept if one.text() or one.role != "question"])
+        return asked
+
+    def _leads(self, question: str) -> bool:
+        if self._candidates:
+            return titles.singles_out(question, self._candidates, self._winner)
+        return bool(re.match(r"(?i)\W*(?:should|shall|can|do) we (?!.* or )", question))
+
+    def _name(self, tells: bool, asked: Line | None, names: list[str]) -> bool:
+        """Gives the draft its title and its question. False if the record asks none, and one had to be made up."""
+        draft, line, subject = self._draft, self._title.number, self._subject
+        if subject.endswith(("?", "？")):
+            tells = tells or self._leads(subject)
+        if (
+            hidden := bool(subject)
+            and tells
+            and self._withholding.holds("title", line, f'names the choice: "{subject}"')
+        ):
+            answer = choice.own_words(self._winner, self._candidates) if self._winner else set()
+            subject = "" if self._proposal else titles.neutral_subject(subject, answer)
+        if not draft.question and subject.endswith(("?", "？")):
+            draft.ask(line, subject)
+        elif not draft.question and asked:
+            draft.ask(asked.number, asked.text)
+        question = draft.question.text if draft.question else ""
+        if hidden or not subject:
+            opening = self._statement.context if self._statement else choice.first_sentence(self._sent)
+            draft.title = Line(line, subject or titles.stand_in_title(question, names, opening))
+        if not question and subject:
+            draft.ask(line, f"What should be decided about this: {subject}?")
+        elif not question:
+            draft.ask(line, "Which option should be taken?" if names[1:] else NO_SUBJECT)
+        return bool(question)
+
+    def _text(self, framing: Framing) -> str:
+        """The lines that the seats get, each in its place. A quote with a gap is filled in from these."""
+        fields = [framing.title, framing.question, framing.context, *framing.constraints, *framing.stakeholders]
+        fields += [criterion.name for criterion in framing.criteria]
+        fields += [f"{option.name} {option.detail}" for option in framing.options]
+        sent = words("\n".join(fields))
+        rows = [""] * (self._draft.text.count("\n") + 1)
+        about = [line for one in self._candidates for line in (Line(one.line, one.name), *one.said)]
+        for line in dict.fromkeys([*self._sent, *self._put_back, *about]):
+            if words(line.text) <= sent:
+                rows[line.number - 1] = f"{rows[line.number - 1]} {line.text}" if rows[line.number - 1] else line.text
+        return "\n".join(rows)
