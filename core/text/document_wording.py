@@ -16,7 +16,7 @@ _BREAK = "\u02ad"
 """Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
 _ALPHA = r"(?:(?=[\0-\u2e7f])[^\W\d_])"
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|{_ALPHA}+|\S")
-_NOTE_MARK = r"\[\^\d+\]:?"
+_NOTE_MARK = r"\[\^\d+\]:?|\^\[[\w ]{1,20}\]\^"
 _BULLETS = "•◦▪‣●\uf0b7\uf0a7"
 _BETWEEN = rf"(?:\n- |[\s|{_BULLETS}]|{_NOTE_MARK}|{MARKUP})*+"
 _AFTER_CELL = r"(?<=\| )|(?<=\n)|(?<=\n- )"

@@ -77,8 +77,9 @@ def _bare(name: str) -> str:
 
 def value(element: Element | None, path: str) -> str | None:
     """The `val` of a child, which is how these formats write a setting. One with no `val` is switched on."""
-    found = None if element is None else element.find(path)
-    return None if found is None else found.get("val", "1")
+    for tag in path.split("/"):  # Many times faster than finding the whole path.
+        element = None if element is None else element.find(tag)
+    return None if element is None else element.get("val", "1")
 
 
 def is_on(setting: str | None) -> bool:

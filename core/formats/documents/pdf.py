@@ -1,7 +1,8 @@
 """Reads a PDF's text page by page, with PDFium."""
 
+import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -21,16 +22,18 @@ _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _A_STAMP = 60
 """A scanner or a signing service may add this many characters to a page that is otherwise a picture."""
-_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
 
 
 def read_pdf(path: Path) -> Reading:
     reading, pages, covered, size = Reading("PDF"), list[list[PageLine]](), list[float](), 0
     with closing(_open(path)) as document:
+        document.init_forms()
         reading.left_out["attached file"] = document.count_attachments()
         for number in range(len(document)):
             with closing(document[number]) as page:
-                pages.append(list(_lines(page)))
+                fields = _filled_fields(document, page, reading)
+                pages.append([*_lines(page), *(PageLine(field, 0.5) for field in fields)])
                 covered.append(_count_extras(page, reading))
             reading.check(size := size + sum(len(line.text) for line in pages[-1]))
     mark_running(pages)
@@ -97,12 +100,34 @@ def _count_extras(page: pdfium.PdfPage, reading: Reading) -> float:
         left, bottom, right, top = picture.get_bounds()
         area += (right - left) * (top - bottom)
         reading.left_out["picture"] += 1
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        if annotation and (kind := raw.FPDFAnnot_GetSubtype(annotation)) not in _NOT_COMMENTS:
-            reading.left_out["form field" if kind == raw.FPDF_ANNOT_WIDGET else "comment"] += 1
-        raw.FPDFPage_CloseAnnot(annotation)
+    reading.left_out["comment"] += sum(raw.FPDFAnnot_GetSubtype(it) not in _NOT_COMMENTS for it in _annotations(page))
     return float(area / max(page.get_width() * page.get_height(), 1))
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            yield annotation
+            raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _filled_fields(document: pdfium.PdfDocument, page: pdfium.PdfPage, reading: Reading) -> list[str]:
+    """What was typed into a form is not part of its page's text."""
+
+    def asked(getter: Callable[..., int], field: object) -> str:
+        size = getter(document.formenv, field, None, 0)
+        buffer = (ctypes.c_ushort * (size // 2))()
+        getter(document.formenv, field, buffer, size)
+        return cleaned(bytes(buffer).decode("utf-16-le", "replace"))
+
+    fields: dict[str, None] = {}
+    for field in _annotations(page) if document.formenv else ():
+        if (filled := asked(raw.FPDFAnnot_GetFormFieldValue, field)) not in ("", "Off"):
+            name = asked(raw.FPDFAnnot_GetFormFieldAlternateName, field) or asked(raw.FPDFAnnot_GetFormFieldName, field)
+            if not raw.FPDFAnnot_GetFlags(field) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+                fields[f"{name}: {filled}"] = None
+    reading.included["filled form field"] += len(fields)
+    return list(fields)
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -10,6 +10,7 @@ from plenum.core.text.markers import CELLS, MARKER, NOTES, cleaned, unmarked
 from plenum.core.text.plain import counted
 
 _NOT_TEXT = {"pic": "picture", "chart": "chart", "oleObj": "embedded object", "oMath": "equation"}
+_SHAPES = ("sp", "grpSp", "pic", "graphicFrame")
 _REPEATED = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 
 
@@ -42,7 +43,7 @@ def _lines(holder: Element, reading: Reading) -> list[str]:
 
 def _texts(holder: Element, reading: Reading) -> Iterator[str]:
     for child in sorted(holder, key=lambda shape: _placeholder(shape) not in ("title", "ctrTitle")):
-        if is_on(next((each.get("hidden") for each in child.findall("*/cNvPr")), None)) and child.tag != "spTree":
+        if child.tag in _SHAPES and any(is_on(each.get("hidden")) for each in child.findall("*/cNvPr")):
             reading.left_out["hidden shape"] += 1
         elif child.tag in _NOT_TEXT:
             reading.left_out[_NOT_TEXT[child.tag]] += 1
@@ -51,7 +52,7 @@ def _texts(holder: Element, reading: Reading) -> Iterator[str]:
         elif child.tag == "p":
             reading.left_out["equation"] += len(child.findall(".//oMath"))
             yield cleaned("".join(map(_run, child)))
-        elif child.tag != "Fallback" and _placeholder(child) not in _REPEATED:
+        elif child.tag not in ("Fallback", "spPr", "timing") and _placeholder(child) not in _REPEATED:
             yield from _texts(child, reading)
 
 
@@ -62,4 +63,5 @@ def _run(run: Element) -> str:
 
 
 def _placeholder(shape: Element) -> str | None:
-    return next((each.get("type") for each in shape.findall("nvSpPr/nvPr/ph")), None)
+    found = shape.find("nvSpPr/nvPr/ph") if shape.tag == "sp" else None
+    return None if found is None else found.get("type")

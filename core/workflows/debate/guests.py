@@ -34,6 +34,9 @@ def guest_side(state: State, hidden: bool) -> GuestSide:
         voted=frozenset(map(str.casefold, state.sealed.named)),
         briefing=tuple(briefing(state, excerpts=False)),
         standing=standing(state, hidden, for_guests=True),
-        evidence=[(source.name, source.text) for source in state.evidence],
+        evidence=[
+            (source.name, f"{source.note}\n\n{source.text}" if source.note else source.text)
+            for source in state.evidence
+        ],
         refs=frozenset([*(claim.id for claim in claims), *questions, *(() if hidden else state.challenges)]),
     )

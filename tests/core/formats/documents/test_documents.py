@@ -31,6 +31,15 @@ def test_a_pdf_is_cited_by_page_across_hyphens_and_running_lines_and_its_scanned
     assert "PDF, 4 pages. Left out: 1 picture. No text on page 4 (scanned)." in source.note
 
 
+def test_what_was_typed_into_a_pdf_form_is_read():
+    form = Path(pdf("form.pdf", page("Order form")))
+    field = b"9 0 obj<</Type/Annot/Subtype/Widget/FT/Tx/T(Seats ordered)/V(250)/Rect[72 500 200 520]>>endobj\nxref\n0"
+    data = form.read_bytes().replace(b"/Catalog", b"/Catalog/AcroForm<</Fields[9 0 R]>>")
+    form.write_bytes(data.replace(b"/Contents", b"/Annots[9 0 R]/Contents").replace(b"xref\n0", field))
+    source, place = read("form.pdf")
+    assert place("Seats ordered: 250") == "page 1" and "1 filled form field" in source.note
+
+
 def test_a_workbook_reads_as_it_shows_with_its_own_row_numbers():
     costs = [
         row(2, "Item", "Margin", "Cost", "Rise", "Due"),
@@ -120,7 +129,7 @@ def test_a_deck_is_cited_by_slide_and_a_hidden_slide_keeps_its_number():
 def test_a_saved_page_is_its_visible_text_and_a_template_stays_source():
     html = (
         "<!DOCTYPE html><nav>Home</nav><script>track()</script><table><tr><td><h2>Limits</h2><img src=a.png>"
-        "<p>A queue <b>holds</b> 120,000 <a href=x>messages</a> &amp; more.</p><p hidden>Psst</p>"
+        "<p>A queue <b>holds</b><sup>[1]</sup> 120,000 <a href=x>messages</a> &amp; more.</p><p hidden>Psst</p>"
         "<table><tr><td>Size</td><td>256 KB</td></tr></table></td></tr></table>"
     )
     Path("d/Quotas_files").mkdir(parents=True)
@@ -133,7 +142,8 @@ def test_a_saved_page_is_its_visible_text_and_a_template_stays_source():
     )
     evidence = load_evidence(["d"])
     found = {source.name: source for source in evidence.sources}
-    assert found["d/Quotas.html"].text == "## Limits\nA queue holds 120,000 messages & more.\n| Size | 256 KB |"
+    assert found["d/Quotas.html"].text == "## Limits\nA queue holds^[1]^ 120,000 messages & more.\n| Size | 256 KB |"
+    assert QuoteIndex(evidence.sources).find("A queue holds 120,000 messages").place == 'under "Limits"'
     assert found["d/one.mhtml"].text == "Café prices" and not found["d/base.html"].kind and len(found) == 3
     assert "Skipped d/Quotas_files: the scripts, styles and pictures of a saved page." in evidence.notices
     assert "Left out: 1 menu, 1 picture, 1 hidden passage." in evidence.notices[0]
