@@ -69,8 +69,8 @@ def fill_from_sections(draft: Draft, sections: list[Section]) -> None:
     listed = any(section.role == "options" for section in sections)
     for section, children in _families(sections):
         role = section.role
-        if role == "alternatives" or (role == "rejected" and draft.record):
-            role = "options" if not listed or draft.record else None
+        if role == "alternatives":
+            role = None if listed else "options"
         if role == "question" and not (draft.record and (draft.question or not section.text())):
             _question(draft, section)
         elif role in LISTS:
@@ -90,9 +90,6 @@ def fill_from_sections(draft: Draft, sections: list[Section]) -> None:
             draft.note_placeholders(section.body)
             between = ": " if section.inline else "\n"
             draft.add_context(section.line, f"{section.heading}{between}{section.text()}".strip())
-    if draft.record and not draft.lists["options"] and len(draft.about_options) > 1:
-        draft.lists["options"] = [Item(about.heading, about.line, about.body) for about in draft.about_options]
-        draft.about_options = []
 
 
 def _families(sections: list[Section]) -> Iterator[tuple[Section, list[Section]]]:

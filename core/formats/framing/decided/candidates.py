@@ -155,7 +155,7 @@ def _candidate(item: Item, withholding: Withholding, links: frozenset[str]) -> C
 
 def _unlabelled(text: str) -> tuple[str, str]:
     bold = "**" if text.startswith("**") else ""
-    short = re.compile(r"\(?([A-I]|\d{1,2})(?:\.\d{1,2})*(?:[.):]\**| [-–—]) |(?i:alternative|option)(): ")
+    short = re.compile(r"\(?([A-I]|\d{1,2})(?:\.\d{1,2})*(?:[.):]\**| [-–—]) |(?i:alternative|option|案)()[:：] ?")
     label = OPTION_LABEL.match(text) or short.match(text, len(bold))
     if not label:
         return "", text
@@ -170,7 +170,7 @@ def short_name(text: str) -> str:
     text = " ".join(text[:600].split())
     if lead := _SUGGESTS.match(text) or re.match(r"(?i)why not (?:just )?", text):
         text = text[lead.end() :][:1].upper() + text[lead.end() + 1 :]
-    text = pattern(r",? (?:because|weil|parce que|porque|but (?:this|it|that|we)|however|which would)\b|; | ?→").split(
+    text = pattern(r",? (?:because|weil|parce que|porque|but (?:this|it|that|we)|however|which would)\b|; ").split(
         text
     )[0]
     if is_verdict(text):

@@ -110,7 +110,9 @@ def unlisted_choice(outcome: list[Line], title: str, title_tells: bool) -> str:
 def with_proposal(candidates: list[Candidate], title: str, summary: list[Line]) -> Candidate:
     """Adds an RFC's proposal to its alternatives, and doing nothing, which is always one."""
     sentence = plain(first_sentence(summary))
-    lead = _PROPOSES.match(sentence) or re.match(r"(?i)this (?:rfc|pep|kep|proposal) (?:is )?", sentence)
+    lead = _PROPOSES.match(sentence) or re.match(
+        r"(?i)this (?:(?:rfc|pep|kep|proposal) (?:is )?|is a proposal to )", sentence
+    )
     sentence = sentence[lead.end() :] if lead else sentence
     sentence = sentence[:1].upper() + sentence[1:]
     line = summary[0].number if summary else 1
@@ -142,7 +144,8 @@ def details_of(
         if not withholding.holds(DETAILS, line, "written to explain why the others lost"):
             return details
         gists = [first_sentence(one.said) for one in candidates]
-        return gists if winner and all(gists) else [""] * len(candidates)
+        looks_back = re.search(r"(?i)\b(?:was|were|been)\b", " ".join(gists))
+        return gists if winner and all(gists) and not looks_back else [""] * len(candidates)
     stands_out = len(candidates) > 1 and (winner in alone if winner else bool(alone))
     if stands_out and withholding.holds(DETAILS, line, "one option alone has them, or lacks them"):
         return [""] * len(candidates)

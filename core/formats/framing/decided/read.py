@@ -31,6 +31,10 @@ def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bo
     assign_roles(sections)
     if not proposal:
         sections = with_labels(sections)
+    elif not any(section.role == "context" for section in sections):
+        # Older PEPs give their motivation under this name.
+        for section in sections:
+            section.role = "context" if heading_key(section.heading) == "rationale" else section.role
     _take_title(draft, sections, proposal)
     statement = None if proposal else y_statement("\n".join("" if line.code else line.text for line in lines))
     decided = proposal or bool(statement) or _is_decided(draft, sections)
@@ -157,6 +161,8 @@ class _Reader:
         below_title = self._draft.text.split("\n", self._title.number)[-1]
         answer = named or joined(parts.outcome[:12]) or joined(parts.summary) or below_title
         tells = titles.title_tells(self._subject, candidates, self._winner, context, answer)
+        if candidates == [self._winner] and self._withholding.holds("the only option", candidates[0].line, OUTCOME):
+            candidates.clear()
         if self._winner or not candidates:
             return tells, False
         losers = all(one.listing in ("alternatives", "rejected") for one in candidates)

@@ -42,8 +42,8 @@ def title_tells(
     )
     if not asks and (pattern(states).match(subject) or is_verdict(subject)):
         return True
-    if len(named_in(subject, candidates)) > 1:
-        return False
+    if len(named := named_in(subject, candidates)) > 1:
+        return winner in named and not asks and not re.search(r"(?i)\b(?:or|vs|versus|and|oder|ou|o)\b", subject)
     if winner and len(words(subject) & words(f"{winner.name} {joined(winner.said[:1])}")) > 1:
         return True
     # A word that the context has no need of, and the decision has, belongs to the answer.

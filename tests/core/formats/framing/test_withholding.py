@@ -97,6 +97,8 @@ def test_a_y_statement_alone_gives_its_context_and_both_options(text):
         ("ADR-7: Valkey sessions", OPTIONS, "Memcached or Valkey"),
         ("Valkey instead of Memcached", OPTIONS, "Memcached or Valkey"),
         ("Should we move to Valkey?", OPTIONS, "Memcached or Valkey"),
+        ("Keep sessions in Valkey", "## Options\n\n- Valkey\n\n", "Sessions are lost at each deploy"),
+        ("Sessions in Valkey", "## Options\n\n- Valkey\n- No sessions\n\n", "No sessions or Valkey"),
         ("Valkey als Speicher", "", "Sessions are lost at each deploy"),
         ("Use Valkey", "", "Sessions are lost at each deploy"),
         ("Valkey or Memcached?", OPTIONS, "Valkey or Memcached?"),
@@ -106,6 +108,7 @@ def test_a_y_statement_alone_gives_its_context_and_both_options(text):
 def test_the_seats_get_a_title_that_names_no_winner(title, options, neutral):
     framing = read(record(title, options=options))
     assert framing.title == neutral
+    assert names(framing) != ["Valkey"]
     assert ("Valkey" in framing.question) == ("Memcached" in framing.question)
 
 
@@ -125,6 +128,7 @@ def test_neither_the_file_name_nor_a_question_in_the_context_names_the_winner():
         "## Options\n\n- **Valkey** (chosen): OUTCOME\n- Memcached (rejected)\n- Cookies ❌\n\n",
         "## Options\n\n1. Option 1: Valkey\n2. Option 2: Memcached: OUTCOME\n3. Option 3: Cookies: small\n\n",
         "## Alternativas descartadas\n\n| Alternativa | Motivo |\n|-|-|\n| Memcached | OUTCOME |\n| Cookies | No |\n\n",
+        "## Optionen\n\n- Valkey (gewaehlt)\n- Memcached\n- Cookies\n\n",
         "## 検討した選択肢\n\n### 案1: Valkey（採用）\n\n### 案2: Memcached\n\n### 案3: Cookies\n\n",
     ],
 )

@@ -58,3 +58,13 @@ def test_a_record_that_lists_only_what_it_rejected_goes_to_the_facilitator(plenu
     found = plenum.debate("--steps", 1, framing=RECORD.replace('"SQS", because', '"RabbitMQ", because')).json
     assert len(asked(claude, "frame")) == 1
     assert [option["name"] for option in found["options"]] == ["Kafka", "RabbitMQ", "SQS"]
+
+
+def test_no_request_names_the_file_or_the_title_of_the_winner_and_a_part_can_be_put_back(plenum, claude):
+    earlier = Path("0007-sqs-everywhere.md")
+    earlier.write_text(RECORD.replace("Pick a queue", "Use SQS everywhere") + "\n## Volumes\n\nNine jobs a day.\n")
+    result = plenum("revisit", earlier, "--include", "volumes", "--steps", 1)
+    assert "Withheld from the seats: title, Decision Outcome" in result.err
+    assert claude.calls
+    assert all("Nine jobs a day." in call.text and "everywhere" not in call.text for call in claude.calls)
+    assert "everywhere" not in plenum("export", "--pre-read").out
