@@ -9,20 +9,22 @@ from functools import cache
 from importlib import resources
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.documents.kinds import Kind, kind_of, saved_with_page
-from plenum.core.formats.documents.reader import Reader
-from plenum.core.formats.documents.reading import MOST_TEXT
 from plenum.core.repository.folders import files_in
 from plenum.core.repository.secrets import holds_private_key, is_secret
 from plenum.core.settings.places import lies_in, project_folder
-from plenum.core.text.files import NotText, decode, read_text, readable_size
+from plenum.core.text.files import MEGABYTE, NotText, decode, read_text, readable_size
 from plenum.core.text.paths import typed_path
 from plenum.core.text.quotes import Source
 from plenum.core.values import Frozen
 
-LIMIT = MOST_TEXT
+if TYPE_CHECKING:
+    from plenum.core.formats.documents.reader import Reader
+
+LIMIT = 20 * MEGABYTE
 _MOST_NOTES = 8
 
 
@@ -45,8 +47,7 @@ class _File:
 
 def load_evidence(paths: Sequence[str]) -> Evidence:
     """Sizes are added up before anything is read, so too much is refused at once. A document counts as its text."""
-    with closing(Reader()) as reader:
-        loader = _Loader(reader)
+    with closing(_Loader()) as loader:
         return loader.read(_within_limit(loader.find(paths)))
 
 
@@ -77,8 +78,8 @@ def _within_limit(found: Iterator[_File]) -> list[_File]:
 
 
 class _Loader:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self) -> None:
+        self._reader: Reader | None = None
         self._cwd = Path.cwd().resolve()
         self._seen: set[Path] = set()
         self._names: set[str] = set()
@@ -163,8 +164,15 @@ class _Loader:
             raise BadInput(" ".join(["None of the evidence can be read.", *notices]))
         return Evidence(sources=sources, notices=notices)
 
+    def close(self) -> None:
+        if self._reader:
+            self._reader.close()
+
     def _source(self, file: _File) -> Source:
         if file.kind:
+            from plenum.core.formats.documents.reader import Reader
+
+            self._reader = self._reader or Reader()
             return self._reader.read(file.path, file.kind, file.name)
         return Source(name=file.name, text=read_text(file.path, LIMIT))
 

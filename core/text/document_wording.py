@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from plenum.core.text.markers import MARGIN, MARKER, cleaned
+from plenum.core.text.markers import MARGIN, MARKER, cleaned, place_of
 from plenum.core.text.wording import ALIKE, MARKUP, Wording
 
 _BREAK = "\u02ad"
@@ -28,7 +28,20 @@ _CUTS_START = re.compile(rf"(?<=[\s|][-−(]){_AMOUNT}|(?<=[-−(][$€£¥])\d"
 _CUTS_END = re.compile(rf"(?<=\d)[%^]|{_BREAK}")
 
 
-class Flow:
+class Document:
+    def __init__(self, text: str) -> None:
+        self._lines = text.split("\n")
+        self._flows = [_Flow(self._lines, margins) for margins in ((False, True) if MARGIN in text else (False,))]
+
+    def find(self, quote: str) -> tuple[int, int, str, str] | None:
+        """The first line, the last, the place to cite, and the document's own words."""
+        for flow in self._flows:
+            for first, last, words in flow.find(quote):
+                return first, last, place_of(self._lines, first, last), words
+        return None
+
+
+class _Flow:
     """A document's lines as running text, without their marks."""
 
     def __init__(self, lines: Sequence[str], margins: bool) -> None:

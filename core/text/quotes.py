@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from operator import not_
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 from unicodedata import normalize
 
 from pydantic import Field
 
-from plenum.core.text.markers import MARGIN, place_of
 from plenum.core.text.wording import Wording, stands_whole, wording
 from plenum.core.values import Frozen, Json
+
+if TYPE_CHECKING:
+    from plenum.core.text.document_wording import Document
 
 SHORTEST_QUOTE = 12
 _SHORTEST_LINE = 4
@@ -57,8 +59,16 @@ class _Searchable:
         return normalize("NFC", self.source.text)
 
     @cached_property
-    def document(self) -> "_Document":
-        return _Document(self.source)
+    def _document(self) -> "Document":
+        from plenum.core.text.document_wording import Document
+
+        return Document(self.source.text)
+
+    def find_in_document(self, quote: str) -> Quoted | None:
+        if not (found := self._document.find(quote)):
+            return None
+        first, last, place, words = found
+        return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last, place=place, words=words)
 
     def find(self, wanted: str, near: int, literal: bool) -> Quoted | None:
         """The place that starts nearest to the line `near`."""
@@ -83,21 +93,6 @@ class _Searchable:
         return self.text.split("\n")
 
 
-class _Document:
-    def __init__(self, source: Source) -> None:
-        from plenum.core.text.document_wording import Flow
-
-        self._name, self._lines = source.name, source.text.split("\n")
-        self._flows = [Flow(self._lines, margins) for margins in (False, True)[: 1 + (MARGIN in source.text)]]
-
-    def find(self, quote: str) -> Quoted | None:
-        for flow in self._flows:
-            for first, last, words in flow.find(quote):
-                place = place_of(self._lines, first, last)
-                return Quoted(mark="quoted", file=self._name, line=first, end_line=last, place=place, words=words)
-        return None
-
-
 class QuoteIndex:
     """A source is prepared once, and only when a search first reaches it."""
 
@@ -115,7 +110,7 @@ class QuoteIndex:
             return Quoted(mark="reasoned")
         for searchable in self._sources:
             if searchable.source.kind:
-                place = searchable.document.find(quote or "")
+                place = searchable.find_in_document(quote or "")
             else:
                 place = searchable.find("".join(words), near or 1, literal)
             if place:

@@ -10,9 +10,9 @@ _OFFICE = {".docx", ".docm", ".dotx", ".xlsx", ".xlsm", ".xltx", ".xlsb", ".pptx
 _OLD = {".doc", ".xls", ".ppt", ".pps"}
 _OTHER = {".odt", ".ods", ".odp", ".pages", ".numbers"}
 _WEB = {".html", ".htm", ".xhtml", ".mht", ".mhtml"}
-_PAGE = re.compile(rb"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|meta|title|table)\b")
-_TEMPLATE = re.compile(rb"\{%-? *(?:block|extends|if|for|include|load|macro)\b|<\?php|<%[=@]")
-_ASSETS = re.compile(r"(.+)(?:[_.]files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden|_file|_pliki|-filer)")
+_PAGE = rb"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|meta|title|table)\b"
+_TEMPLATE = rb"\{%-? *(?:block|extends|if|for|include|load|macro)\b|<\?php|<%[=@]"
+_ASSETS = r"(.+)(?:[_.]files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden|_file|_pliki|-filer)"
 
 
 def kind_of(path: Path) -> Kind | None:
@@ -38,14 +38,16 @@ def kind_of(path: Path) -> Kind | None:
     if named or suffix in _WEB or not suffix:
         if re.match(rb"[\w-]+:", head) and re.search(rb"(?im)^content-type:\s*multipart/related", head[:4096]):
             return "mhtml"
-        if _PAGE.match(head.removeprefix(b"\xef\xbb\xbf")) or (suffix in _WEB and re.search(rb"(?i)</p>|</h\d>", head)):
-            return None if _TEMPLATE.search(head) and b"saved from url" not in head else "html"
+        if re.match(_PAGE, head.removeprefix(b"\xef\xbb\xbf")) or (
+            suffix in _WEB and re.search(rb"(?i)</p>|</h\d>", head)
+        ):
+            return None if re.search(_TEMPLATE, head) and b"saved from url" not in head else "html"
     return "damaged" if named and (not head or b"\x00" in head) else None
 
 
 def saved_with_page(folder: Path) -> bool:
     """Whether a browser made this folder for the scripts, styles and pictures of a page beside it."""
-    found = _ASSETS.fullmatch(folder.name)
+    found = re.fullmatch(_ASSETS, folder.name)
     return found is not None and any(folder.with_name(found[1] + suffix).is_file() for suffix in (".html", ".htm"))
 
 
