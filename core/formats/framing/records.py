@@ -31,6 +31,10 @@ def is_proposal(draft: Draft, sections: list[Section]) -> bool:
     if _PROPOSAL_HEADER.search(draft.text[:600]):
         return True
     keys = {heading_key(section.heading) for section in sections}
+    # A framing may have a summary, a background and alternatives too, but it asks, and designs nothing.
+    asks = any(section.heading.endswith(("?", "？")) for section in sections[:2])
+    if asks or not keys & {"motivation", *_PROPOSAL_PARTS[2]}:
+        return False
     summary, *others = (bool(keys & part) for part in _PROPOSAL_PARTS)
     return "outcome" not in roles and summary + sum(others) > 2 and (summary or "options" not in roles)
 

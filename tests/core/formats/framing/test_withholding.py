@@ -312,3 +312,9 @@ def test_shuffled_records_are_read_or_refused_in_words():
         assert framing.title
         assert all(names(framing))
     assert records > 100
+
+
+def test_a_framing_with_an_rfcs_headings_is_no_rfc():
+    framing = read("# Which store?\n## Summary\nSoon.\n## Motivation\nSlow.\n## Alternatives\n- Valkey\n- Cookies\n")
+    assert (framing.record, names(framing)) == (False, ["Valkey", "Cookies"])
+    assert "Summary\nSoon." in framing.context
