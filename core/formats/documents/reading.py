@@ -50,6 +50,10 @@ class Reading:
             raise too_large(MOST_TEXT)
 
     @property
+    def words(self) -> str:
+        return counted(sum(bool(word.strip("|#-")) for line in self.lines for word in line.split()), "word")
+
+    @property
     def note(self) -> str:
         """For the person and the seats alike. It names nothing that the document says, since a dossier's is shown."""
         read = ", ".join([self.kind, *self.read, *_counts(self.included)])

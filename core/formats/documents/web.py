@@ -10,7 +10,6 @@ from plenum.core.errors import BadInput
 from plenum.core.formats.documents.reading import Reading, damaged
 from plenum.core.text.files import decode
 from plenum.core.text.markers import cleaned, unmarked
-from plenum.core.text.plain import counted
 
 _HEADING = re.compile("^h[1-6]$")
 _UNSEEN = ("script", "style", "template", "noscript", "title", "select")
@@ -68,7 +67,7 @@ def read_page(data: bytes, encoding: str | None = None) -> Reading:
             reading.add(unmarked(text))
     if not reading.lines:
         raise BadInput("This page has no text until its scripts run. Print it to PDF from your browser.")
-    reading.read.append(counted(sum(len(line.split()) for line in reading.lines), "word"))
+    reading.read.append(reading.words)
     return reading
 
 

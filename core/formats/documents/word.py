@@ -59,7 +59,7 @@ class _Document:
                 reading.add(f"[^{self._noted}]: {self._flat(self._cited[self._noted - 1])}")
         if not reading.lines:
             raise BadInput("This document has no text. If it holds scans, save it as PDF and run that through OCR.")
-        reading.read.append(counted(sum(len(line.split()) for line in reading.lines), "word"))
+        reading.read.append(reading.words)
         if changes := sum(each.tag in ("ins", "del", "moveTo") and len(each) > 0 for each in root.iter()):
             reading.remarks.append(f"Read as if its {counted(changes, 'tracked change')} had been accepted.")
         return reading
