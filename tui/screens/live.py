@@ -1,5 +1,6 @@
 """The room with an engine behind it. Every act is a line given to `Engine.say`."""
 
+import asyncio
 import re
 import time
 from collections.abc import Mapping, Sequence
@@ -108,6 +109,11 @@ class LiveRoom(Room):
 
     def frame(self) -> None:
         engine = self.engine
+        if self._stale and self._is_ending():
+            # A prepared step is over in a moment, and drawing it twice would delay the paint.
+            # It goes by way of the event loop, since the screen's own queue would never let the engine run.
+            asyncio.get_running_loop().call_soon(self.call_later, self.frame)
+            return None
         if self._stale or engine.step is not self._step:
             return self.redraw()
         if self.moment is None and self.board.round != self._round:
@@ -337,6 +343,13 @@ class LiveRoom(Room):
 
     def _action_first(self) -> bool:
         return bool(self.board.next_action and self.board.next_action.before_step)
+
+    def _is_ending(self) -> bool:
+        """A step that has not been drawn as running has no work left."""
+        engine = self.engine
+        if not engine.step or engine.step is self._step or engine.activities:
+            return False
+        return not (due := engine.due()) or due.id != engine.step.id
 
     def _changed(self) -> None:
         if not self._stale:

@@ -13,6 +13,7 @@ from plenum.core.workflows.debate.verdict import Verdict, dissenters, scores_dif
 
 SIZES = ((8, 50), (6, 40), (5, 35), (4, 30), (3, 25), (3, 18), (2, 18), (2, 12), (1, 12), (1, 6))
 """Entries in a list and words in an entry, from the most generous to the least."""
+_OPENER = re.compile(r"^(It|Its|The|An|If|In|On|We|Our|This|They|No|Only|With|Every|Each|At)(?= [a-z\d])")
 
 
 @frozen
@@ -139,7 +140,7 @@ class Page:
         claims = sorted(strongest(self.state, option), key=lambda claim: claim not in blocking)
         most = (self.entries + 1) // 2 if option == self.chosen else (self.entries + 1) // 3
         return [
-            f"{lead}, because {'it breaks a constraint: ' * (claim in blocking)}{self._point(claim)}"
+            f"{lead}, because {'it breaks a constraint: ' * (claim in blocking)}{_mid_sentence(self._point(claim))}"
             + f" ({claim.author})" * claim.by_person
             + " (disputed)" * (claim.status == "challenged")
             for lead, stance in (("Good", "for"), ("Bad", "against"))
@@ -182,6 +183,11 @@ class Page:
     def _few(self, lines: list[str], share: int = 1) -> list[str]:
         most = max(1, self.entries // share)
         return lines[:most] + [f"The minutes hold {len(lines) - most} more."] * (len(lines) > most)
+
+
+def _mid_sentence(text: str) -> str:
+    """Only a word that cannot be a name loses its capital."""
+    return _OPENER.sub(lambda word: word[0].lower(), text)
 
 
 def _clipped(text: str, most: int) -> str:
