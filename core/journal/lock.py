@@ -1,5 +1,7 @@
 """One process drives a run."""
 
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
@@ -13,13 +15,10 @@ class RunLock:
     """A lock of the operating system's, so it lapses the moment that its process dies."""
 
     def __init__(self, folder: Path, run: str) -> None:
-        from filelock import FileLock, Timeout
-
         try:
             (folder / "holds").mkdir(exist_ok=True)
-            self._lock = FileLock(folder / "holds" / run, thread_local=False)
-            self._lock.acquire(timeout=0)
-        except Timeout:
+            self.release = _locked(folder / "holds" / run)
+        except (BlockingIOError, TimeoutError):
             raise Locked(
                 f'Run {run} is open in another Plenum. Quit that one first, or only look: "plenum show {run}".'
             ) from None
@@ -28,5 +27,23 @@ class RunLock:
                 f"Run {run} cannot be locked in {folder}: {error.strerror}. Mend that and resume."
             ) from error
 
-    def release(self) -> None:
-        self._lock.release()
+
+def _locked(path: Path) -> Callable[[], None]:
+    """Gives what lets go of it. filelock is slow to import, so it serves only where there is no `flock`."""
+    if sys.platform != "win32":
+        import fcntl
+
+        file = path.open("ab")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            file.close()
+            if isinstance(error, BlockingIOError):
+                raise
+        else:
+            return file.close
+    from filelock import FileLock
+
+    lock = FileLock(path, thread_local=False)
+    lock.acquire(timeout=0)
+    return lock.release

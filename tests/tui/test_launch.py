@@ -65,14 +65,17 @@ LATER = {
 }
 
 
+NEITHER = ("filelock", "plenum.core.teamwork")
+
+
 @pytest.mark.parametrize(
     ("arguments", "screen", "also_later"),
     [
-        (["debate", "sample_decisions/data-storage.md"], "room", {"plenum.tui.screens.home"}),
+        (["debate", "sample_decisions/data-storage.md"], "room", {"plenum.tui.screens.home", *NEITHER}),
         (
             [],
             "home",
-            {"filelock", "plenum.core.formats.framing.read", "plenum.core.teamwork", "plenum.tui.screens.room"},
+            {*NEITHER, "plenum.core.formats.framing.read", "plenum.tui.screens.room"},
         ),
     ],
 )

@@ -2,37 +2,30 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.shapes import Fields, Words
 from plenum.core.engine.steps import Chore, Turn
 from plenum.core.journal.events import ChoreDone, Event, TurnFinished
 from plenum.core.models.protocol import Capacity
-from plenum.core.teamwork.tools.conversation import Allowance, Conversation
-from plenum.core.teamwork.tools.reading import READ_TOOLS, lines_shown
-from plenum.core.teamwork.tools.spec import ToolSpec
 from plenum.core.text.plain import one_line
 from plenum.core.text.quotes import Source
 from plenum.core.text.templates import Templates
 from plenum.core.workflows.debate.state import State
 
+if TYPE_CHECKING:
+    from plenum.core.teamwork.tools.conversation import Conversation
+
 _PROMPTS = Templates(Path(__file__).parent / "prompts", {"line": one_line})
-_ALLOWANCE = Allowance(turns=10)
-_FINISH = ToolSpec(
-    "finish_task",
-    "Stop reading, and keep your notes.",
-    Fields({"summary": Words("What bears on the decision, with exact quotes and their files.", 4_000)}),
-    lambda _: "taking notes",
-    held=True,
-    closing=True,
-)
+MOST_TURNS = 10
 MOST_CARRIED = 24_000
 """Characters of what a seat read that go with it into the debate, beside its notes."""
 
 
 @dataclass
 class _Reading:
-    conversation: Conversation
+    conversation: "Conversation"
     shown: list[Line]
     begun: bool = False
     notes: str = ""
@@ -49,6 +42,8 @@ class Readings:
         for seat, reading in self._by_seat.items():
             if not reading.conversation.apply(event):
                 continue
+            from plenum.core.teamwork.tools.reading import lines_shown
+
             reading.begun = True
             if isinstance(event, TurnFinished):
                 self._state.models[seat, event.model] = None
@@ -70,10 +65,7 @@ class Readings:
                 shown: list[Line] = []
                 system = [_PROMPTS.render("reading/table", state=state), state.voters[seat]]
                 task = _PROMPTS.render("reading/task", seat=seat, options=state.shown_to(seat))
-                tools, root = [*READ_TOOLS, _FINISH], state.setup.repository
-                conversation = Conversation(
-                    f"read/{seat}", seat, system, task, tools, root, _ALLOWANCE, show=shown.append
-                )
+                conversation = _converse(seat, system, task, state.setup.repository, shown)
                 self._by_seat[seat] = _Reading(conversation, shown)
 
     def work(self, seat: str) -> list[Turn | Chore]:
@@ -101,3 +93,15 @@ class Readings:
             Source(name=file, text="\n".join(lines.get(number, "\0") for number in range(1, max(lines) + 1)))
             for file, lines in sorted(files.items())
         ]
+
+
+def _converse(seat: str, system: list[str], task: str, root: str, shown: list[Line]) -> "Conversation":
+    """The tool loop is loaded only here, since most debates have no repository."""
+    from plenum.core.teamwork.tools.conversation import Allowance, Conversation
+    from plenum.core.teamwork.tools.reading import READ_TOOLS
+    from plenum.core.teamwork.tools.spec import ToolSpec
+
+    notes = Fields({"summary": Words("What bears on the decision, with exact quotes and their files.", 4_000)})
+    about = "Stop reading, and keep your notes."
+    tools = [*READ_TOOLS, ToolSpec("finish_task", about, notes, lambda _: "taking notes", held=True, closing=True)]
+    return Conversation(f"read/{seat}", seat, system, task, tools, root, Allowance(MOST_TURNS), show=shown.append)

@@ -15,7 +15,6 @@ from plenum.core.formats.records import RECORD, place_record
 from plenum.core.journal.events import Acted, ChoreDone, Entry, Started, TurnFailed, TurnFinished
 from plenum.core.journal.gist import Gist
 from plenum.core.settings.model import Settings
-from plenum.core.teamwork.tools import chores
 from plenum.core.values import Json
 from plenum.core.workflows.debate import record
 from plenum.core.workflows.debate.acts import ACTS, AFTER_THE_DECISION, NO_NEWS
@@ -146,6 +145,8 @@ class Debate(Workflow[State]):
             raise BadInput("This is decided. Undo the decision to go on, or try /whatif.")
 
     async def perform(self, chore: Chore) -> Json:
+        from plenum.core.teamwork.tools import chores
+
         if chore.name in chores.CHORES:
             return await chores.perform(self.run.started.directory, chore)
         earlier, later = (self.state.directory / chore.arguments[which] for which in ("earlier", "later"))
