@@ -28,6 +28,7 @@ def run_debate(
     rounds: int | None = None,
     rule: str | None = None,
     evidence: Sequence[str | Path] = (),
+    include: Sequence[str | int] = (),
     out: str | Path | None = None,
     steps: int | None = None,
     budget: float | None = None,
@@ -41,9 +42,10 @@ def run_debate(
     seats = perspectives if perspectives is None or isinstance(perspectives, int | str) else ",".join(perspectives)
     paths = [str(evidence)] if isinstance(evidence, str | Path) else [str(path) for path in evidence]
     flags = DebateFlags(None if seats is None else str(seats), rounds, rule, paths, out)
+    parts = [str(include)] if isinstance(include, str | int) else [str(part) for part in include]
 
     with _session() as session:
-        start = new_debate(read_framing(str(framing)), session.settings, flags)
+        start = new_debate(read_framing(str(framing), parts), session.settings, flags)
         _warn(*announcement(held_back()), *start.notices)
         return _drive(session, session.start(start, _flags(model, budget, max_tokens)), steps)
 

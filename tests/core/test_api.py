@@ -34,3 +34,13 @@ def test_a_what_if_gives_a_fork_and_leaves_the_run(claude):
 def test_a_limit_that_limits_nothing_is_refused(claude, limit):
     with pytest.raises(BadInput, match="0 or more"):
         run_debate("sample_decisions/data-storage.md", **limit)
+
+
+def test_a_withheld_part_of_a_record_is_put_back(claude):
+    Path("0007-store.md").write_text(
+        "# Store\n## Context\nWhere?\n## Options\n- Valkey\n- Cookies\n## Decision\nValkey.\n## Load\n900 a second.\n"
+    )
+    with pytest.raises(BadInput, match="Did you mean"):
+        run_debate("0007-store.md", include=["Lod"])
+    run_debate("0007-store.md", include=["Load"], perspectives=["cost", "UX"], steps=1)
+    assert claude.calls and all("900 a second" in call.text for call in claude.calls)

@@ -9,6 +9,7 @@ from plenum.tui.cli.debate import framing_from, include_option
 from plenum.tui.cli.options import json_option
 
 if TYPE_CHECKING:
+    from plenum.core.formats.evidence import Evidence
     from plenum.core.formats.framing.model import Framing
 
 _INCOMPLETE = (
@@ -35,19 +36,33 @@ def check_framing(file: str, as_json: bool, include: tuple[str, ...] = ()) -> in
     from plenum.core.formats.framing.read import describe
     from plenum.core.formats.framing.slant import leading
     from plenum.core.text.plain import printable
+    from plenum.tui.cli.check_evidence import described, how_read, other_notices
     from plenum.tui.cli.printing import print_json
 
     framing = framing_from((file,), include)
     slant = leading(framing.question)
     warnings = [f"The question is leading: {slant}. Ask it so that any option could win."] if slant else []
+    read = _evidence_of(framing)
     if as_json:
-        print_json(describe(framing) | {"warnings": warnings})
+        files = [described(source) | {"seat": seat} for seat, each in read.items() for source in each.sources]
+        notices = [notice for each in read.values() for notice in other_notices(each)]
+        print_json(describe(framing) | {"evidence_files": files, "notices": notices, "warnings": warnings})
     else:
-        print(printable(_as_text(framing, warnings)))
+        rows = {seat: [*how_read(each.sources), *other_notices(each)] for seat, each in read.items()}
+        print(printable(_as_text(framing, rows, warnings)))
     return 0
 
 
-def _as_text(framing: "Framing", warnings: list[str]) -> str:
+def _evidence_of(framing: "Framing") -> dict[str | None, "Evidence"]:
+    """By seat, and under None what every seat gets."""
+    from plenum.core.formats.evidence import load_evidence
+
+    listed: dict[str | None, tuple[str, ...]] = {None: framing.evidence}
+    listed.update(framing.dossiers.items())
+    return {seat: load_evidence(paths) for seat, paths in listed.items() if paths}
+
+
+def _as_text(framing: "Framing", evidence: dict[str | None, list[str]], warnings: list[str]) -> str:
     drawn = [] if len(framing.options) > 1 else ["The facilitator will draw options from the question."]
     options = [
         row
@@ -62,8 +77,8 @@ def _as_text(framing: "Framing", warnings: list[str]) -> str:
         "Criteria": [f"{criterion.weight:4.0%} {criterion.name}" for criterion in framing.criteria],
         "Perspectives": [", ".join(framing.perspectives)] if framing.perspectives else [],
         "Options": [*options, *drawn],
-        "Evidence": list(framing.evidence),
-        "Dossiers": [f"{seat}: {path}" for seat, paths in framing.dossiers.items() for path in paths],
+        "Evidence": evidence.get(None, []),
+        "Dossiers": [f"{seat}: {row}" for seat, rows in evidence.items() if seat for row in rows],
         "Withheld from the seats": _withheld(framing),
         "Warning": [*warnings, *[_INCOMPLETE] * framing.incomplete],
     }

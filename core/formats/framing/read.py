@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import dedent
@@ -9,6 +10,7 @@ from typing import Any
 from unicodedata import normalize
 
 from plenum.core.errors import BadInput, suggestion
+from plenum.core.formats.documents.kinds import kind_of
 from plenum.core.formats.framing import records
 from plenum.core.formats.framing.draft import Draft
 from plenum.core.formats.framing.from_markdown import asks, fill_from_sections, take_title
@@ -36,7 +38,7 @@ def read_framing(argument: str, include: Sequence[str] = ()) -> Framing:
     """
     path = typed_path(argument)
     if argument.strip() and os.path.lexists(path):
-        return _parse(read_text(path), str(path), path.parent, include)
+        return _parse(_text_of(path), str(path), path.parent, include)
     bundled = {f"sample_decisions/{sample.name}": sample for sample in samples()}
     if sample := bundled.get(path.as_posix()):
         return _parse(read_text(sample), path.as_posix(), sample.parent, include)
@@ -66,6 +68,14 @@ def describe(framing: Framing) -> dict[str, Any]:
     shown = framing.model_dump(mode="json", exclude={"file", "text", *([] if framing.record else ["withheld"])})
     shown["options"] = [option.model_dump(exclude_defaults=True) for option in framing.options]
     return {"kind": "framing", **shown}
+
+
+def _text_of(path: Path) -> str:
+    # Opening a pipe to see what it holds would use up its text.
+    if os.path.isfile(path) and kind_of(path) in ("pdf", "office", "ole", "rtf", "mhtml"):  # noqa: PTH113
+        fix = f'plenum debate "YOUR QUESTION?" --evidence {shlex.quote(str(path))}'
+        raise BadInput(f"A framing is Markdown, YAML or plain text. Give this document as evidence: {fix}", str(path))
+    return read_text(path)
 
 
 def _looks_like_a_path(text: str) -> bool:

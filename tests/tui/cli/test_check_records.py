@@ -39,3 +39,22 @@ def test_check_points_a_plan_in_markdown_to_the_plan_command(plenum):
     assert "plenum plan move.md" in result.err
     Path("plan.md").write_text("# Plan\n\n## Question\n\nNow or later?\n\n## Steps\n\n- [ ] Ask\n")
     assert plenum("check", "plan.md").code == 0
+
+
+def test_check_says_how_a_framings_evidence_was_read(plenum):
+    Path("load.txt").write_text("900 a second\n")
+    Path("price.html").write_text("<html><body><p>It costs $40.</p></body></html>")
+    Path("f.yaml").write_text("question: Which store?\nevidence: [load.txt]\ndossiers: {cost: [price.html]}\n")
+    out = plenum("check", "f.yaml").out
+    assert "of text): text, 1 line." in out
+    assert "cost: price.html (" in out
+    files = plenum("check", "f.yaml", "--json").json["evidence_files"]
+    assert [(each["file"], each["seat"]) for each in files] == [("load.txt", None), ("price.html", "cost")]
+
+
+def test_a_document_given_as_the_framing_is_pointed_to_evidence(plenum):
+    for name, head in (("the contract.pdf", b"%PDF-1.7\n"), ("the design.docx", b"PK\x03\x04\x00")):
+        Path(name).write_bytes(head)
+        result = plenum("debate", name, "--json")
+        assert result.code == 2
+        assert f"--evidence '{name}'" in result.err

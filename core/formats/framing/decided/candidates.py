@@ -1,7 +1,7 @@
 """The options that a record lists, however it lists them, without the marks on the winner and the losers."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from plenum.core.formats.framing.decided.sections import OPTION_LABEL, Family, as_lines, families
 from plenum.core.formats.framing.decided.verdicts import blocks, is_verdict, sentences
@@ -55,17 +55,27 @@ def gather(about: list[Family], withholding: Withholding, links: frozenset[str])
     """The options, and any text around them that the user has put back."""
     found: list[Candidate] = []
     put_back: list[Line] = []
-    for family in sorted(about, key=lambda family: family.head.role not in ("options", "alternatives", "rejected")):
+    for whole in sorted(about, key=lambda family: family.head.role not in ("options", "alternatives", "rejected")):
+        family, before = _shortlist(whole)
         items, parts, rest = _entries(family)
+        rest = before + rest
         if text := [line for line in rest if line.text]:
             name = f"other text under {family.head.heading}" if items or parts else family.head.heading
             put_back += [] if withholding.holds(name, text[0].number, UNKNOWN) else rest
         role = family.head.role or "options"
+        if role == "alternatives" and _upright(family.head.body) is not family.head.body:
+            # A table that scores them side by side has the winner in it.
+            role = "options"
         for group in (items, parts):
             earlier = list(found)
             describes = bool(earlier) and (role == "pros-and-cons" or (group is parts and bool(items)))
             for place, item in enumerate(group[:_MOST], 1):
                 one = _candidate(item, withholding, links)
+                if describes and not _same(one, earlier, loosely=True) and ": " in item.text:
+                    # "Storage: Valkey" describes the Valkey of a group of options.
+                    bare = Item(item.text.partition(": ")[2], item.line, item.below)
+                    grouped = _candidate(bare, withholding, links)
+                    one = grouped if _same(grouped, earlier, loosely=False) else one
                 if same := _same(one, earlier, loosely=describes) or _same(one, found, loosely=False):
                     same.said += [Line(one.line, ""), *one.said]
                     same.marked |= one.marked
@@ -76,6 +86,19 @@ def gather(about: list[Family], withholding: Withholding, links: frozenset[str])
                     one.listing, one.label = role, one.label or ("" if earlier else str(place))
                     found.append(one)
     return found, put_back
+
+
+def _shortlist(family: Family) -> tuple[Family, list[Line]]:
+    """Where a list of something else comes before "Option 1" and "Option 2", those, and the text before them."""
+    body = family.head.body
+    marks = {at: mark for at, line in enumerate(body) if not line.code and (mark := BULLET.match(line.text))}
+    labelled = [at for at, mark in marks.items() if OPTION_LABEL.match(body[at].text, mark.end())]
+    if family.head.role not in ("options", "alternatives") or len(labelled) < 2:
+        return family, []
+    other = max((at for at in marks if at < labelled[0]), default=labelled[0])
+    if not any(line.text[:1].isalpha() and line.text.endswith(":") for line in body[other : labelled[0]]):
+        return family, []
+    return Family(replace(family.head, role="options", body=body[labelled[0] :]), family.children), body[: labelled[0]]
 
 
 def _entries(family: Family) -> tuple[list[Item], list[Item], list[Line]]:

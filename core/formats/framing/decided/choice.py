@@ -98,7 +98,7 @@ def unlisted_choice(outcome: list[Line], title: str, title_tells: bool) -> str:
     """A name for a choice that the record does not list among its options."""
     if stated := stated_in(title):
         return stated
-    if title_tells:
+    if title_tells and not title.endswith(("?", "？")):
         return _claim(title)
     sentence = _claim(plain(first_sentence(outcome)))
     lead = _WE_WILL.match(sentence)
@@ -144,8 +144,8 @@ def details_of(
         if not withholding.holds(DETAILS, line, "written to explain why the others lost"):
             return details
         gists = [first_sentence(one.said) for one in candidates]
-        looks_back = re.search(r"(?i)\b(?:was|were|been)\b", " ".join(gists))
-        return gists if winner and all(gists) and not looks_back else [""] * len(candidates)
+        judged = pattern("<judging>").search(" ".join(gists))
+        return gists if winner and all(gists) and not judged else [""] * len(candidates)
     stands_out = len(candidates) > 1 and (winner in alone if winner else bool(alone))
     if stands_out and withholding.holds(DETAILS, line, "one option alone has them, or lacks them"):
         return [""] * len(candidates)

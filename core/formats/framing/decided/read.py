@@ -1,14 +1,17 @@
 """From someone else's record or RFC to a framing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice, takewhile
 
 from plenum.core.formats.framing.decided import choice, titles
-from plenum.core.formats.framing.decided.candidates import Candidate, gather, short_name
+from plenum.core.formats.framing.decided.candidates import Candidate, gather, keeps_things, short_name
+from plenum.core.formats.framing.decided.offered import offered_in
 from plenum.core.formats.framing.decided.sections import Sorted, assign_roles, sort_sections
 from plenum.core.formats.framing.decided.verdicts import YStatement, blocks, is_verdict, label_of, sift, y_statement
 from plenum.core.formats.framing.decided.withholding import FILING, OUTCOME, UNKNOWN, Withholding
-from plenum.core.formats.framing.decided.words import listed, words
+from plenum.core.formats.framing.decided.words import listed, pattern, words
 from plenum.core.formats.framing.draft import Draft
 from plenum.core.formats.framing.from_markdown import fill_from_sections, take_title
 from plenum.core.formats.framing.headings import heading_key, role_of
@@ -19,6 +22,7 @@ from plenum.core.formats.framing.outline import Line, Section, joined, marked_se
 from plenum.core.formats.framing.records import names_a_record
 
 _OPEN = re.compile(r"(?i)\W*(?:draft|proposed|open|pending|undecided|in (?:review|discussion|progress)|wip|tbd|$)")
+_FIELD = re.compile(r"[-*+] \*\*([^*:]{1,60})(?::\*\*|\*\* ?:) *(.*)")
 _STATUS = re.compile(r"(?im)^[\W\d]{0,8}status\b[\W]{0,40}(\w.*)")
 
 
@@ -27,7 +31,7 @@ def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bo
     if draft.file.endswith(".rst") or draft.text.startswith("PEP:"):
         # A comment in an indented block of code is no heading.
         lines = [line._replace(code=True) if re.match(" +#", line.text) else line for line in lines]
-    sections = marked_sections(lines)
+    sections = marked_sections(_fields_as_labels(lines))
     assign_roles(sections)
     if not proposal:
         sections = with_labels(sections)
@@ -47,8 +51,32 @@ def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bo
             section.body = [line._replace(text="") if line.number in statement.lines else line for line in section.body]
     elif statement:
         draft.add_prose([line for line in lines if line.number in statement.lines])
-    parts = sort_sections(sections, withholding, proposal)
+    gives_away = _teller(draft, proposal) if decided else lambda _: False
+    parts = sort_sections(sections, withholding, proposal, gives_away)
     return _Reader(draft, parts, withholding, statement, proposal, decided).framing()
+
+
+def _fields_as_labels(lines: list[Line]) -> list[Line]:
+    """A record written as one list, with `- **Context**: …` and `- **Decision**: …` for its sections."""
+    fields = {line: field for line in lines if not line.code and (field := _FIELD.match(line.text))}
+    if not {"context", "outcome"} <= {role_of(field[1]) for field in fields.values()}:
+        return lines
+    written: list[Line] = []
+    for line in lines:
+        if field := fields.get(line):
+            written += [line._replace(text=f"###### {field[1]}"), line._replace(text=field[2])]
+        else:
+            written.append(line)
+    return written
+
+
+def _teller(draft: Draft, proposal: bool) -> Callable[[str], bool]:
+    """Whether a piece of the context gives a verdict, pleads for one, or speaks of an RFC's proposal by its name."""
+    name = re.findall(r"[^\W_]+", titles.subject_of(draft.title.text)) if proposal and draft.title else []
+    named = re.compile(r"(?i)\b" + r"[\W_]{1,3}".join(name) + r"\b") if len(name) > 1 else None
+    return lambda text: bool(
+        is_verdict(text) or pattern("<pleading>").search(" ".join(text.split())) or (named and named.search(text))
+    )
 
 
 def _take_title(draft: Draft, sections: list[Section], proposal: bool) -> None:
@@ -68,7 +96,12 @@ def _take_title(draft: Draft, sections: list[Section], proposal: bool) -> None:
 
 def _is_decided(draft: Draft, sections: list[Section]) -> bool:
     """A record that is still a draft, with no answer in it, is its writer's own framing."""
-    answers = [section.text() for section in sections if section.role in ("outcome", "aftermath")]
+    answers = [
+        part.text()
+        for at, section in enumerate(sections)
+        if section.role in ("outcome", "aftermath")
+        for part in (section, *takewhile(partial(_is_under, section), islice(sections, at + 1, None)))
+    ]
     if any(text and not NOTHING.fullmatch(text) for text in answers) or re.search("(?i)chosen option", draft.text):
         return True
     if status := next(iter(_STATUS.findall(draft.text)), ""):
@@ -77,6 +110,10 @@ def _is_decided(draft: Draft, sections: list[Section]) -> bool:
     # Without a status, it takes a record's number and a section that may be the decision in words unknown here.
     unknown = any(section.heading and section.role is None and section.level <= 2 for section in sections)
     return bool(roles & {"status", "outcome"} and not answers) or (unknown and names_a_record(draft))
+
+
+def _is_under(head: Section, section: Section) -> bool:
+    return 1 < head.level < section.level and section.role is None
 
 
 class _Reader:
@@ -93,7 +130,8 @@ class _Reader:
         self._statement, self._proposal, self._decided = statement, proposal, decided
         self._title = draft.title or Line(1, "")
         self._subject = titles.subject_of(plain(self._title.text, draft.links))
-        self._candidates, self._put_back = gather(parts.about_options, withholding, draft.links)
+        about = parts.about_options or (offered_in(parts.kept) if decided and not proposal else [])
+        self._candidates, self._put_back = gather(about, withholding, draft.links)
         self._winner: Candidate | None = None
         self._sent: list[Line] = []
 
@@ -161,7 +199,9 @@ class _Reader:
         below_title = self._draft.text.split("\n", self._title.number)[-1]
         answer = named or joined(parts.outcome[:12]) or joined(parts.summary) or below_title
         tells = titles.title_tells(self._subject, candidates, self._winner, context, answer)
-        if candidates == [self._winner] and self._withholding.holds("the only option", candidates[0].line, OUTCOME):
+        alone = len(candidates) == 1 and candidates[0].listing == "options" and not named
+        unopposed = candidates == [self._winner] or (alone and not keeps_things(candidates[0]))
+        if unopposed and self._withholding.holds("the only option", candidates[0].line, OUTCOME):
             candidates.clear()
         if self._winner or not candidates:
             return tells, False
@@ -179,13 +219,16 @@ class _Reader:
     def _fill(self) -> Line | None:
         """Fills the draft from the sections that are kept. Returns the question in the context, if it asks one."""
 
+        gives_away = _teller(self._draft, self._proposal)
+
         def tells(sentence: str) -> bool:
             asks = sentence.rstrip("*_ \n").endswith(("?", "？"))
-            return self._leads(sentence) if asks else is_verdict(sentence)
+            return self._leads(sentence) if asks else gives_away(sentence)
 
         asked = None
         for section in self._parts.kept:
-            section.body = sift(section.body, self._withholding, tells=tells)
+            listing = section.role in ("criteria", "constraints", "stakeholders")
+            section.body = sift(section.body, self._withholding, tells=is_verdict if listing else tells)
             section.inline = section.inline and bool(section.body)
             self._sent += section.body
             if section.role == "context" or not section.heading:

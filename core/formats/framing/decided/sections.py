@@ -1,6 +1,7 @@
 """Sorts a record's sections into those known to come before a decision, and the rest."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from plenum.core.formats.framing.decided.withholding import FILING, OUTCOME, UNKNOWN, Withholding
@@ -73,8 +74,11 @@ def _compound_role(heading: str) -> str | None:
     return roles[0] if all(role in ("question", "context", "constraints", "criteria") for role in roles) else None
 
 
-def sort_sections(sections: list[Section], withholding: Withholding, proposal: bool) -> Sorted:
-    sorter = _Sorter(withholding, proposal)
+def sort_sections(
+    sections: list[Section], withholding: Withholding, proposal: bool, tells: Callable[[str], bool]
+) -> Sorted:
+    """`tells` says whether a paragraph gives the outcome away."""
+    sorter = _Sorter(withholding, proposal, tells)
     headed = any(0 < section.level < BOLD for section in sections)
     at = 0
     while at < len(sections) and _opens(sections[at], headed):
@@ -113,6 +117,11 @@ def as_lines(family: Family) -> list[Line]:
     return lines
 
 
+def as_prose(family: Family) -> list[str]:
+    """Its paragraphs, less any code."""
+    return "\n".join("" if line.code else line.text for line in as_lines(family)).split("\n\n")
+
+
 def tells_outcome(label: str) -> bool:
     if role_of(label) in ("outcome", "status", "aftermath"):
         return True
@@ -120,9 +129,9 @@ def tells_outcome(label: str) -> bool:
 
 
 class _Sorter:
-    def __init__(self, withholding: Withholding, proposal: bool) -> None:
+    def __init__(self, withholding: Withholding, proposal: bool, tells: Callable[[str], bool]) -> None:
         self.found = Sorted()
-        self._withholding, self._proposal = withholding, proposal
+        self._withholding, self._proposal, self._tells = withholding, proposal, tells
         self._seen: set[str | None] = set()
 
     def place(self, family: Family, within: str | None) -> None:
@@ -130,7 +139,8 @@ class _Sorter:
         section = family.head
         role = section.role or ("option" if OPTION_LABEL.match(section.heading) else None)
         if role is None and within in FIELDS and not tells_outcome(section.heading):
-            role = "part"
+            # One that comes to a verdict was written on the way to it.
+            role = None if within == "context" and any(map(self._tells, as_prose(family))) else "part"
         if not self._comes_before(role, within):
             self._withhold(family, within)
             return

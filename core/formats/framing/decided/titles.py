@@ -14,10 +14,11 @@ from plenum.core.formats.framing.outline import BULLET, Line, joined
 
 UNTITLED = "An open decision"
 _FILING = re.compile(
-    r"(?i)^[^\w\[`]*(?:\[?(?:[\w-]+-)?(?:\w?\w?dr|rfc|kep|pep|d)[-_ ]?#?\d[\d.-]*\]?(?: ?[.:：–—-])? ?"
-    r"|\d+ ?[.:–—-] |0\d+ "
+    r"(?i)^[^\w\[`\"“«„¿]*(?:\[?(?:[\w-]+-)?(?:\w?\w?dr|rfc|kep|pep|d)[-_ ]?#?\d[\d.-]*\]?(?: ?[.:：·•|–—-])? ?"
+    r"|\d+ ?[.:·–—-] |0\d+ |9(?:\.\d+)+\.? |(?:\w+ ){0,3}decision record #?\d+ ?[.:–—-] "
     r"|(?:(?:architectur\w+ )?decision record(?: \(adr\))?|adr|rfc|proposal|decision)(?::| [-–—]| for) )*"
 )
+_OPEN_QUESTION = re.compile(r"(?i)¿?(?:how|which|where|what|wie|welche\w?|wo|cómo|qué|cuál|dónde|comment|quel\w*) ")
 
 
 def subject_of(title: str) -> str:
@@ -42,6 +43,8 @@ def title_tells(
     )
     if not asks and (pattern(states).match(subject) or is_verdict(subject)):
         return True
+    if asks and _OPEN_QUESTION.match(subject) and not named_in(subject, candidates):
+        return False
     if len(named := named_in(subject, candidates)) > 1:
         return winner in named and not asks and not re.search(r"(?i)\b(?:or|vs|versus|and|oder|ou|o)\b", subject)
     if winner and len(words(subject) & words(f"{winner.name} {joined(winner.said[:1])}")) > 1:

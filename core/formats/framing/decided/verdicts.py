@@ -15,7 +15,7 @@ _LABEL = re.compile(
     r"[^\w*]{0,4}(?:(?:\*\*|__)(?P<bold>[^*]{1,80}?)(?:[:：.?](?:\*\*|__)|(?:\*\*|__) ?(?:[:：]|[-–—] |$))"
     r"|[*_]?(?P<bare>[^\W\d_][^:：.,`\[(]{0,40}?)[*_]? ?(?::[*_]?(?= |$)|：))"
 )
-_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][*_\"”)]{0,3}\s+(?=[^a-z])|[。！？]\s*")
+_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?][*_\"”)]{0,3}\s+(?=[^a-z])|[。！？]\s*")
 _TARGET = re.compile(r"\.\. _[^:]+:.*|\[[^\]]+\]: \S+.*")
 _Y_STATEMENT = re.compile(
     r"(?is)(?P<context>\b(?:in the context of|im kontext|dans le contexte|en el contexto|no contexto)\b.{1,900}?)"

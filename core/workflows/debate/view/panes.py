@@ -22,7 +22,7 @@ from plenum.core.workflows.debate.progress import fired_triggers
 from plenum.core.workflows.debate.state import State, is_hybrid
 
 LONGEST_BRIEF = 400
-FRAMING_TASKS = ("triggers", "frame", "positions")
+FRAMING_TASKS = ("frame", "positions")
 LISTS = {
     "assumptions": "Assumes",
     "agreement": "Agreed",
@@ -95,7 +95,7 @@ def _pane(state: State, seat: str, hidden: bool) -> Pane:
     last = state.last_turn.get(seat)
     absent = last.failures.get(seat) if last else None
     aside = seat not in state.voters
-    # The framing is not a position, and the room needs it in order to vote.
+    # The framing is not a position, and the room needs it in order to vote. Revisit triggers name the earlier choice.
     shown = [stage for stage in stages if not hidden or (seat == FACILITATOR and stage.task in FRAMING_TASKS)]
     said = ((stage, list(turn_lines(state, stage, seat))) for stage in shown)
     lines = [each for stage, turn in said if turn for each in (heading(stage.label.capitalize()), *turn)]

@@ -1,0 +1,106 @@
+"""Records that keep their options, or their verdict, where no heading says so. Valkey always wins."""
+
+import pytest
+
+from tests.core.formats.framing.test_withholding import (
+    CONTEXT,
+    DECISION,
+    PARTS,
+    RFC,
+    details,
+    names,
+    read,
+    record,
+    sent,
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        record(context=CONTEXT + "### Trials\n\nOUTCOME ran well.\n\n#### Memcached\n\nIt was not a good fit.\n\n"),
+        record(context=CONTEXT + "Our recommendation was OUTCOME.\n\n"),
+        record(context=CONTEXT + "I think that OUTCOME is the way.\n\n"),
+        record(context=CONTEXT + "OUTCOME would neatly solve this.\n\n"),
+        record(context=CONTEXT + "Se propone OUTCOME.\n\n"),
+        record(options=PARTS.format("We passed on it, OUTCOME.")),
+        record().replace("accepted", "draft").replace(DECISION, "## Proposal\n\n### Keys\n\nValkey, OUTCOME.\n"),
+    ],
+)
+def test_hindsight_and_pleading_are_withheld_and_can_be_put_back(text):
+    framing = read(text)
+    assert "OUTCOME" not in sent(framing)
+    assert "Sessions are lost at each deploy." in framing.context
+    assert names(framing) == ["Memcached", "Valkey"]
+    assert "OUTCOME" in sent(read(text, include=["all"]))
+
+
+def test_a_sub_section_of_facts_stays():
+    assert "900 a second" in read(record(context=CONTEXT + "### Load\n\n900 a second.\n\n")).context
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "We see these options:\n- **Valkey**: lasts\n- **Memcached**: small\n\nIt is urgent.\n\n",
+        "It is urgent. Hay dos opciones:\n\n1. Valkey\n\nlasts\n\n2. Memcached\n\nsmall\n\n",
+    ],
+)
+def test_options_are_found_in_the_context_and_a_title_that_names_one_goes(listed):
+    framing = read(record("Valkey for sessions", context=CONTEXT + listed, options=""))
+    assert (names(framing), details(framing)) == (["Memcached", "Valkey"], ["small", "lasts"])
+    assert framing.title == "Memcached or Valkey"
+    assert "It is urgent." in framing.context
+
+
+def test_a_list_of_settings_is_no_list_of_options():
+    framing = read(record(context=CONTEXT + "Its configuration options:\n- ttl\n- size\n\n", options=""))
+    assert (names(framing), "- ttl\n- size" in framing.context) == ([], True)
+
+
+def test_an_only_option_is_withheld_even_in_other_words_than_the_title():
+    framing = read(record("Use Valkey", options="## Options\n\n- Keys in a server of OUTCOME\n\n"))
+    assert names(framing) == []
+    assert "OUTCOME" not in sent(framing)
+
+
+def test_a_record_written_as_one_list_with_a_table_of_scores():
+    framing = read(
+        "=== ADR-3: Sessions Live Outside The Process\n\n* **Status**: Accepted\n* **Context**: They get lost.\n"
+        "* **Decision**: Run Valkey, OUTCOME.\n* **Alternatives considered**:\n\n"
+        "|===\n|Criterion |Valkey |Memcached\n\n|Total\n|OUTCOME\n|0\n|===\n\n* **Gains**:\n** OUTCOME\n",
+        "adr-3.adoc",
+    )
+    assert (framing.context, names(framing)) == ("They get lost.", ["Memcached", "Valkey"])
+    assert "OUTCOME" not in sent(framing)
+
+
+def test_an_arc42_chapter_gives_its_first_question_and_its_shortlist():
+    framing = read(
+        "## 9.1 Wo liegen Sitzungen?\n\n### Zur Fragestellung\n\nSie gehen verloren.\n\n"
+        "### Betrachtete Alternativen\n\nBefragt wurden:\n\n* Betrieb\n* Einkauf\n\nEs bleiben:\n\n"
+        "* Option 1: Valkey\n* Option 2: Memcached\n\n### Entscheidung\n\nBeide liegen nah. Valkey, OUTCOME.\n\n"
+        "## 9.2 Wer baut?\n\n### Entscheidung\n\nOUTCOME\n"
+    )
+    assert (framing.question, names(framing)) == ("Wo liegen Sitzungen?", ["Memcached", "Valkey"])
+    assert "Sie gehen verloren." in framing.context
+    assert "OUTCOME" not in sent(framing)
+
+
+def test_pros_and_cons_find_their_option_behind_the_name_of_its_group():
+    after = "## Pros and Cons of the Options\n\n### Store: Valkey\n\nLasts.\n\n### Store: Memcached\n\nSmall.\n"
+    assert details(read(record(after=after))) == ["Small.", "Lasts."]
+
+
+@pytest.mark.parametrize("title", ["ADR-0003 · Valkey cluster", "Shop Decision Record #11: Valkey cluster"])
+def test_no_part_of_a_records_number_marks_the_winner(title):
+    framing = read(record(title, options="## Other Tools\n\n- Memcached\n- Cookies\n\n"))
+    assert names(framing) == ["Cookies", "Memcached", "Valkey cluster"]
+
+
+def test_an_rfcs_motivation_does_not_name_its_proposal_and_no_alternative_is_judged():
+    text = RFC.partition("# Rationale")[0].replace("This RFC ends that,", "A `retry-keyword` is short,")
+    framing = read(f"- Feature Name: `retry_keyword`\n\n{text}# Alternatives\n\n## `try ... Again`\n\nTempting.\n")
+    assert names(framing) == ["Keep things as they are", "Retry keyword", "try ... Again"]
+    assert details(framing) == ["", "", ""]
+    assert framing.context == "Motivation\nLoops that retry are easy to get wrong."
