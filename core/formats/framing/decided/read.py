@@ -74,9 +74,12 @@ def _teller(draft: Draft, proposal: bool) -> Callable[[str], bool]:
     """Whether a piece of the context gives a verdict, pleads for one, or speaks of an RFC's proposal by its name."""
     name = re.findall(r"[^\W_]+", titles.subject_of(draft.title.text)) if proposal and draft.title else []
     named = re.compile(r"(?i)\b" + r"[\W_]{1,3}".join(name) + r"\b") if len(name) > 1 else None
-    return lambda text: bool(
-        is_verdict(text) or pattern("<pleading>").search(" ".join(text.split())) or (named and named.search(text))
-    )
+
+    def gives_away(text: str) -> bool:
+        text = pattern("<history>").sub("", " ".join(text.split()))
+        return bool(is_verdict(text) or pattern("<pleading>").search(text) or (named and named.search(text)))
+
+    return gives_away
 
 
 def _take_title(draft: Draft, sections: list[Section], proposal: bool) -> None:

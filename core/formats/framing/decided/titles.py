@@ -18,6 +18,7 @@ _FILING = re.compile(
     r"|\d+ ?[.:·–—-] |0\d+ |9(?:\.\d+)+\.? |(?:\w+ ){0,3}decision record #?\d+ ?[.:–—-] "
     r"|(?:(?:architectur\w+ )?decision record(?: \(adr\))?|adr|rfc|proposal|decision)(?::| [-–—]| for) )*"
 )
+_ANY_TOPIC = {"approach", "strategy", "choice", "selection", "decision"}
 _OPEN_QUESTION = re.compile(r"(?i)¿?(?:how|which|where|what|wie|welche\w?|wo|cómo|qué|cuál|dónde|comment|quel\w*) ")
 
 
@@ -51,7 +52,7 @@ def title_tells(
         return True
     # A word that the context has no need of, and the decision has, belongs to the answer.
     answer = own_words(winner, candidates) if winner else words(outcome)
-    return singles_out(subject, candidates, winner) or bool((words(subject) & answer) - words(context))
+    return singles_out(subject, candidates, winner) or bool((words(subject) & answer) - words(context) - _ANY_TOPIC)
 
 
 def neutral_subject(subject: str, answer: set[str]) -> str:

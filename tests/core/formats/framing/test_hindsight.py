@@ -35,6 +35,17 @@ def test_hindsight_and_pleading_are_withheld_and_can_be_put_back(text):
     assert "OUTCOME" in sent(read(text, include=["all"]))
 
 
+def test_an_earlier_decision_is_a_fact_and_the_present_one_is_not():
+    history = "For the first release, we chose cookies. They overflow."
+    context = f"{CONTEXT}{history} So we decided on OUTCOME.\n\n"
+    assert read(record(context=context)).context.endswith(history)
+
+
+def test_a_title_that_only_calls_its_subject_an_approach_stays():
+    text = record("Sessions approach", options="").replace("We will use Valkey.", "Our approach is Valkey.")
+    assert read(text).title == "Sessions approach"
+
+
 def test_a_sub_section_of_facts_stays():
     assert "900 a second" in read(record(context=CONTEXT + "### Load\n\n900 a second.\n\n")).context
 

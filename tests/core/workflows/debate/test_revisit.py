@@ -1,9 +1,12 @@
 """Earlier records as framings, and revisiting them."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from plenum.core.session.session import Session
+from plenum.core.settings.load import load_settings
 from tests.support.table import asked, step_of
 
 RECORD = """\
@@ -68,3 +71,15 @@ def test_no_request_names_the_file_or_the_title_of_the_winner_and_a_part_can_be_
     assert claude.calls
     assert all("Nine jobs a day." in call.text and "everywhere" not in call.text for call in claude.calls)
     assert "everywhere" not in plenum("export", "--pre-read").out
+
+
+def test_a_room_that_votes_blind_is_not_shown_the_triggers(plenum, claude):
+    Path("0007-queue.md").write_text(RECORD)
+    run = plenum("revisit", "0007-queue.md", "--fact", "The bill doubled", "--meeting", "--steps", 2, "--json").json[
+        "run"
+    ]
+    session = Session(load_settings())
+    with closing(session.store):
+        assert "$900" not in repr(session.read(run).view("room").board())
+        plenum("say", run, "/reveal")
+        assert "$900" in repr(session.read(run).view("room").board())
