@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from plenum.core.text.markers import MARGIN, MARKER, cleaned, place_of
-from plenum.core.text.wording import ALIKE, MARKUP, Wording
+from plenum.core.text.wording import ALIKE, CURRENCY, MARKUP, Wording
 
 _BREAK = "\u02ad"
 """Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
@@ -23,8 +23,8 @@ _AFTER_CELL = r"(?<=\| )|(?<=\n)|(?<=\n- )"
 _COPIED = re.compile(
     rf"\[(?:(?:page|slide|row) \d+|sheet [^]]*|margin|speaker notes)\]|{_NOTE_MARK}|(?m:^#{{1,6}} )|[{_BULLETS}]"
 )
-_AMOUNT = r"[\d$€£¥]"
-_CUTS_START = re.compile(rf"(?<=[\s|][-−(]){_AMOUNT}|(?<=[-−(][$€£¥])\d")
+_AMOUNT = rf"(?:\.?\d|{CURRENCY})"
+_CUTS_START = re.compile(rf"(?<=[\s|]\(){_AMOUNT}|(?<=\({CURRENCY})\d")
 _CUTS_END = re.compile(rf"(?<=\d)[%^]|{_BREAK}")
 
 
@@ -117,10 +117,11 @@ def _token(found: re.Match[str], first: bool, last: bool, csv: bool) -> str:
         return re.escape(token).replace(",", r"(?:,| (?:\| )+)" if csv else ",") + r"(?![.,]?\d)"
     if re.match(_ALPHA, token):
         letters = [f"(?i:{token[0]})" if first else token[0], *token[1:]]
-        return f"{_BREAK}?".join(letters) + (r"\b" if not last and re.match(rf"[ |]+{_ALPHA}", after) else "")
+        return f"{_BREAK}?".join(letters) + (r"(?![^\W_])" if not last and re.match(rf"[ |]+{_ALPHA}", after) else "")
     dash = f"[{re.escape(ALIKE[1])}]"
     if token in ALIKE[1] and re.match(_AMOUNT, after):
-        return dash
+        # A cell that holds only a dash is no sign of the next cell.
+        return rf"{dash}(?! ?\|)"
     if token in ALIKE[1]:
         # A dash that stands alone is no minus sign.
         own = rf"(?:(?<!\s){dash}|{dash}(?!{_AMOUNT}))-?|{_BREAK}"

@@ -70,14 +70,14 @@ class _Searchable:
         first, last, place, words = found
         return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last, place=place, words=words)
 
-    def find(self, wanted: str, near: int, literal: bool) -> Quoted | None:
+    def find(self, quote: str, near: int, literal: bool) -> Quoted | None:
         """The place that starts nearest to the line `near`."""
-        text, ends = self.squeezed
+        (text, ends), wanted = self.squeezed, "".join(quote.split())
         at = ends[min(near, len(ends)) - 2] if min(near, len(ends)) > 1 else 0
         starts = (text.find(wanted, at), text.rfind(wanted, 0, at + len(wanted) - 1))
         places = [(bisect_right(ends, s) + 1, bisect_right(ends, s + len(wanted) - 1) + 1) for s in starts if s >= 0]
         for first, last in sorted(places, key=lambda place: abs(place[0] - near)):
-            if literal or stands_whole(wanted, "\n".join(self._lines[first - 1 : last])):
+            if literal or stands_whole(quote, "\n".join(self._lines[first - 1 : last])):
                 return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last)
         return None
 
@@ -112,7 +112,7 @@ class QuoteIndex:
             if searchable.source.kind:
                 place = searchable.find_in_document(quote or "")
             else:
-                place = searchable.find("".join(words), near or 1, literal)
+                place = searchable.find(" ".join(words), near or 1, literal)
             if place:
                 return place
         plain = (each for each in self._sources if not (literal or each.source.kind))

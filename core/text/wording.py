@@ -20,16 +20,29 @@ _LETTER = r"(?:(?=[\0-\u2e7f\U00010000-\U0010ffff])[^\W_])"
 """Of a script that puts spaces between its words. Ruling out the others by their range is slow to compile."""
 _GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|none|nor|neither|nothing|cannot|without|unless|except|hardly)\b|n['’]t\b")
-_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d|(?<= [-−.])\d")
-_ENDS_TOO_SOON = re.compile(r"(?<=\d)(?:[.,]?\d|[kKMGB]\b)|(?<=\w)(?:not|n['’]t|less)\b|(?<=n)['’]t")
+CURRENCY = "[$£¥฿₠-₿]"
+_MINUS = "[-‐‑‒–−]"
+_GROUP = r"['’\xa0\u2009\u202f]"
+"""Between thousands. A plain space may as well stand between two numbers."""
+_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d|(?<=\d)\.\d|(?<=\d{_GROUP})\d{{3}}(?!\d)")
+_SIGNED = re.compile(
+    rf"(?<![^\W\d])(?<![-)\]])(?:{_MINUS}(?:{CURRENCY} ?|[A-Z]{{3}} ?)?\.?|(?<!\.)\.)\d"
+    rf"|(?i:\b(?:non|un|anti)){_MINUS}\s*\w"
+)
+"""A sign, a decimal point or a prefix, up to the first character of what it changes."""
+_ENDS_TOO_SOON = re.compile(
+    rf"(?<=\d)(?:[.,]?\d|[kKMGB]\b|{_GROUP}\d{{3}}(?!\d)|{_MINUS}(?![^\d\s]))|(?<=\w)(?:not|n['’]t|less)\b|(?<=n)['’]t"
+)
 """What follows changes the sense, so no limit excuses the cut."""
 _ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}")
+_WORD = re.compile(rf"{_LETTER}+")
+_OPENING = re.compile(rf"^(?:[ ,;:{ALIKE[0]}]|\.(?!\d))+")
 
 
 class Wording:
     def __init__(self, quote: str, gaps: bool = True) -> None:
         typed = _GAP.split(quote) if gaps else [quote]
-        pieces = (re.sub(MARKUP, "", piece).strip(" .,;:" + ALIKE[0]) for piece in typed)
+        pieces = (_OPENING.sub("", re.sub(MARKUP, "", piece)).rstrip(" .,;:" + ALIKE[0]) for piece in typed)
         self._pieces = [piece for piece in pieces if piece] if len(quote) <= _LONGEST_QUOTE else []
         self._longest = max(re.findall(r"[^\W_]+", " ".join(self._pieces)), key=len, default="")[1:]
 
@@ -70,27 +83,31 @@ class Wording:
 wording = lru_cache(64)(Wording)
 
 
-def stands_whole(squeezed: str, text: str) -> bool:
-    """Whether these characters, white space aside, are in the text without cutting a word or a number."""
+def stands_whole(quote: str, text: str) -> bool:
+    """Whether the quote, white space aside, is in the text without cutting, joining or splitting a word or a number."""
+    squeezed, words = "".join(quote.split()), _WORD.findall(quote)
     places = [at for at, character in enumerate(text) if not character.isspace()]
     bare, at = "".join(text.split()), -1
     while (at := bare.find(squeezed, at + 1)) >= 0:
-        if _is_whole(text, places[at], places[at + len(squeezed) - 1] + 1):
+        start, end = places[at], places[at + len(squeezed) - 1] + 1
+        if _is_whole(text, start, end) and _WORD.findall(text, start, end) == words:
             return True
     return False
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
     cut = end - start < _CUT_BY_A_LIMIT and _ENDS_INSIDE.match(text, end)
-    return not (cut or _STARTS_INSIDE.match(text, start) or _ENDS_TOO_SOON.match(text, end))
+    signs = (_SIGNED.match(text, at) for at in range(max(start - 8, 0), start))
+    unsigned = any(sign and sign.end() > start for sign in signs)
+    return not (cut or unsigned or _STARTS_INSIDE.match(text, start) or _ENDS_TOO_SOON.match(text, end))
 
 
 def _pattern(piece: str) -> str:
     parts: list[str] = []
-    for token in re.findall(r"[^\W_]+|\S", piece.replace("--", "-")):
+    for token, spaced in re.findall(rf"([^\W_]+|\S)(?=((?<={_LETTER}) {_LETTER})?)", piece.replace("--", "-")):
         alike = next(
             (f"[{re.escape(group)}]-?" if "-" in group else f"[{group}]" for group in ALIKE if token in group), None
         )
         first = re.escape(token[0]) if parts else f"(?i:{re.escape(token[0])})"
-        parts.append(alike or first + re.escape(token[1:]))
+        parts.append(alike or first + re.escape(token[1:]) + r"(?![^\W_])" * bool(spaced))
     return _BETWEEN.join(parts)
