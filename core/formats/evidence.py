@@ -154,7 +154,6 @@ class _Loader:
             sources.append(source)
             if not any(lies_in(file.path, home) for home in homes):
                 outside.append(_printable(os.path.realpath(file.path)))
-        notices += reading_notes(sources)
         if outside:
             notices.append(f"Evidence from outside the project goes to the models: {', '.join(outside)}.")
         for reason, names in self._skipped.items():
@@ -162,7 +161,7 @@ class _Loader:
             notices.append(f"Skipped {', '.join(islice(names, 8))}{more}: {reason}.")
         if files and not sources and any(file.kind for file in files):
             raise BadInput(" ".join(["None of the evidence can be read.", *notices]))
-        return Evidence(sources=sources, notices=notices)
+        return Evidence(sources=sources, notices=[*notices, *reading_notes(sources)])
 
     def close(self) -> None:
         if self._reader:

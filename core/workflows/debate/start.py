@@ -10,7 +10,7 @@ from pathlib import Path
 from plenum.core.engine.commands import known_seat
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, suggestion
-from plenum.core.formats.evidence import Evidence, load_evidence
+from plenum.core.formats.evidence import Evidence, load_evidence, reading_notes
 from plenum.core.formats.framing.headings import role_of
 from plenum.core.formats.framing.model import NO_SUBJECT, Framing
 from plenum.core.formats.framing.perspectives import AUTO, STOCK, perspective_names
@@ -131,7 +131,9 @@ def _with_dossiers(
             paths.setdefault(known_seat(seat, seats), []).append(path)
     loaded = {seat: load_evidence(own) for seat, own in paths.items()}
     notices += [notice for each in loaded.values() for notice in each.notices]
-    shared = Evidence(sources=shared.sources, notices=shared.notices + notices)
+    # The room shows only the first few lines, and a file that was skipped matters more than how another was read.
+    notes = {note for each in (shared, *loaded.values()) for note in reading_notes(each.sources)}
+    shared = Evidence(sources=shared.sources, notices=sorted(shared.notices + notices, key=notes.__contains__))
     left = without_dossiers(shared, [source for each in loaded.values() for source in each.sources])
     return {seat: tuple(each.sources) for seat, each in loaded.items()}, left
 

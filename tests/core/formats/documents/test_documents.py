@@ -146,7 +146,7 @@ def test_a_saved_page_is_its_visible_text_and_a_template_stays_source():
     assert QuoteIndex(evidence.sources).find("A queue holds 120,000 messages").place == 'under "Limits"'
     assert found["d/one.mhtml"].text == "Café prices" and not found["d/base.html"].kind and len(found) == 3
     assert "Skipped d/Quotas_files: the scripts, styles and pictures of a saved page." in evidence.notices
-    assert "web page, 11 words. Left out: 1 menu, 1 picture, 1 hidden passage." in evidence.notices[0]
+    assert "web page, 11 words. Left out: 1 menu, 1 picture, 1 hidden passage." in evidence.notices[1]
 
 
 def test_each_file_that_cannot_be_read_is_skipped_with_its_cause_and_fix(capfd):
@@ -181,7 +181,7 @@ def test_a_pdf_stream_that_explodes_is_stopped_and_the_next_file_is_read():
     pdf("d/good.pdf", page("Readable text"))
     evidence = load_evidence(["d"])
     assert [source.name for source in evidence.sources] == ["d/good.pdf"]
-    assert "d/bomb.pdf: this file unpacks to more than the limit" in evidence.notices[-1]
+    assert "d/bomb.pdf: this file unpacks to more than the limit" in evidence.notices[0]
 
 
 def test_a_documents_text_counts_toward_the_limit():

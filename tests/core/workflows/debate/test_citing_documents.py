@@ -29,3 +29,16 @@ async def test_a_documents_place_is_cited_everywhere_even_when_another_seat_repe
         assert "terms.pdf, page 2" in shown and "costs.xlsx, sheet Costs, row 7" in shown
     Path("out.jsonl").write_text(journal := as_jsonl(run))
     assert read_jsonl(Path("out.jsonl"), run_of).summary()["claims"] == found["claims"] and "penalty" not in journal
+
+
+def test_a_skipped_file_is_named_before_the_notes_on_those_that_were_read():
+    Path("own").mkdir()
+    pdf("terms.pdf", page("The discount ends in March."))
+    pdf("own/audit.pdf", page("Two findings are open."))
+    Path("own/cut.pdf").write_bytes(b"%PDF-1.7")
+    _, engine = seated(script(), evidence=["terms.pdf", "security=own"])
+    assert [notice.partition(":")[0] for notice in engine.notices] == [
+        "Skipped own/cut.pdf",
+        "terms.pdf",
+        "own/audit.pdf",
+    ]
