@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from plenum.core.formats.framing.decided.mentioned import is_sentence, mentioned
 from plenum.core.formats.framing.decided.sections import OPTION_LABEL, Family, as_lines, families
 from plenum.core.formats.framing.decided.verdicts import blocks, is_verdict, sentences
 from plenum.core.formats.framing.decided.withholding import OUTCOME, UNKNOWN, Withholding
@@ -120,13 +121,16 @@ def _entries(family: Family) -> tuple[list[Item], list[Item], list[Line]]:
     if parts and (tabled or not marked or head.role != "options"):
         return [], parts, head.body + rest
     items, prose = read_items(body, "options")
-    if not marked and (len(items) == 1 or any(len(it.text.split()) > 10 or it.text.endswith(".") for it in items)):
+    wordy = any(len(it.text.split()) > 10 or it.text.endswith(".") for it in items) or is_sentence(joined(body))
+    if not marked and (len(items) == 1 or wordy):
         items = _suggested(body)
         prose = [] if items else body
     elif argued:
         offered = [it for it in items if any(p.match(it.text) for p in (_SUGGESTS, _STATUS_QUO, re.compile(r"\*\*")))]
         prose += [Line(it.line, it.text) for it in items if it not in offered]
         items = offered or _suggested(prose)
+    if not (items or parts or marked or argued) and head.role in ("alternatives", "rejected"):
+        items = mentioned(body)
     for item in items if tabled else ():
         # A cell is one labelled part, however long its column's name.
         item.below = [

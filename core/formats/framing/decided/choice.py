@@ -94,6 +94,19 @@ def stated_in(title: str) -> str:
     return stated[1] if stated else ""
 
 
+def set_against(title: str) -> list[str]:
+    """The X and Y of "X instead of Y"."""
+    sides = re.split(r"(?i),? (?:instead of|rather than|anstelle von|statt|au lieu de|en (?:lugar|vez) de) ", title)
+    if len(sides) != 2 or title.endswith(("?", "？")):
+        return []
+    chosen = pattern("^<deciding verb> ").sub("", sides[0])
+    # What both are for would otherwise describe the loser alone, and an article would set it apart.
+    other = re.sub(r"(?i)^(?:an?|the) | for .*", "", sides[1])
+    names = [re.sub(r"(?i)^(?:an?|the) ", "", chosen), other]
+    distinct = all(names) and names[0].casefold() != other.casefold()
+    return [name[0].upper() + name[1:] if name.split()[0].islower() else name for name in names] if distinct else []
+
+
 def unlisted_choice(outcome: list[Line], title: str, title_tells: bool) -> str:
     """A name for a choice that the record does not list among its options."""
     if stated := stated_in(title):

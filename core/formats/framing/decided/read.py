@@ -196,6 +196,10 @@ class _Reader:
         if statement and not candidates:
             names = dict.fromkeys(short_name(plain(name)) for name in statement.neglected)
             candidates += [Candidate(name, statement.lines[0], listing="rejected") for name in names]
+        if not candidates and not statement and (sides := choice.set_against(self._subject)):
+            candidates += [Candidate(name, self._title.number) for name in sides]
+            self._winner = candidates[0]
+            return True, True
         named = choice.named_choice(parts.outcome, self._draft.links) or (plain(statement.chosen) if statement else "")
         self._winner = choice.winner_among(candidates, named, parts.outcome, self._subject)
         context = "\n".join([*(section.text() for section in parts.kept), statement.context if statement else ""])

@@ -138,7 +138,8 @@ class _Sorter:
         """`within` is the role of the section above: `unknown` for one that has none, and None at the top."""
         section = family.head
         role = section.role or ("option" if OPTION_LABEL.match(section.heading) else None)
-        if role is None and within in FIELDS and not tells_outcome(section.heading):
+        appendix = heading_key(section.heading) in listed("appendix headings")
+        if role is None and within in FIELDS and not appendix and not tells_outcome(section.heading):
             # One that comes to a verdict was written on the way to it.
             role = None if within == "context" and any(map(self._tells, as_prose(family))) else "part"
         if not self._comes_before(role, within):

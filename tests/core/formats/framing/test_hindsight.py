@@ -115,3 +115,44 @@ def test_an_rfcs_motivation_does_not_name_its_proposal_and_no_alternative_is_jud
     assert names(framing) == ["Keep things as they are", "Retry keyword", "try ... Again"]
     assert details(framing) == ["", "", ""]
     assert framing.context == "Motivation\nLoops that retry are easy to get wrong."
+
+
+@pytest.mark.parametrize("title", ["Expose sessions through Valkey", "Extract sessions into Valkey"])
+def test_a_title_that_gives_an_order_is_withheld(title):
+    context = "## Context\n\nWe expose sessions through cookies, and extract them into logs. Valkey runs here.\n\n"
+    assert title not in sent(read(record(title, context=context, options="")))
+
+
+@pytest.mark.parametrize("more", ["### Glossary\n\n- OUTCOME: a store\n\n", "OUTCOME needs this new feature.\n\n"])
+def test_the_context_does_not_explain_the_answer(more):
+    text = record(context=CONTEXT + more)
+    assert "OUTCOME" not in sent(read(text))
+    assert "OUTCOME" in read(text, include=["all"]).context
+
+
+@pytest.mark.parametrize(
+    ("prose", "losers"),
+    [
+        ("Memcached and sticky sessions.", ["Memcached", "Sticky sessions"]),
+        ("We also considered Memcached, but OUTCOME.", ["Memcached"]),
+        ("An alternative to Valkey might have been Memcached yet OUTCOME.", ["Memcached"]),
+        (
+            "Memcached is not an option, OUTCOME.\n\nA file means OUTCOME and was not an option.",
+            ["A file", "Memcached"],
+        ),
+        ("None, OUTCOME.", []),
+        ("Memcached is small and OUTCOME.", []),
+        ("That is not an option, given OUTCOME.", []),
+    ],
+)
+def test_alternatives_in_prose_give_their_names_and_no_more(prose, losers):
+    framing = read(record("Use Valkey", options=f"## Alternatives\n\n{prose}\n\n"))
+    assert names(framing) == ([*losers, "Valkey"] if losers else [])
+    assert "OUTCOME" not in sent(framing)
+
+
+@pytest.mark.parametrize("title", ["Use Valkey instead of a database for sessions", "Valkey rather than the database"])
+def test_a_title_that_sets_two_things_against_each_other_gives_the_options(title):
+    framing = read(record(title, options=""))
+    assert (framing.title, names(framing)) == ("Database or Valkey", ["Database", "Valkey"])
+    assert title not in sent(framing)

@@ -148,3 +148,12 @@ def test_no_word_is_ever_dropped(shapes):
         fields = framing.model_dump_json(exclude={"text"}).lower()
         # A table's header names its columns, and is not content.
         assert "|-|-|" in shapes or [word for word in words if word.lower() not in fields] == []
+
+
+def test_check_names_the_cause_when_the_evidence_is_a_damaged_pdf(plenum):
+    Path("load.pdf").write_bytes(b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog /Pages 2 0")
+    Path("queue.md").write_text("# Kafka or SQS?\n\n## Evidence\n- load.pdf\n")
+    result = plenum("check", "queue.md")
+    assert result.code == 2
+    assert "load.pdf" in result.err
+    assert "damaged or cut short. Download it again" in result.err
