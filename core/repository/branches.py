@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun
@@ -125,7 +126,7 @@ class Repository:
         arguments, text = ("-p", parent, f"{tree}^{{tree}}"), f"{printable(message).strip()}\n".encode()
         who = self._identity | {"GIT_AUTHOR_DATE": at, "GIT_COMMITTER_DATE": at}
         plain = self.git("commit-tree", "--no-gpg-sign", *arguments, stdin=text, env=who)
-        if not wants_signatures(checkout := self._checkout):
+        if self._unsigned or not wants_signatures(checkout := self._checkout):
             return plain
         # No two signatures are alike, so a commit that reached its branch before the crash has to be found there.
         for row in self.git("for-each-ref", "--format=%(objectname) %(parent)", "refs/heads/plenum/").splitlines():
@@ -137,6 +138,11 @@ class Repository:
         """Raises `CannotRun` if commits are to be signed and cannot be."""
         if wants_signatures(checkout := self._checkout):
             signed_commit(checkout, (f"{self.origin.commit}^{{tree}}",), b"A trial of signing\n", self._identity)
+
+    @cached_property
+    def _unsigned(self) -> bool:
+        """Only a no is remembered, so that turning signing off mends a run that it has halted."""
+        return not wants_signatures(self._checkout)
 
     @property
     def _checkout(self) -> Git:

@@ -4,7 +4,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from plenum.core.repository.checkout import Checkout
@@ -42,13 +42,17 @@ def view_for(
     spelled = {*tools.paths, *readable, Path("/etc/resolv.conf"), *(_git_folders(checkout.git_dir) if checkout else ())}
     writes = {real(folder) for folder in (worktree, *writable)}
     shown: set[Path] = set()
-    for path in sorted({real(path) for path in spelled if os.path.exists(path)} - hidden):
+    steps = set(map(str, (home, worktree, *writable, *spelled)))
+    followed = dict(_links_among(steps))
+    # Most paths go through no link, and resolving each of them again would take most of this function's time.
+    resolved = (real(path) if _through(str(path), followed) else path for path in spelled if os.path.exists(path))
+    for path in sorted(set(resolved) - hidden):
         if _is_hidden(path, hidden, shown | writes):
             shown.add(path)
     links = {
         link: target
-        for path in (*spelled, home, worktree, *writable)
-        for link, target in _links_to(path)
+        for found in followed.values()
+        for link, target in found
         if _is_hidden(link, hidden, shown | writes)
     }
     taken = {*hidden, *shown, *writes, *links}
@@ -70,6 +74,24 @@ def _is_hidden(path: Path, hidden: set[Path], shown: set[Path]) -> bool:
 def _git_folders(git_dir: Path) -> list[Path]:
     borrowed = text_of(git_dir / "objects/info/alternates").splitlines()
     return [git_dir, *(git_dir / "objects" / line for line in borrowed if line and not line.startswith("#"))]
+
+
+def _above(path: str) -> Iterator[str]:
+    """The path and each folder above it."""
+    while len(path) > 1:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def _links_among(paths: set[str]) -> Iterator[tuple[str, list[tuple[Path, Path]]]]:
+    """Each link that is one of these paths or above one, with all that is followed from it."""
+    for step in sorted({step for path in paths for step in _above(path)}):
+        if os.path.islink(step):
+            yield step, list(_links_to(Path(step)))
+
+
+def _through(path: str, links: Container[str]) -> bool:
+    return ".." in path or not path.startswith("/") or any(step in links for step in _above(path))
 
 
 def _links_to(path: Path, depth: int = 0) -> Iterator[tuple[Path, Path]]:
