@@ -42,5 +42,6 @@ def test_a_withheld_part_of_a_record_is_put_back(claude):
     )
     with pytest.raises(BadInput, match="Did you mean"):
         run_debate("0007-store.md", include=["Lod"])
-    run_debate("0007-store.md", include=["Load"], perspectives=["cost", "UX"], steps=1)
+    with pytest.warns(UserWarning, match="Withheld from the seats: title, Decision"):
+        run_debate("0007-store.md", include=["Load"], perspectives=["cost", "UX"], steps=1)
     assert claude.calls and all("900 a second" in call.text for call in claude.calls)

@@ -77,7 +77,7 @@ async def test_a_server_that_lacks_everything_still_votes_and_calls_tools_and_is
     server.answer = bare
     async with seated(server) as model:
         vote = await model.reply(asking(reply_schema=BALLOT), ignore)
-        assert json.dumps(BALLOT) in server.bodies[-1]["messages"][-1]["content"]
+        assert json.dumps(BALLOT, separators=(",", ":")) in server.bodies[-1]["messages"][-1]["content"]
         assert (vote.text, vote.usage.output_tokens > 0) == (VOTE, True)
         assert (await model.reply(asking(tools=(READ_FILE,)), ignore)).calls[0].input == {"path": "a"}
         server.bodies.clear()
