@@ -129,8 +129,9 @@ class Engine:
     def advance(self) -> None:
         """One step. During a step this does nothing, so that a second press cannot skip a round."""
         if not self.step:
-            with self._halting():
-                self.refresh() if self.halt else None
+            if self.halt:
+                with self._halting():
+                    self.refresh()
             self._asked = True
             self._rouse()
 

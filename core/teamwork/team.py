@@ -71,9 +71,10 @@ class Team:
 
     def rebrief(self) -> None:
         """The briefing has changed since the first tasks were claimed."""
+        common = self._conversations.common()
         for teammate in self.teammates.values():
             if teammate.conversation:
-                teammate.conversation.rebrief(self._conversations.common())
+                teammate.conversation.rebrief(common)
 
     def add(self, *tasks: Task) -> None:
         """What a task comes after must be among these or added earlier. Whatever is free starts at once."""

@@ -112,13 +112,10 @@ class Refuse(Act[State], usage="/refuse [SEAT] WHY", help="Refuse a command or a
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
         call, why = _addressed(state.asks, cls.tag, text)
-        what = (
-            one_line(call.input["command"])
-            if call.tool is RUN
-            else "its plan"
-            if call.tool is PROPOSE_PLAN
-            else "an answer"
-        )
+        if call.tool is RUN:
+            what = one_line(call.input["command"])
+        else:
+            what = "its plan" if call.tool is PROPOSE_PLAN else "an answer"
         return cls(call=call.key, why=why), f"refused {call.seat} {what}"
 
     def apply(self, state: State) -> None:

@@ -27,8 +27,7 @@ def add_request(state: State, seat: str, text: str, reopens: Change | None = Non
     task = Task(id=id, title=title.strip("…") or "Do as asked").model_copy(update={"owner": seat, **kept})
     change = state.added[id] = Change(task, asked=text, reopens=reopens, approved=bool(reopens and reopens.approved))
     change.fix = reopens.fix if reopens else None
-    if state.setup.always_approve and not change.approved:
-        change.risk = f"Every task of a {state.setup.template} team needs approval"
+    change.risk = None if change.approved else state.setup.standing_risk
     state.when_open(lambda: _begin(state, seat, change))
     return id
 

@@ -37,11 +37,6 @@ def release(state: State, call: Call) -> None:
     call.release(ownership=state.ownership(), task=change_of(state, call).task.id)
 
 
-def in_sandbox(state: State) -> bool:
-    """Whether a teammate's own commands run without asking."""
-    return state.project_trusted and not state.setup.no_sandbox
-
-
 def wants_network(state: State, call: Call) -> bool:
     """With no sandbox every command has it, and the project's setup always does."""
     asked = call.input["network"] and call.input["command"] != state.setup.commands.setup
@@ -105,7 +100,7 @@ def _rule_on_command(state: State, call: Call) -> bool:
         release(state, call)
     elif word := shared_git(command):
         call.answer(f'"git {word}" reaches beyond your worktree, so it is never run. Plenum commits for you.', True)
-    elif (command, network) in state.always or (not network and (in_sandbox(state) or allows(setup.allow, command))):
+    elif (command, network) in state.always or (not network and (state.runs_unasked or allows(setup.allow, command))):
         release(state, call)
     elif setup.auto and network:
         call.answer("Refused: nobody is here to let it use the network. Only the project's setup has that.", True)

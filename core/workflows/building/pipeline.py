@@ -6,6 +6,7 @@ from plenum.core.formats.plan import Task
 from plenum.core.repository.branches import Diff
 from plenum.core.repository.workspace import Place
 from plenum.core.teamwork.model import ENDED
+from plenum.core.workflows.building.added import writers
 from plenum.core.workflows.building.checks import check_criteria
 from plenum.core.workflows.building.drafting import draft, refused_at_creation, seat_lead
 from plenum.core.workflows.building.landing import note_moved
@@ -68,8 +69,8 @@ def _close(state: State) -> Procedure[None]:
 def _prepare(state: State) -> Procedure[None]:
     assert state.plan
     state.phase = "prepare"
-    writers = [seat for seat in state.team.teammates if seat in state.plan.owners]
-    yield chore("prepare", state.voice, "making the worktrees", branches=list(state.branches), worktrees=writers)
+    owners = writers(state)
+    yield chore("prepare", state.voice, "making the worktrees", branches=list(state.branches), worktrees=owners)
     if state.setup.plan or state.setup.beads:
         for id, why in (yield from refused_at_creation(state, state.plan)).items():
             state.team.fail(id, f"It was refused at its creation. {why}")

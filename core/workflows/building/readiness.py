@@ -11,7 +11,7 @@ CHORES = ("trust", "baseline")
 def try_commands(state: State) -> Procedure[None]:
     state.ready = False
     yield lambda: state.trusted
-    while state.setup.has_commands:
+    while state.setup.given_commands:
         # In a worktree that is needed anyway, since setting one up can take minutes.
         first = next(iter(state.team.teammates))
         found = yield chore("baseline", state.voice, "trying the project's commands", worktree=first)

@@ -71,8 +71,8 @@ def _number(task: Task) -> list[int | str]:
 def _change(state: State, task: Task) -> Change:
     if order := state.setup.fix:
         return Change(task, fix=next(fix for fix in order.fixes if fix.id == task.id))
-    if state.setup.always_approve:
-        return Change(task, risk=f"Every task of a {state.setup.template} team needs approval")
+    if risk := state.setup.standing_risk:
+        return Change(task, risk=risk)
     area = sensitive_area(f"{task.title}\n{task.description}", task.files)
     # At the gate the person approved this very task, with its owner and its files.
     seen = bool(area and state.setup.gate and task.files)

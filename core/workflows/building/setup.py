@@ -59,11 +59,16 @@ class Setup(Workspace):
     fix: FixOrder | None = None
 
     @property
-    def has_commands(self) -> bool:
+    def given_commands(self) -> tuple[str, ...]:
+        """Those of the config and of the person's plan."""
         configured = Settings(commands=self.commands, gates=self.gates).shell_commands()
-        return bool(configured or (self.plan and self.plan.commands()))
+        return (*configured, *(self.plan.commands() if self.plan else ()))
+
+    @property
+    def standing_risk(self) -> str | None:
+        """Why every task needs its owner's plan approved, if it does."""
+        return f"Every task of a {self.template} team needs approval" if self.always_approve else None
 
     def names(self, command: str) -> bool:
         """Whether the config or the person's plan holds this command. Any other was written by a model."""
-        configured = Settings(commands=self.commands, gates=self.gates).shell_commands()
-        return command in (*configured, *self.typed_checks, *(self.plan.commands() if self.plan else ()))
+        return command in (*self.given_commands, *self.typed_checks)

@@ -143,6 +143,11 @@ class State:
         return self._written_in() >= 3
 
     @property
+    def runs_unasked(self) -> bool:
+        """Whether a teammate's own commands run without asking: the project is trusted, and there is a sandbox."""
+        return self.project_trusted and not self.setup.no_sandbox
+
+    @property
     def voice(self) -> str:
         """The pane in which the run's own chores show."""
         return LEAD if LEAD in self.team.teammates else next(iter(self.team.teammates))
@@ -151,7 +156,10 @@ class State:
         return branch.tests.verdict(self.baseline) if branch.tests else "none ran"
 
     def when_open(self, action: Callable[[], None]) -> None:
-        self.later.append(action) if self.closed else action()
+        if self.closed:
+            self.later.append(action)
+        else:
+            action()
 
     def reopen(self) -> None:
         """Once the finish is over, the run goes through its work and its finish again."""
@@ -168,9 +176,8 @@ class State:
         self.setup = self.setup.model_copy(update=fields)
 
     def briefing(self) -> str:
-        free = self.project_trusted and not self.setup.no_sandbox
         values = {"setup": self.setup, "plan": self.plan, "answers": self.answers, "baseline": self.baseline}
-        return PROMPTS.render("briefing", free=free, **values)
+        return PROMPTS.render("briefing", free=self.runs_unasked, **values)
 
     def set_check(self, id: str, command: str) -> None:
         change = self.changes.get(id) or self.added[id]

@@ -24,12 +24,12 @@ def run_and_repair(state: State, branch: Branch, worktree: str) -> Procedure[Non
         state.repair_rounds += 1
         brief = PROMPTS.render("repair", tested=tested, new=tested.new_since(state.baseline), seats=seats)
         tasks = [
-            Task(id=f"repair:{seat}:{state.repair_rounds}", title="Repair what the tests found", description=brief)
+            Task(
+                id=f"repair:{seat}:{state.repair_rounds}", title="Repair what the tests found", description=brief
+            ).model_copy(update={"owner": seat})
             for seat in seats
         ]
-        yield from mend(
-            state, [task.model_copy(update={"owner": seat}) for task, seat in zip(tasks, seats, strict=True)]
-        )
+        yield from mend(state, tasks)
         diffs = (change.diff for task in tasks if (change := state.changes[task.id]).commit and change.diff)
         if tests := [path for diff in diffs for path in diff.files if is_test(path)]:
             state.warnings.append(f"A repair changed tests. See that they still ask enough: {', '.join(tests)}")
