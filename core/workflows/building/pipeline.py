@@ -58,8 +58,10 @@ def _close(state: State) -> Procedure[None]:
             yield from _finish(state, branch, f"_finish{number}")
     yield lambda: not (state.team.work() or state.asks)
     heads = {branch.name: branch.head for branch in state.branches.values()}
+    state.cleaning = True
     for name, commit in (yield chore("clean_up", state.voice, "cleaning up", heads=heads)).items():
         note_moved(state, name, commit)
+    state.cleaning = False
     if state.setup.beads:
         state.phase = "beads"
         yield from _close_beads(state)

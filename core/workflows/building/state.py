@@ -98,6 +98,8 @@ class State:
         self.trusted = setup.trusts or not setup.untrusted
         self.closed = False
         """The finish has begun, so no task of the plan can be taken up until it is over."""
+        self.cleaning = False
+        """The worktrees are being removed, so no teammate may use one."""
         self.plan: Plan | None = None
         self.team = Team([])
         self.procedures = Procedures(written_in)

@@ -200,7 +200,7 @@ class Build(TeamWorkflow[State]):
     def _team_work(self) -> list[Turn | Chore]:
         """Each tool's chore is told what its worktree must hold."""
         state, work = self.state, list[Turn | Chore]()
-        for each in state.team.work() if state.phase in ("draft", "work", "finish") else ():
+        for each in state.team.work() if state.phase in ("draft", "work", "finish") and not state.cleaning else ():
             if not (isinstance(each, Chore) and each.seat):
                 work.append(each)
                 continue

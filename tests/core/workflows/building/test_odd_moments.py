@@ -84,9 +84,13 @@ async def test_the_lead_answers_what_is_said_while_the_run_cleans_up(claude):
     claude.answer = scripted(PLANNED | {"r1": RENAMED}, lead)
     _, engine = attended()
     say_after(engine, lambda event: getattr(event, "key", "") == "run/diff/1", "@lead have that renamed")
+    due = []
+    engine.listen(lambda _: (step := engine.due()) and due.append([each.key for each in step.work]))
     done = await run_on(engine)
     await engine.close()
-    assert statuses(done) == {1: "done", "r1": "done"}
+    assert (engine.halt, statuses(done)) == (None, {1: "done", "r1": "done"})
+    # Nothing may run beside the removal of the worktrees, since a tool would find its own half gone.
+    assert {len(keys) for keys in due if "run/clean_up/1" in keys} == {1}
 
 
 def lead(call):
