@@ -10,7 +10,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from plenum.core.text.markers import MARGIN, MARKER, cleaned, place_of
-from plenum.core.text.wording import ALIKE, CURRENCY, MARKUP, Wording
+from plenum.core.text.numbers import CURRENCY
+from plenum.core.text.wording import ALIKE, MARKUP, Wording
 
 _BREAK = "\u02ad"
 """Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
@@ -37,7 +38,9 @@ class Document:
         """The first line, the last, the place to cite, and the document's own words."""
         for flow in self._flows:
             for first, last, words in flow.find(quote):
-                return first, last, place_of(self._lines, first, last), words
+                # A footer in the middle of a word or a number would make either half look whole.
+                if flow is self._flows[0] or any(line.startswith(MARGIN) for line in self._lines[first - 1 : last]):
+                    return first, last, place_of(self._lines, first, last), words
         return None
 
 
@@ -93,6 +96,10 @@ class _DocumentWording(Wording):
     def _may_hold(self, text: str) -> bool:
         return True
 
+    def _fits(self, piece: str, found: re.Match[str]) -> bool:
+        """The pattern itself keeps numbers and signs as they are."""
+        return self._is_whole(found.string, *found.span())
+
     def _is_whole(self, text: str, start: int, end: int) -> bool:
         cuts = _CUTS_START.match(text, start) or _CUTS_END.match(text, end)
         # A bracket is a minus sign only where it closes around the number.
@@ -120,8 +127,8 @@ def _token(found: re.Match[str], first: bool, last: bool, csv: bool) -> str:
         return f"{_BREAK}?".join(letters) + (r"(?![^\W_])" if not last and re.match(rf"[ |]+{_ALPHA}", after) else "")
     dash = f"[{re.escape(ALIKE[1])}]"
     if token in ALIKE[1] and re.match(_AMOUNT, after):
-        # A cell that holds only a dash is no sign of the next cell.
-        return rf"{dash}(?! ?\|)"
+        # A dash that stands alone, or in a cell of its own, is no sign of the next number.
+        return rf"{dash}(?! ?\|)(?!(?<=\s[^−]) )"
     if token in ALIKE[1]:
         # A dash that stands alone is no minus sign.
         own = rf"(?:(?<!\s){dash}|{dash}(?!{_AMOUNT}))-?|{_BREAK}"

@@ -77,7 +77,9 @@ class _Searchable:
         starts = (text.find(wanted, at), text.rfind(wanted, 0, at + len(wanted) - 1))
         places = [(bisect_right(ends, s) + 1, bisect_right(ends, s + len(wanted) - 1) + 1) for s in starts if s >= 0]
         for first, last in sorted(places, key=lambda place: abs(place[0] - near)):
-            if literal or stands_whole(quote, "\n".join(self._lines[first - 1 : last])):
+            before, after = "".join(self._lines[max(first - 2, 0) : first - 1]), "".join(self._lines[last : last + 1])
+            lines = "\n".join(self._lines[first - 1 : last])
+            if literal or stands_whole(quote, lines, f"{before}\n", f"\n{after}", self._is_csv):
                 return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last)
         return None
 
@@ -87,6 +89,12 @@ class _Searchable:
             return None
         line, words = min(places, key=lambda place: abs(place[0] - near))
         return Quoted(mark="quoted", file=self.source.name, line=line, end_line=line + words.count("\n"), words=words)
+
+    @cached_property
+    def _is_csv(self) -> bool:
+        """Where semicolons or tabs part the cells, a comma is a decimal point."""
+        header = self._lines[0]
+        return self.source.name.lower().endswith(".csv") and "," in header and not re.search("[;\t]", header)
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
+from plenum.core.text.numbers import MINUS, is_inside, same_numbers, starts_inside
+
 LONGEST_GAP = 400
 _LONGEST_QUOTE, _MOST_PLACES = 2_000, 50
 _CUT_BY_A_LIMIT = 80
@@ -20,21 +22,10 @@ _LETTER = r"(?:(?=[\0-\u2e7f\U00010000-\U0010ffff])[^\W_])"
 """Of a script that puts spaces between its words. Ruling out the others by their range is slow to compile."""
 _GAP = re.compile(r"\[?(?:\.\s?\.\s?\.|…)\]?")
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|none|nor|neither|nothing|cannot|without|unless|except|hardly)\b|n['’]t\b")
-CURRENCY = "[$£¥฿₠-₿]"
-_MINUS = "[-‐‑‒–−]"
-_GROUP = r"['’\xa0\u2009\u202f]"
-"""Between thousands. A plain space may as well stand between two numbers."""
-_STARTS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d|(?<=\d)\.\d|(?<=\d{_GROUP})\d{{3}}(?!\d)")
-_SIGNED = re.compile(
-    rf"(?<![^\W\d])(?<![-)\]])(?:{_MINUS}(?:{CURRENCY} ?|[A-Z]{{3}} ?)?\.?|(?<!\.)\.)\d"
-    rf"|(?i:\b(?:non|un|anti)){_MINUS}\s*\w"
-)
-"""A sign, a decimal point or a prefix, up to the first character of what it changes."""
-_ENDS_TOO_SOON = re.compile(
-    rf"(?<=\d)(?:[.,]?\d|[kKMGB]\b|{_GROUP}\d{{3}}(?!\d)|{_MINUS}(?![^\d\s]))|(?<=\w)(?:not|n['’]t|less)\b|(?<=n)['’]t"
-)
+_INSIDE_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}")
+_PREFIXED = re.compile(rf"(?i:\b(?:non|un|anti)){MINUS}\s*\w")
+_ENDS_TOO_SOON = re.compile(rf"(?<=\d)(?:[kKMGB]\b|{MINUS}(?![^\d\s]))|(?<=\w)(?:not|n['’]t|less)\b|(?<=n)['’]t")
 """What follows changes the sense, so no limit excuses the cut."""
-_ENDS_INSIDE = re.compile(rf"(?<={_LETTER}){_LETTER}")
 _WORD = re.compile(rf"{_LETTER}+")
 _OPENING = re.compile(rf"^(?:[ ,;:{ALIKE[0]}]|\.(?!\d))+")
 
@@ -50,10 +41,10 @@ class Wording:
         if sum(map(len, self._pieces)) < 10 or min(map(len, self._pieces)) < 3 or not self._may_hold(text):
             return
         for first in islice(self._patterns[0].finditer(text), _MOST_PLACES):
-            found, whole = first, self._is_whole(text, *first.span())
-            for pattern in self._patterns[1:]:
+            found, whole = first, self._fits(self._pieces[0], first)
+            for piece, pattern in zip(self._pieces[1:], self._patterns[1:], strict=True):
                 later = pattern.finditer(text, found.end(), found.end() + LONGEST_GAP + _LONGEST_QUOTE)
-                following = next((each for each in later if self._is_whole(text, *each.span())), None)
+                following = next((each for each in later if self._fits(piece, each)), None)
                 if not (whole and following and self._may_skip(text[found.end() : following.start()])):
                     whole = False
                     break
@@ -67,6 +58,9 @@ class Wording:
 
     def _may_hold(self, text: str) -> bool:
         return self._longest in text
+
+    def _fits(self, piece: str, found: re.Match[str]) -> bool:
+        return self._is_whole(found.string, *found.span()) and same_numbers(piece, found[0])
 
     def _is_whole(self, text: str, start: int, end: int) -> bool:
         return _is_whole(text, start, end)
@@ -83,23 +77,27 @@ class Wording:
 wording = lru_cache(64)(Wording)
 
 
-def stands_whole(quote: str, text: str) -> bool:
+def stands_whole(quote: str, text: str, before: str = "", after: str = "", csv: bool = False) -> bool:
     """Whether the quote, white space aside, is in the text without cutting, joining or splitting a word or a number."""
     squeezed, words = "".join(quote.split()), _WORD.findall(quote)
-    places = [at for at, character in enumerate(text) if not character.isspace()]
-    bare, at = "".join(text.split()), -1
+    places = [at for at, character in enumerate(text, len(before)) if not character.isspace()]
+    bare, at, around = "".join(text.split()), -1, before + text + after
+    # Outside quotation marks, a comma or a line's end parts two cells.
+    parted = re.sub(r'("[^"]*")|[,\n]', lambda found: found[1] or "|", around) if csv else around
     while (at := bare.find(squeezed, at + 1)) >= 0:
         start, end = places[at], places[at + len(squeezed) - 1] + 1
-        if _is_whole(text, start, end) and _WORD.findall(text, start, end) == words:
+        same = _WORD.findall(around, start, end) == words and (csv or same_numbers(quote, around[start:end]))
+        if same and _is_whole(parted, start, end):
             return True
     return False
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
-    cut = end - start < _CUT_BY_A_LIMIT and _ENDS_INSIDE.match(text, end)
-    signs = (_SIGNED.match(text, at) for at in range(max(start - 8, 0), start))
-    unsigned = any(sign and sign.end() > start for sign in signs)
-    return not (cut or unsigned or _STARTS_INSIDE.match(text, start) or _ENDS_TOO_SOON.match(text, end))
+    prefixes = (_PREFIXED.match(text, at) for at in range(max(start - 8, 0), start))
+    if any(it and it.end() > start for it in prefixes) or _INSIDE_WORD.match(text, start) or starts_inside(text, start):
+        return False
+    cut = end - start < _CUT_BY_A_LIMIT and _INSIDE_WORD.match(text, end)
+    return not (cut or _ENDS_TOO_SOON.match(text, end) or is_inside(text, end))
 
 
 def _pattern(piece: str) -> str:

@@ -57,6 +57,7 @@ def test_cells_may_be_separated_in_any_usual_way(before, between):
     [
         "lawful to resell it",
         "and the buyer can",
+        "nation is now here",
         "and the buyer ... assign it",
         "Refunds take 1020 days",
         "20 days or cost 15",

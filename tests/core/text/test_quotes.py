@@ -35,3 +35,13 @@ def test_the_first_source_wins_and_added_ones_are_searched():
 def test_a_quote_is_cited_at_its_own_line(before, quote):
     found = QuoteIndex([Source(name="f", text="\n".join([*before, quote, "", "end"]))]).find(quote)
     assert found.line == found.end_line == len(before) + 1
+
+
+def test_a_comma_parts_cells_only_in_a_file_of_comma_separated_values():
+    def mark(name, text):
+        return QuoteIndex([Source(name=name, text=text)]).find("Yearly licence,12").mark
+
+    rows = "item,seats,price\nYearly licence,12,500"
+    assert (mark("a.csv", rows), mark("a.txt", rows)) == ("quoted", "misquoted")
+    assert mark("a.csv", 'item,price\nx,"Yearly licence,12,500"') == "misquoted"
+    assert mark("a.csv", "item;price\nYearly licence,12,500;3") == "misquoted"
