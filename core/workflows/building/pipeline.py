@@ -15,7 +15,7 @@ from plenum.core.workflows.building.procedures import Procedure, chore
 from plenum.core.workflows.building.readiness import note_trust, try_commands
 from plenum.core.workflows.building.roster import seat_team
 from plenum.core.workflows.building.state import PROMPTS, Branch, State
-from plenum.core.workflows.building.testing import mend, run_and_repair
+from plenum.core.workflows.building.testing import mend, repair_checks, run_and_repair
 
 LINT_COMMIT = "Lint the team's changes\n\nThe linter's own fixes, and the owners' fixes of what it left."
 
@@ -95,12 +95,14 @@ def _finish(state: State, branch: Branch, worktree: str) -> Procedure[None]:
     commands, start, voice = state.setup.commands, state.setup.origin.commit, state.voice
     if branch.head != start and (commands.lint or commands.lint_fix):
         yield from _lint(state, branch, worktree)
-    if branch.head != start and commands.test:
-        tested = branch.head
-        yield from run_and_repair(state, branch, worktree)
-        if branch.head != tested and commands.lint:
-            yield from _find_lint(state, branch, worktree, fix=False)
-    yield from check_criteria(state, branch, worktree)
+    linted, repaired = branch.head, True
+    while repaired:
+        if branch.head != start and commands.test:
+            yield from run_and_repair(state, branch, worktree)
+        yield from check_criteria(state, branch, worktree)
+        repaired = yield from repair_checks(state, branch)
+    if branch.head != linted and commands.lint:
+        yield from _find_lint(state, branch, worktree, fix=False)
     branch.diff = Diff.model_validate((yield chore("diff", voice, "summing up", before=start, after=branch.head)))
     branch.finished = branch.head, commands
 
@@ -160,7 +162,7 @@ def _close_beads(state: State) -> Procedure[None]:
     reasons = {
         job.task.id: f"Done by Plenum on {state.branch_of(job).name}, commit {state.changes[job.task.id].commit}"
         for job in landed
-        if not (state.is_current and state.verdict(state.branch_of(job)) == "fail")
+        if not (state.is_current and state.fails(state.branch_of(job)))
     }
     for id, reason in reasons.items():
         state.beads |= yield chore("close_beads", state.voice, f"closing {id}", reasons={id: reason}, again=False)

@@ -157,6 +157,17 @@ class State:
     def verdict(self, branch: Branch) -> Verdict:
         return branch.tests.verdict(self.baseline) if branch.tests else "none ran"
 
+    def broken_checks(self, branch: Branch | None = None) -> list[Change]:
+        """The finished tasks whose checks now fail, and that nobody has taken up again."""
+        ids = dict.fromkeys(task.id for _, _, tasks in self.criteria() for task in tasks)
+        done = (job for id in ids if (job := self.team.jobs[id]).state == "done" and not self.reopenings(id))
+        changes = (self.changes[job.task.id] for job in done if branch in (None, self.branch_of(job)))
+        return [change for change in changes if any(ran.code != 0 for ran in change.checks)]
+
+    def fails(self, branch: Branch) -> bool:
+        """Such a branch is not offered for merging, and closes no bead."""
+        return self.verdict(branch) == "fail" or bool(self.broken_checks(branch))
+
     def when_open(self, action: Callable[[], None]) -> None:
         if self.closed:
             self.later.append(action)

@@ -20,20 +20,8 @@ def run_and_repair(state: State, branch: Branch, worktree: str) -> Procedure[Non
         # A failure that was there before the team began is not the team's to repair.
         if tested.is_like(state.baseline) or not (seats := _owners(state, branch, tested)):
             break
-        before, branch.repairs = branch.head, branch.repairs + 1
-        state.repair_rounds += 1
         brief = PROMPTS.render("repair", tested=tested, new=tested.new_since(state.baseline), seats=seats)
-        tasks = [
-            Task(
-                id=f"repair:{seat}:{state.repair_rounds}", title="Repair what the tests found", description=brief
-            ).model_copy(update={"owner": seat})
-            for seat in seats
-        ]
-        yield from mend(state, tasks)
-        diffs = (change.diff for task in tasks if (change := state.changes[task.id]).commit and change.diff)
-        if tests := [path for diff in diffs for path in diff.files if is_test(path)]:
-            state.warnings.append(f"A repair changed tests. See that they still ask enough: {', '.join(tests)}")
-        if branch.head != before:
+        if (yield from _repair(state, branch, seats, brief)):
             tested = yield from _test(state, branch, worktree)
         elif len(seats) == len(_authors(state, branch)):
             break
@@ -41,6 +29,31 @@ def run_and_repair(state: State, branch: Branch, worktree: str) -> Procedure[Non
         place, doing = Place(worktree, branch.head, branch.head), "seeing that the tests reach the change"
         if found := (yield chore("reach", state.voice, doing, place=place, whole=tested)):
             branch.reach = Reach.model_validate(found)
+
+
+def repair_checks(state: State, branch: Branch) -> Procedure[bool]:
+    """Whether the branch has changed. What the person asked for may be meant to break a check, and is not undone."""
+    broken, seats = state.broken_checks(branch), list(_authors(state, branch))
+    asked = any(change.commit for change in state.added.values())
+    if asked or not (broken and seats) or branch.repairs >= MOST_REPAIRS:
+        return False
+    return (yield from _repair(state, branch, seats, PROMPTS.render("repair_checks", broken=broken, seats=seats)))
+
+
+def _repair(state: State, branch: Branch, seats: Sequence[str], brief: str) -> Procedure[bool]:
+    before, branch.repairs = branch.head, branch.repairs + 1
+    state.repair_rounds += 1
+    tasks = [
+        Task(
+            id=f"repair:{seat}:{state.repair_rounds}", title="Repair what the tests found", description=brief
+        ).model_copy(update={"owner": seat})
+        for seat in seats
+    ]
+    yield from mend(state, tasks)
+    diffs = (change.diff for task in tasks if (change := state.changes[task.id]).commit and change.diff)
+    if tests := [path for diff in diffs for path in diff.files if is_test(path)]:
+        state.warnings.append(f"A repair changed tests. See that they still ask enough: {', '.join(tests)}")
+    return branch.head != before
 
 
 def mend(state: State, tasks: Sequence[Task]) -> Procedure[None]:

@@ -15,7 +15,7 @@ def status(state: State) -> str:
     """Once it is over."""
     if not state.plan or any(job.state != "done" for job in state.planned()):
         return "incomplete"
-    return "tests_failed" if any(state.verdict(one) == "fail" for one in state.branches.values()) else "built"
+    return "tests_failed" if any(map(state.fails, state.branches.values())) else "built"
 
 
 def changed_branches(state: State) -> list[Branch]:
@@ -24,25 +24,19 @@ def changed_branches(state: State) -> list[Branch]:
 
 def doubt(state: State, branch: Branch) -> str | None:
     """Why the tests do not vouch for a branch."""
-    if (verdict := state.verdict(branch)) in ("fail", "none ran"):
-        return "The tests fail" if verdict == "fail" else "No tests ran"
+    if state.fails(branch):
+        return "The tests fail" if state.verdict(branch) == "fail" else "A check now fails"
+    if state.verdict(branch) == "none ran":
+        return "No tests ran"
     return "The tests do not reach the change" if branch.reach and branch.reach.reaches is False else None
 
 
-def broken_checks(state: State) -> list[Task]:
-    """The finished tasks whose checks fail on the branch, and that nobody has taken up again."""
-    tasks = {task.id: task for _, _, tasks in state.criteria() for task in tasks}
-    done = (task for id, task in tasks.items() if state.team.jobs[id].state == "done" and not state.reopenings(id))
-    return [task for task in done if any(ran.code != 0 for ran in state.changes[task.id].checks)]
-
-
 def proven(state: State) -> bool:
-    doubted = broken_checks(state) or any(doubt(state, branch) for branch in changed_branches(state))
-    return status(state) == "built" and not doubted
+    return status(state) == "built" and not any(doubt(state, branch) for branch in changed_branches(state))
 
 
 def merge_commands(state: State) -> list[str]:
-    ready = [branch for branch in changed_branches(state) if state.verdict(branch) != "fail"]
+    ready = [branch for branch in changed_branches(state) if not state.fails(branch)]
     return [f"git merge {shlex.quote(branch.name)}" for branch in ready] if state.phase in ("beads", "done") else []
 
 
@@ -67,13 +61,13 @@ def warnings(state: State) -> list[str]:
     said = [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
     return said + [
         f'The check of task {task.id}, "{task.check}", now fails. Say /reopen {task.id} WHY, or change it with /check.'
-        for task in broken_checks(state)
+        for task in (change.task for change in state.broken_checks())
     ]
 
 
 def criteria(state: State) -> list[Json]:
     """`checked` if each of its tasks passed a check that Plenum ran; `claimed` if one rests on a teammate's word."""
-    rows, broken = [], broken_checks(state)
+    rows, broken = [], [change.task for change in state.broken_checks()]
     for id, text, tasks in state.criteria():
         done = tasks and all(state.team.jobs[task.id].state == "done" and task not in broken for task in tasks)
         standing = (

@@ -3,7 +3,7 @@
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.text.plain import counted
 from plenum.core.workflows.building.state import Branch, State
-from plenum.core.workflows.building.view.summary import broken_checks, changed_branches, doubt, status
+from plenum.core.workflows.building.view.summary import changed_branches, doubt, status
 
 
 def verdict(state: State) -> Span:
@@ -11,9 +11,7 @@ def verdict(state: State) -> Span:
     doubts = (doubt(state, branch) for branch in changed_branches(state))
     first, ended = min(filter(None, doubts), key=lambda it: "fail" not in it, default=None), status(state)
     if ended == "tests_failed":
-        return Span("✗ The tests fail", "bad")
-    if broken_checks(state):
-        first = " · ".join(filter(None, [first, "A check no longer passes"]))
+        return Span(f"✗ {first or 'The tests fail'}", "bad")
     if first:
         return Span(f"! {first} · {ended}", "warn")
     if ended == "incomplete":
@@ -24,6 +22,7 @@ def verdict(state: State) -> Span:
 
 def branch_lines(state: State, branch: Branch) -> list[Line]:
     rows = [*_tests(state, branch), *_reach(branch)]
+    rows += [Span(f"✗ the check of task {change.task.id} now fails", "bad") for change in state.broken_checks(branch)]
     if branch.linted:
         old = f", {branch.old_errors} old" * bool(branch.old_errors)
         new = counted(len(branch.new_errors), "new error")

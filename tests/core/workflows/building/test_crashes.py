@@ -88,3 +88,23 @@ def test_a_run_killed_in_each_run_of_its_tests_resumes_to_the_same_proof(claude,
     assert (done["status"], tests["repairs"], tests["reach"]["noticed"]) == ("built", 1, ["server/store.py"])
     assert b.shown(done["branch"], "server/store.py") == "NOTES = {}" and len(b.subjects(done["branch"])) == 2
     assert len(claude.calls) == 4 and not b.worktrees()
+
+
+def test_a_run_killed_while_its_checks_run_again_still_finds_the_broken_one(
+    claude, plenum, monkeypatch, tmp_path_factory
+):
+    killed = tmp_path_factory.mktemp("runs") / "killed"
+    check = f'test -f server/one.py || {{ mkdir {killed} && kill -9 "$PPID"; false; }}'
+    project(task(1, "backend", check=check, done_when="It is there"), task(2, "backend", depends_on=[1]))
+    mended, gone = [write("server/one.py")], [("delete_file", {"path": "server/one.py"})]
+    claude.answer = scripted({1: mended, 2: gone, "repair:backend:1": mended})
+    b.program(folder := tmp_path_factory.mktemp("bin"), "bwrap", "#!/bin/sh\nexit 1\n")
+    variables = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+
+    with spawn("team", "--plan", "plan.yaml", "--skip-gate", "--trust", "--json", env=variables) as process:
+        assert process.wait(60) == -signal.SIGKILL
+    b.without_sandbox(monkeypatch)
+    done = plenum("resume", "--json").json
+
+    assert (done["status"], done["criteria"][0]["status"]) == ("built", "checked")
+    assert len(b.subjects(done["branch"])) == 3 and len(claude.calls) == 6 and not b.worktrees()

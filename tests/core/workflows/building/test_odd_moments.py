@@ -37,15 +37,38 @@ def at_the_gate(engine):
     return lambda _: statuses(engine.run.summary())[1] == "submitted"
 
 
-def test_a_criterion_whose_check_a_later_task_broke_is_not_checked(claude, plenum):
-    project(CHECKED, task(2, "backend", depends_on=[1]))
-    claude.answer = scripted(PLANNED | {2: [("delete_file", {"path": "server/one.py"}), write("server/two.py")]})
+BREAKS_THE_CHECK = [("delete_file", {"path": "server/one.py"}), write("server/two.py")]
+
+
+def test_a_check_that_a_later_task_broke_goes_back_and_the_repair_is_tested(claude, plenum):
+    project(CHECKED, task(2, "backend", depends_on=[1]), config={"commands": {"test": "test ! -f server/junk"}})
+    repairs = {"repair:backend:1": [write("server/one.py"), write("server/junk")]}
+    repairs["repair:backend:2"] = [("delete_file", {"path": "server/junk"})]
+    claude.answer = scripted(PLANNED | {2: BREAKS_THE_CHECK} | repairs)
     done = build(plenum).json
+    assert "$ test -f server/one.py" in b.told(claude, "repair:backend:1")
+    assert (done["status"], done["criteria"][0]["status"], results(done)["repairs"]) == ("built", "checked", 2)
+
+
+def test_a_check_that_the_persons_own_request_broke_is_theirs_to_settle(claude, plenum):
+    project(CHECKED)
+    claude.answer = scripted(PLANNED | {"r1": [*BREAKS_THE_CHECK, result("changed")]})
+    plenum("say", build(plenum).json["run"], "/task @backend Move one to two")
+    done = plenum("resume", "--json").json
+    assert (done["status"], done["merge"]) == ("tests_failed", []) and not b.told(claude, "repair:backend:1")
+
+
+def test_a_branch_whose_check_stays_broken_is_not_offered(claude, plenum):
+    project(CHECKED, task(2, "backend", depends_on=[1]))
+    claude.answer = scripted(PLANNED | {2: BREAKS_THE_CHECK})
+    done = (ended := build(plenum)).json
+    assert (ended.code, done["status"], done["merge"]) == (3, "tests_failed", [])
     assert done["criteria"][0]["status"] == "unmet" and "/reopen 1" in done["warnings"][-1]
-    assert "A check no longer passes" in plenum("show", done["run"]).out.split("\n")[2]
+    assert "✗ A check now fails" in plenum("show", done["run"]).out.split("\n")[2]
     plenum("say", done["run"], "/check 1 test -f server/two.py")
     done = plenum("resume", "--json").json
     assert done["criteria"][0]["status"] == "checked" and "/reopen" not in str(done["warnings"])
+    assert done["merge"] == [f"git merge {done['branch']}"]
 
 
 async def test_words_for_a_teammate_whose_task_is_at_the_gate_become_a_task(claude):
