@@ -30,6 +30,7 @@ class Reconfigure(Act[State], tag="reconfigure"):
             detected=self.detected,
             untrusted=tuple(dict.fromkeys([*self.untrusted, *waiting])),
             unready=False,
+            tried={},
         )
         state.trusted = not state.setup.untrusted
         if state.phase != "trust":

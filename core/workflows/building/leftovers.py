@@ -17,11 +17,11 @@ class Leftover:
     run: str
     title: str
     git_dir: Path | None
-    """None if the store no longer knows the run."""
+    """None if the run does not say."""
     landed: Collection[str] = ()
     """The trees of the tasks that are on the branch."""
     scratch: bool = False
-    """A review's, where nothing is meant to be kept."""
+    """A review's or a routing's, where nothing is meant to be kept."""
 
     @property
     def folder(self) -> Path:
@@ -75,6 +75,8 @@ def leftovers(store: Store) -> list[Leftover]:
             state = run.workflow.state
             landed = {change.tree for change in state.changes.values() if change.commit and not change.mends}
             found.append(Leftover(id, run.started.title, Path(state.setup.origin.git_dir), landed))
+        elif kinds.get(id) == "route":
+            found.append(Leftover(id, read_run(store, id).started.title, None, scratch=True))
         else:
             found.append(Leftover(id, "a run that is no longer stored", None))
     return found

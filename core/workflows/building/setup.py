@@ -49,6 +49,8 @@ class Setup(Workspace):
     """The commands were worked out from the repository, since no config names any."""
     unready: bool = False
     """The person chose to go on though a command cannot run yet."""
+    tried: Json = Field(default_factory=dict)
+    """The result of the `baseline` chore and its commit, if routing has performed it already."""
     project_trusted: bool = False
     """A teammate's own command runs in the sandbox without asking."""
     typed_checks: tuple[str, ...] = ()

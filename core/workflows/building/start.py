@@ -45,6 +45,8 @@ class BuildFlags:
     trust: bool = False
     skip_gate: bool = False
     auto: bool = False
+    tried: Json | None = None
+    """What routing found when it tried the project's commands, or that the person skipped them."""
 
 
 def new_build(
@@ -98,9 +100,12 @@ def _start(
     roles = _cast(plan, template, library, settings)
     commands, notices = workspace.commands, list(library.profiles.notices)
     found = [command for _, command in commands if command and commands != settings.commands]
-    if flags.auto and not flags.trust and any(it in unseen and not allows(flags.allow, it) for it in found):
-        # Nobody asked for these commands, so nobody is stopped for not having accepted them.
+    # Nobody asked for these commands, so nobody is stopped for not having accepted them.
+    if unasked := flags.auto and not flags.trust and any(it in unseen and not allows(flags.allow, it) for it in found):
         notices.append(f"No tests will run. Pass --trust to use what this project seems to need: {'; '.join(found)}")
+    skipped = bool(flags.tried and flags.tried.get("skipped"))
+    unready = skipped and not found
+    if found and (unasked or skipped):
         commands, unseen, found = Commands(), tuple(each for each in unseen if each not in found), []
     waiting = _untrusted([*unseen, *untrusted(project, plan.commands() if plan else ())], flags)
     approved = approval if approval and approval.status == "approved" else None
@@ -128,6 +133,8 @@ def _start(
         prompt=settings.prompt,
         check_in=settings.check_in,
         detected=bool(found),
+        unready=unready,
+        tried=flags.tried or {},
         project_trusted=flags.trust or project_is_trusted(project),
         knowledge=about_project(Path(origin.root)),
         findings=approved.findings if approved else (),

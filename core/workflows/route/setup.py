@@ -28,3 +28,4 @@ class Setup(Frozen):
     prompt: str = ""
     project: str = ""
     """The repository's conventions and files."""
+    tries_commands: bool = False

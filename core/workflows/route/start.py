@@ -38,6 +38,7 @@ def new_route(request: Source, settings: Settings, flags: TeamFlags, chosen: Cho
         reasons={role.seat: role.reason for role in roles},
         prompt=settings.prompt,
         project="" if chosen else about_project(Path(root())),
+        tries_commands=flags.trust and not flags.dry_run,
     )
     models = {role.seat: role.model for role in roles}
     notices = [*library.profiles.notices, *outside_a_repository()]

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from plenum.core.engine.acts import Command
 from plenum.core.engine.board import Board, Details
-from plenum.core.engine.steps import Step
+from plenum.core.engine.steps import Chore, Step
 from plenum.core.engine.workflow import Outcome, Start
-from plenum.core.journal.events import Entry
+from plenum.core.journal.events import ChoreDone, Entry
 from plenum.core.settings.model import Settings
 from plenum.core.teamwork.model import LEAD
 from plenum.core.teamwork.workflow import TeamWorkflow
 from plenum.core.values import Json
 from plenum.core.workflows.building.start import USUAL_TEMPLATE
+from plenum.core.workflows.route import readiness
 from plenum.core.workflows.route.announcement import Announcement, announce
 from plenum.core.workflows.route.estimate import load
 from plenum.core.workflows.route.facts import read_facts
@@ -23,17 +24,23 @@ from plenum.core.workflows.route.view.board import board, details
 
 
 class Routing(TeamWorkflow[State]):
+    acts = (*TeamWorkflow.acts, readiness.Skip)
+
     def begin(self, setup: Json) -> State:
         return State(Setup.model_validate(setup))
 
     def take(self, entry: Entry) -> None:
         state = self.state
         state.team.apply(entry)
+        if isinstance(entry.event, ChoreDone) and entry.event.key == readiness.CHORE.key:
+            state.tried = entry.event.result
         if not state.choice and (job := state.team.jobs[TASK]).state == "done" and job.result:
             state.facts = read_facts(job.result)
             state.choice = decide(state.facts)
 
     def next(self) -> Step | None:
+        if self.state.trying:
+            return readiness.STEP
         return Step("route", "Route", work) if (work := self.state.team.work()) else None
 
     @property
@@ -54,6 +61,11 @@ class Routing(TeamWorkflow[State]):
     def commands(self) -> list[Command]:
         return [] if self.state.choice else super().commands()
 
+    async def perform(self, chore: Chore) -> Json:
+        return await (
+            readiness.try_commands(self.state, self.run) if chore == readiness.CHORE else super().perform(chore)
+        )
+
     def board(self) -> Board:
         return board(self.state, self.run, self.announcement)
 
@@ -73,5 +85,6 @@ class Routing(TeamWorkflow[State]):
     def next_run(self, command: str, settings: Settings) -> Start:
         setup, told = self.state.setup, self.announcement
         assert told
-        start = new_team(setup.request, settings, TeamFlags(**setup.flags), told.choice, self.state.facts)
+        flags = replace(TeamFlags(**setup.flags), tried=self.state.tried)
+        start = new_team(setup.request, settings, flags, told.choice, self.state.facts)
         return replace(start, notices=[*told.sentences(), *start.notices])

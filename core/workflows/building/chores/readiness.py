@@ -30,6 +30,8 @@ async def baseline(worktrees: Worktrees, chore: Chore) -> Json:
     """It is given no commands, because the config may change while a failure here halts the run."""
     setup, tests = worktrees.setup, None
     commands, start = setup.commands, setup.origin.commit
+    if (setup.tried.get("commit"), setup.tried.get("commands")) == (start, commands.model_dump()):
+        return setup.tried
     # Whatever is there was set up by other commands, or before the person mended the machine.
     await blocking(remove_worktrees, worktrees.folder, Path(setup.origin.git_dir))
     async with worktrees.at(place := Place(chore.arguments["worktree"], start, start)) as worktree:

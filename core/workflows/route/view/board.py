@@ -34,7 +34,7 @@ def board(state: State, run: RunLog, told: Announcement | None) -> Board:
     return Board(
         run.started.title,
         one_line(state.setup.request.text[:500]),
-        "Routed" if told else "Routing",
+        "Routed" if told else "Try the commands" if state.trying else "Routing",
         tuple(replace(pane, lines=(*pane.lines, *_fact_lines(state))) for pane in view.panes(state.team)),
         _meter(state, told),
         (*view.nodes(state.team), *_subtasks(state)),
