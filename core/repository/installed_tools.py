@@ -54,6 +54,10 @@ def cargo_home() -> Path:
     return next(iter(search_path("CARGO_HOME")), Path.home() / ".cargo")
 
 
+def config_home() -> Path:
+    return next(iter(search_path("XDG_CONFIG_HOME")), Path.home() / ".config")
+
+
 def data_home() -> Path:
     return next(iter(search_path("XDG_DATA_HOME")), Path.home() / ".local/share")
 
@@ -104,6 +108,12 @@ class InstalledTools:
         for path in named:
             more._add(path)
         return more
+
+    def narrow(self, paths: Iterable[Path]) -> list[Path]:
+        """Those that are there, and are neither the checkout's nor a folder that holds all sorts."""
+        return [
+            path for path in paths if os.path.exists(path) and not (self._too_wide(path) or self._in_checkout(path))
+        ]
 
     def _add(self, path: Path) -> None:
         """Something that the person named. A program comes with what it needs."""

@@ -24,6 +24,7 @@ def workspace_for(settings: Settings, project: Path) -> tuple[Workspace, tuple[s
         commands=commands,
         keys=tuple(endpoint.key_env for endpoint in settings.endpoints.values() if endpoint.key_env),
         environment=settings.environment,
+        setup_reads=settings.setup_reads,
         no_sandbox=None if sandbox.name else sandbox.detail,
     )
     detected = () if configured else Settings(commands=commands).shell_commands()

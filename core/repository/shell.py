@@ -14,9 +14,12 @@ from plenum.core.repository.caches import cache_variables, compiled
 from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.environment import masked, variables_for
 from plenum.core.repository.installed_tools import forget_tools, search_path
+from plenum.core.repository.installer_settings import installer_files, ssh_agent
 from plenum.core.repository.isolation import installs_packages, isolated, venv_step
+from plenum.core.repository.keyless_filter import keyless_settings
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.repository.visibility import view_for
+from plenum.core.repository.worktree_folders import support_folder
 from plenum.core.text.plain import printable
 from plenum.core.values import Frozen
 
@@ -90,17 +93,19 @@ async def run_command(
     seconds: float = MAX_SECONDS,
     checkout: Checkout | None = None,
     shared: Path | None = None,
+    setup: bool = False,
+    reads: Collection[str] = (),
 ) -> Ran:
     """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones.
 
-    The project's command with the `network` is its setup, which alone sees the home and fills the `shared` caches.
+    The project's `setup` alone sees the settings of installers and the paths in `reads`, and fills the `shared` caches.
     """
-    setup, support = network and not own, temp.with_name(f"{temp.name}.support")
+    support, opened = support_folder(temp), [Path(path).expanduser() for path in reads if setup]
     installs, caches = setup or installs_packages(command), shared or temp.with_name(f"{temp.name}.caches")
 
     def prepare() -> tuple[list[str], dict[str, str], str | None]:
         temp.mkdir(parents=True, exist_ok=True)
-        given = variables_for(keys, added, network, own)
+        given = variables_for(keys, added, network, own) | (agent := ssh_agent(opened))
         # The person opens a path to the sandbox by naming it: in a command, or in a variable that they pass on.
         named = [path for name in added if name in given for path in search_path(name)]
         named += [] if own else _paths_in(command)
@@ -112,17 +117,16 @@ async def run_command(
         if not sandbox.name:
             return [], given, step
         given |= cache_variables(temp, caches, setup)
-        if checkout and (checkout.git_dir / "lfs").is_dir():
-            # Even `git status` makes LFS write to its store, which is read-only here.
-            given |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "lfs.storage", "GIT_CONFIG_VALUE_0": f"{temp}/lfs"}
+        given |= _git_variables(checkout, temp)
         compiled(caches).mkdir(parents=True, exist_ok=True)
         view = view_for(
             worktree,
             checkout,
             writable=[temp, compiled(caches), *[caches] * setup],
-            readable=[support, caches],
+            readable=[caches],
+            opened=[*opened, *map(Path, agent.values())],
             named=named,
-            with_home=setup,
+            installers=installer_files(given) if setup else (),
             support=support,
         )
         return sandbox.around(view, network), given, step
@@ -139,6 +143,17 @@ async def run_command(
         # The person may now install what was missing.
         forget_tools()
     return ran
+
+
+def _git_variables(checkout: Checkout | None, temp: Path) -> dict[str, str]:
+    settings = keyless_settings(support_folder(temp))
+    if checkout and (checkout.git_dir / "lfs").is_dir():
+        # Even `git status` makes LFS write to its store, which is out of reach here.
+        settings["lfs.storage"] = f"{temp}/lfs"
+    variables = {"GIT_CONFIG_COUNT": str(len(settings))} if settings else {}
+    for number, (key, value) in enumerate(settings.items()):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return variables
 
 
 async def _run(command: str, around: list[str], worktree: Path, given: dict[str, str], seconds: float) -> Ran:

@@ -36,9 +36,19 @@ class Git:
         unattended: float | None = None,
     ) -> str:
         """What it printed, without the last line end. A file name that is not UTF-8 survives the round trip."""
+        return os.fsdecode(self.raw(*arguments, stdin=stdin, env=env, ok=ok, unattended=unattended)).removesuffix("\n")
+
+    def raw(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        ok: tuple[int, ...] = (0,),
+        unattended: float | None = None,
+    ) -> bytes:
         variables = {**self._variables, **(env or {})}
         try:
-            printed = git(
+            return git(
                 self._folder,
                 *_OPTIONS,
                 *self._options,
@@ -50,7 +60,6 @@ class Git:
             )
         except GitFailed as error:
             raise GitFailed(next(word for word in arguments if word != "-c" and "=" not in word), error.said) from None
-        return os.fsdecode(printed).removesuffix("\n")
 
     def listed(self, *arguments: str) -> list[str]:
         """The entries of a command that was given `-z`."""

@@ -1,20 +1,21 @@
 """Decides which of the machine's files a command in the sandbox sees, and which it may write."""
 
-# ruff: noqa: PTH110, PTH112, PTH114
+# ruff: noqa: PTH110, PTH112, PTH113, PTH114
 import os
-import re
 import tempfile
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from plenum.core.repository.checkout import Checkout
-from plenum.core.repository.installed_tools import entries, installed_tools, real, search_path, text_of
+from plenum.core.repository.git_folder import history, with_included, without_passwords
+from plenum.core.repository.installed_tools import entries, installed_tools, real, search_path
+from plenum.core.repository.installer_settings import git_settings, without_publishing_tokens
 from plenum.core.repository.sandbox import View
+from plenum.core.repository.worktree_folders import remove
 from plenum.core.settings.places import config_folder, data_folder
 
 _SOCKET_FOLDERS = ("/tmp", "/var/tmp", "/run", "/var/run")
 _KEY_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube", ".docker", ".config/anthropic", ".config/gh", ".config/gcloud")
-_SIGNED_IN = re.compile(r"(?im)(?<=://)[^/\s@]+@|^[ \t]*(extraheader|password|token|helper)\b.*$")
 
 
 def view_for(
@@ -22,24 +23,29 @@ def view_for(
     checkout: Checkout | None,
     *,
     writable: Iterable[Path],
+    support: Path,
     readable: Iterable[Path] = (),
+    opened: Sequence[Path] = (),
     named: Iterable[Path] = (),
-    with_home: bool = False,
-    support: Path | None = None,
+    installers: Sequence[Path] = (),
 ) -> View:
-    """`named` are paths that the person gave. `support` is a folder for Plenum's files, which no command can write."""
+    """`named` are paths that the person gave. `support` is a folder for Plenum's files, which no command can write.
+
+    Only setup is given the settings of `installers`, and what is `opened` to it, keys and all.
+    """
     roots, home = checkout.roots if checkout else [], Path.home()
-    private = [config_folder(), data_folder(), *roots]
-    if not with_home:
-        private += [
-            home,
-            *map(Path, (*_SOCKET_FOLDERS, tempfile.gettempdir())),
-            *(home / name for name in _KEY_FOLDERS),
-        ]
-        private += [path for name in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME") for path in search_path(f"XDG_{name}")]
+    git_dirs = [checkout.git_dir] if checkout else []
+    private = [config_folder(), data_folder(), *roots, *git_dirs, home, *(home / name for name in _KEY_FOLDERS)]
+    private += map(Path, (*_SOCKET_FOLDERS, tempfile.gettempdir()))
+    private += [path for name in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME") for path in search_path(f"XDG_{name}")]
     hidden = {real(folder) for folder in private if os.path.isdir(folder)} - {Path("/")}
     tools = installed_tools(hidden, roots).plus(named)
-    spelled = {*tools.paths, *readable, Path("/etc/resolv.conf"), *(_git_folders(checkout.git_dir) if checkout else ())}
+    given = {real(path) for path in opened}
+    hidden -= given - {*roots, *git_dirs, real(config_folder()), real(data_folder())}
+    users_git = with_included(git_settings()) if installers else []
+    spelled = {*tools.paths, *tools.narrow([*installers, *users_git]), support, *readable, *opened}
+    spelled.add(Path("/etc/resolv.conf"))
+    spelled.update(path for git_dir in git_dirs for path in history(git_dir, worktree))
     writes = {real(folder) for folder in (worktree, *writable)}
     shown: set[Path] = set()
     steps = set(map(str, (home, worktree, *writable, *spelled)))
@@ -58,22 +64,24 @@ def view_for(
     taken = {*hidden, *shown, *writes, *links}
     for root in hidden.intersection(roots):
         links |= dict(_stand_ins(root, real(worktree), taken))
-    replaced: dict[Path, Path] = {}
-    if support and not with_home:
-        files = [*map(real, tools.key_files), *([checkout.git_dir / "config"] if checkout else [])]
-        seen = sorted(file for file in files if not _is_hidden(file, hidden, shown))
-        replaced = dict(_without_keys(seen, support / "settings"))
-    return View(frozenset(writes), frozenset(hidden), frozenset(shown), links, replaced, frozenset(hidden & {*roots}))
+    own_git = [each / name for each in git_dirs for name in ("config", f"worktrees/{worktree.name}/config.worktree")]
+    texts = {file: without_passwords(file) for file in (*with_included([*own_git, Path("/etc/gitconfig")]), *users_git)}
+    texts |= {file: without_publishing_tokens(file) for file in installers if file not in texts}
+    texts |= {} if installers else dict.fromkeys(tools.key_files, "")
+    cleaned = {
+        file: text
+        for path, text in texts.items()
+        if text is not None and os.path.isfile(file := real(path)) and not _is_hidden(file, hidden, shown)
+        if file not in given
+    }
+    replaced = dict(_copies(cleaned, support / "settings"))
+    sealed = frozenset(hidden & {*roots, *git_dirs})
+    return View(frozenset(writes), frozenset(hidden), frozenset(shown), links, replaced, sealed)
 
 
 def _is_hidden(path: Path, hidden: set[Path], shown: set[Path]) -> bool:
     """The nearest folder above it that is one or the other decides."""
     return next((folder in hidden for folder in (path, *path.parents) if folder in hidden or folder in shown), False)
-
-
-def _git_folders(git_dir: Path) -> list[Path]:
-    borrowed = text_of(git_dir / "objects/info/alternates").splitlines()
-    return [git_dir, *(git_dir / "objects" / line for line in borrowed if line and not line.startswith("#"))]
 
 
 def _above(path: str) -> Iterator[str]:
@@ -115,10 +123,10 @@ def _stand_ins(folder: Path, twin: Path, taken: set[Path]) -> Iterator[tuple[Pat
             yield from _stand_ins(place, Path(entry), taken)
 
 
-def _without_keys(files: list[Path], folder: Path) -> Iterator[tuple[Path, Path]]:
-    for number, file in enumerate(files):
-        text = text_of(file)
-        if (clean := _SIGNED_IN.sub("", text) if file.name == "config" else "") != text:
-            folder.mkdir(parents=True, exist_ok=True)
-            (copy := folder / str(number)).write_bytes(os.fsencode(clean))
-            yield file, copy
+def _copies(texts: Mapping[Path, str], folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Those of the last command go, since setup's may hold more than the next command may see."""
+    remove(folder)
+    for number, (file, text) in enumerate(texts.items()):
+        folder.mkdir(parents=True, exist_ok=True)
+        (copy := folder / str(number)).write_bytes(os.fsencode(text))
+        yield file, copy

@@ -12,6 +12,7 @@ from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Origin, Repository
 from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.git import GitFailed
+from plenum.core.repository.installer_settings import hidden_from_setup
 from plenum.core.repository.sandbox import Sandbox, find_sandbox
 from plenum.core.repository.shell import Ran, run_command
 from plenum.core.repository.worktree import Worktree
@@ -32,6 +33,8 @@ class Workspace(Frozen):
     """The variables that hold the keys of endpoints."""
     environment: tuple[str, ...] = ()
     """The variables that the user's config gives to commands."""
+    setup_reads: tuple[str, ...] = ()
+    """The hidden paths that the user's config opens to setup."""
     no_sandbox: str | None = None
     """Why there is none."""
 
@@ -117,17 +120,20 @@ class Worktrees(Generic[W]):
             variables=variables,
             checkout=self._checkout,
             shared=self.folder / "caches",
+            setup=network and command == self.setup.commands.setup,
+            reads=self.setup.setup_reads,
         )
 
     async def _make(self, worktree: Worktree, commit: str) -> None:
         await blocking(worktree.create, commit)
         if command := self.setup.commands.setup:
             with saying("running setup in a new worktree"):
-                ran = (await self.command(worktree, command, network=True)).brief(1_500)
+                ran = await self.command(worktree, command, network=True)
             # On the team's own work a failure is theirs, and the checks and tests that follow will show it.
             if ran.code != 0 and commit == self.setup.origin.commit:
+                hidden = hidden_from_setup(ran.output) if self._sandbox and self._sandbox.name else None
                 raise CannotRun(
-                    f'The setup command "{command}" {ran.ending}.\n{ran.output.strip()}\n'
-                    "Mend the cause, or set commands.setup in .plenum/config.yaml. Then resume."
+                    f'The setup command "{command}" {ran.ending}.\n{ran.brief(1_500).output.strip()}\n'
+                    f"{hidden or 'Mend the cause, or set commands.setup in .plenum/config.yaml.'} Then resume."
                 )
         await blocking(worktree.mark_ready)

@@ -18,8 +18,9 @@ from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Repository
 from plenum.core.repository.filters import attribute, explained
 from plenum.core.repository.git import GitFailed, git_line
+from plenum.core.repository.keyless_filter import encrypting_drivers, store_twins
 from plenum.core.repository.strict_git import Git, separated
-from plenum.core.repository.worktree_folders import remove
+from plenum.core.repository.worktree_folders import remove, support_folder
 from plenum.core.repository.worktree_index import WorktreeIndex
 from plenum.core.text.plain import printable
 
@@ -45,6 +46,7 @@ class Worktree:
         self._admin = Path(repository.origin.git_dir, "worktrees", name)
         self._own = WorktreeIndex(self.path, self._admin, self._private)
         self._index, self._excludes = self._own.file, self._own.excludes
+        self._encrypting: set[str] | None = None
         self.holds: tuple[str, str] | None = None
         """The commit that it started from and the tree that is on disk, if they are known."""
 
@@ -70,14 +72,14 @@ class Worktree:
     def create(self, commit: str) -> None:
         """What an earlier try left is cleared away first."""
         with _ADDING:
-            for folder in (self._private, self.path, self._admin):
+            for folder in (self._private, self.path, self._admin, support_folder(self.temp)):
                 remove(folder)
             self._private.mkdir(parents=True)
             self._repository.git("worktree", "add", "--detach", "--no-checkout", str(self.path), commit)
         self._excludes.write_bytes(Path(__file__).with_name("ignore_patterns.txt").read_bytes() + self._own_excludes())
         shutil.copyfile(self.path / ".git", self._private / "pointer")
         self.temp.mkdir(parents=True, exist_ok=True)
-        self.holds = None
+        self.holds = self._encrypting = None
         # With the user's sparse patterns, a teammate's own `git reset --hard` would remove files.
         remove(self._admin / "info" / "sparse-checkout")
         self._share_keys()
@@ -115,6 +117,10 @@ class Worktree:
         self._git("update-ref", "--no-deref", "HEAD", base)
         if base == tree:
             shutil.copy2(self._index, self._admin / "index")
+        if self._encrypting is None:
+            self._encrypting = encrypting_drivers(self._git)
+        if self._encrypting:
+            store_twins(self._git, base, self._encrypting, support_folder(self.temp))
         self.holds = (base, tree)
 
     def settle(self, base: str, may_write: MayWrite) -> Settled:

@@ -18,6 +18,11 @@ def worktree_name(run: str, which: str) -> str:
     return f"plenum-{run}-{which}"
 
 
+def support_folder(temp: Path) -> Path:
+    """For Plenum's files, which the commands that have this temp folder can read and not write."""
+    return temp.with_name(f"{temp.name}.support")
+
+
 def remove_worktrees(folder: Path, git_dir: Path | None) -> None:
     """Only those in this run's folder. `git worktree prune` would also drop the user's, if their disk is away."""
     if git_dir:

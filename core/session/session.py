@@ -34,7 +34,7 @@ from plenum.core.text.plain import one_line, printable
 from plenum.core.workflows import read_run, workflow_of
 
 CLAUDE_DEFAULT = "sonnet"
-_READ_AFRESH = ("commands", "gates", "environment", "prompt")
+_READ_AFRESH = ("commands", "gates", "environment", "setup_reads", "prompt")
 Watcher = Callable[[Engine], Coroutine[Any, Any, None]]
 _OUTPUT_FOLDERS = {"plan": ".plenum/gates", "gate": ".plenum/gates", "route": REPORTS, "team": REPORTS}
 """Where a run of each kind, or the one that it leads to, writes without being told to."""

@@ -82,6 +82,8 @@ class Settings(Strict):
     gates: Gates = Field(default_factory=Gates)
     environment: Texts = ()
     """The names of variables that a teammate's own commands get, beyond those known to be harmless."""
+    setup_reads: Texts = ()
+    """Paths that the sandbox hides and the setup command needs, such as `~/.ssh`."""
     prompt: str = ""
     """Added to every teammate's prompt."""
     check_in: float = Field(default=300, gt=0)
@@ -91,6 +93,14 @@ class Settings(Strict):
     @classmethod
     def _joined(cls, value: object) -> object:
         return ",".join(value) if isinstance(value, list) and all(isinstance(one, str) for one in value) else value
+
+    @field_validator("setup_reads")
+    @classmethod
+    def _whole_paths(cls, paths: tuple[str, ...]) -> tuple[str, ...]:
+        for path in paths:
+            if not (path.startswith(("/", "~/")) and path.isprintable()):
+                raise ValueError(f'"{path}" must start with / or ~/, as in ~/.ssh')
+        return paths
 
     def shell_commands(self) -> tuple[str, ...]:
         """Every command under `commands` and `gates`."""

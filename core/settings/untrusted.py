@@ -14,6 +14,7 @@ _USER_ONLY = {
     "programs": "name a program",
     "prices": "set prices",
     "environment": "pass variables to commands",
+    "setup_reads": "open your files to commands",
 }
 
 

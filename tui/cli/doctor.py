@@ -63,7 +63,7 @@ def _findings() -> Iterator["Finding"]:
     yield Finding("git", bool(git), git or "Not found. Debates work without it; install git for reviews and teams.")
     if (sandbox := find_sandbox()).name:
         limits = (
-            "A team's commands write only to their own worktree. Only setup sees more of your home than toolchains."
+            "A team's commands write only to their own worktree. Your home is hidden, but for tools and their settings."
         )
         yield Finding("sandbox", True, f"{sandbox.detail}. {limits}")
     else:

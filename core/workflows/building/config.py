@@ -18,6 +18,7 @@ class Reconfigure(Act[State], tag="reconfigure"):
     environment: list[str]
     detected: bool
     untrusted: list[str]
+    setup_reads: tuple[str, ...] = ()
 
     def apply(self, state: State) -> None:
         setup = state.setup
@@ -27,6 +28,7 @@ class Reconfigure(Act[State], tag="reconfigure"):
             commands=Commands(**self.commands),
             gates=Gates(**self.gates),
             environment=tuple(self.environment),
+            setup_reads=tuple(self.setup_reads),
             detected=self.detected,
             untrusted=tuple(dict.fromkeys([*self.untrusted, *waiting])),
             unready=False,
@@ -52,12 +54,14 @@ def changed_config(state: State, directory: Path) -> Parsed | None:
     setup, settings = state.setup, load_settings(directory)
     detected = setup.detected and settings.commands == Commands()
     commands = setup.commands if detected else settings.commands
-    if (commands, settings.gates, settings.environment) == (setup.commands, setup.gates, setup.environment):
+    others = ("gates", "environment", "setup_reads")
+    if commands == setup.commands and all(getattr(settings, name) == getattr(setup, name) for name in others):
         return None
     act = Reconfigure(
         commands=commands.model_dump(),
         gates=settings.gates.model_dump(mode="json"),
         environment=list(settings.environment),
+        setup_reads=settings.setup_reads,
         detected=detected,
         untrusted=list(untrusted(project_folder(directory), project_commands(directory))),
     )

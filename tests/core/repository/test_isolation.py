@@ -2,18 +2,20 @@
 
 import shutil
 import socket
+import subprocess
 import venv
 from pathlib import Path
 
 import pytest
 
+from plenum.core.errors import CannotRun
 from plenum.core.repository import workspace
 from plenum.core.repository.branches import find_origin
 from plenum.core.repository.sandbox import Sandbox, View, find_sandbox
 from plenum.core.repository.workspace import Place, Workspace, Worktrees
 from plenum.core.repository.worktree_folders import worktrees_folder
 from plenum.core.settings.model import Commands
-from tests.support.repository import git, repository, write
+from tests.support.repository import commit, git, repository, write
 
 sandboxed = pytest.mark.skipif(find_sandbox().name != "bubblewrap", reason="needs bubblewrap")
 either = pytest.mark.parametrize("boxed", [False, pytest.param(True, marks=sandboxed)], ids=["bare", "boxed"])
@@ -44,7 +46,7 @@ sys.meta_path.append(Finder)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home := tmp_path / "me"))
     monkeypatch.setenv("PATH", "/usr/bin:/bin")
-    for name in ("VIRTUAL_ENV", "PYTHONPATH", "CARGO_HOME", "XDG_DATA_HOME"):
+    for name in ("VIRTUAL_ENV", "PYTHONPATH", "CARGO_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"):
         monkeypatch.delenv(name, raising=False)
     repository(home / "shop", FILES)
     return home
@@ -67,11 +69,13 @@ def program(path, text):
 def run(home, monkeypatch):
     sandbox = find_sandbox() if shutil.which("bwrap") else None
 
-    async def run(command, boxed=True, setup=None, name="one", environment=(), **more):
+    async def run(command, boxed=True, setup=None, name="one", environment=(), reads=(), **more):
         monkeypatch.setattr(workspace, "find_sandbox", lambda: sandbox if boxed else Sandbox(None, "none"))
         origin = find_origin(home / "shop")
         given = {"commands": Commands(setup=setup), "no_sandbox": "none", "environment": environment}
-        worktrees = Worktrees(Workspace(origin=origin, folder=str(worktrees_folder()), **given), "run", home)
+        worktrees = Worktrees(
+            Workspace(origin=origin, folder=str(worktrees_folder()), setup_reads=reads, **given), "run", home
+        )
         async with worktrees.at(Place(name, origin.commit, origin.commit)) as worktree:
             return (await worktrees.command(worktree, command, **more)).output
 
@@ -163,12 +167,78 @@ async def test_a_teammate_sees_toolchains_and_git_and_nothing_else_of_the_home(h
 
 
 @sandboxed
-async def test_only_setup_reads_the_home_and_fills_the_caches_that_worktrees_share(home, run):
+async def test_only_setup_reads_registry_settings_and_fills_the_caches_that_worktrees_share(home, run):
     write(home, {".npmrc": "mirror\n", ".cargo/config.toml": '[registry]\ntoken = "made-up"\n'})
     setup = 'mkdir -p "$CARGO_HOME/registry" && cat ~/.npmrc >> "$CARGO_HOME/registry/log"'
     await run("true", setup=setup)
     command = 'cd "$CARGO_HOME"; (echo x > registry/log; cat ~/.npmrc) 2>/dev/null; cat registry/log config.toml'
     assert (await run(command, setup=setup, name="two")).split() == ["mirror", "mirror", "[registry]"]
+
+
+@sandboxed
+async def test_setup_sees_its_installers_settings_and_no_other_key(home, run, monkeypatch):
+    write(home, dict.fromkeys([".ssh/id", ".aws/credentials", ".netrc", ".pypirc", "other/.env"], "made-up-secret"))
+    write(worktrees_folder().parent, {"runs.db": "made-up-secret"})
+    settings = {
+        ".npmrc": "cafile=~/certs/ca\ninit-module=~/.netrc\n",
+        "certs/ca": "ca\n",
+        "wheels/one": "wheel\n",
+        ".config/pypoetry/auth.toml": '[pypi-token]\npypi = "made-up-secret"\n[http-basic.ours]\n',
+        ".gitconfig": "[github]\ntoken = made-up-secret\n[include]\npath = more\n",
+        "more": '[url "ssh://git@git.invalid/"]\ninsteadOf = ours:\n[http]\nextraHeader = made-up-secret\n',
+    }
+    write(home, settings)
+    monkeypatch.setenv("UV_FIND_LINKS", f"file://{home}/wheels")
+    seen = "cat $HOME/certs/ca $HOME/wheels/one $HOME/.config/pypoetry/auth.toml; git ls-remote --get-url ours:a"
+    setup = f"({seen}; grep -rls made-up-secret $HOME $PLENUM_HOME; true) > seen 2>&1"
+    assert await run("cat seen", setup=setup) == "ca\nwheel\n[http-basic.ours]\nssh://git@git.invalid/a\n"
+    for own in (False, True):
+        assert await run("cat $HOME/.npmrc 2>/dev/null", setup=setup, network=True, own=own) == ""
+
+
+@sandboxed
+async def test_one_setting_opens_ssh_to_setup_and_to_nothing_else(home, run, monkeypatch, tmp_path):
+    write(tmp_path, {"me/.ssh/id": "key\n", "agent": "agent\n", "me/company.ini": ""})
+    monkeypatch.setenv("SSH_AUTH_SOCK", str(tmp_path / "agent"))
+    setup = "cat $HOME/.ssh/id $SSH_AUTH_SOCK > seen || ! echo 'git@git.invalid: Permission denied (publickey).'"
+    with pytest.raises(CannotRun, match=r"over ssh, add `setup_reads: \[~/\.ssh\]` to .*config\.yaml"):
+        await run("true", setup=setup)
+    command = "cat seen $HOME/.ssh/id $HOME/../agent 2>/dev/null"
+    assert await run(command, setup=setup, reads=("~/.ssh",), network=True) == "key\nagent\n"
+    with pytest.raises(CannotRun, match=r"`setup_reads: \[~/company\.ini\]`"):
+        await run("true", setup="cat $HOME/company.ini", name="two")
+
+
+@sandboxed
+@pytest.mark.parametrize("as_setup", [False, True])
+async def test_no_password_is_read_from_gits_folder(home, run, as_setup):
+    url = "https://me:made-up-secret@git.invalid/"
+    git(home / "shop", "config", "extensions.worktreeConfig", "true")
+    git(home / "shop", "config", "--worktree", "http.extraHeader", "made-up-secret")
+    config = (
+        f'[remote "origin"]\nurl = {url}shop?token=made-up-secret\n#url = {url}\n[url "{url}"]\ninsteadOf = a:\n'
+        "[http] extraheader = Basic \\\nmade-up-secret\n[alias]\nup = !send made-up-secret\n"
+        '[user]\nname = "A \\"B\\" \\\\ #C"\n[include]\npath = info/more\n'
+    )
+    with (home / "shop/.git/config").open("a", encoding="utf-8") as file:
+        file.write(config)
+    others = dict.fromkeys(["modules/lib/config", "logs/HEAD", "hooks/pre-push", "FETCH_HEAD"], url)
+    write(home / "shop/.git", others | {"info/more": "[credential]\npassword = made-up-secret\n"})
+    look = "echo >> tool; git status -s; git config user.name; git remote get-url origin; grep -rls made-up-secret ~"
+    setup = f"({look}; true) > $TMPDIR/seen" if as_setup else None
+    output = await run("cat $TMPDIR/seen" if setup else look, setup=setup, own=True)
+    assert output == ' M tool\nA "B" \\ #C\nhttps://git.invalid/shop\n'
+
+
+@sandboxed
+@pytest.mark.skipif(not shutil.which("git-crypt"), reason="needs git-crypt")
+async def test_git_works_on_encrypted_files_without_their_key(home, run):
+    subprocess.run(["git-crypt", "init"], cwd=home / "shop", check=True, capture_output=True)
+    commit(home / "shop", {".gitattributes": "vault/** filter=git-crypt diff=git-crypt\n"})
+    commit(home / "shop", {"vault/a b": "one\n", "vault/c": "two\n"})
+    work = "touch -t 200001010000 vault/*; echo three > vault/c; git status -s; git diff | grep '^[-+]t'"
+    search = "grep -rls GITCRYPTKE[Y] ~ $PLENUM_HOME; git-crypt export-key - 2>/dev/null"
+    assert await run(f"{work}; {search}", own=True) == " M vault/c\n-two\n+three\n"
 
 
 @sandboxed

@@ -78,6 +78,7 @@ def test_a_bad_variable_is_named(monkeypatch):
         "programs: {tool: {command: [tool]}}",
         "prices: {opus: {input: 0, output: 0}}",
         "environment: [MYSQL_PWD]",
+        "setup_reads: [~/.ssh]",
         "model: openai:gpt",
         "model: mine",
         "models: {cost: 'cmd:tool'}",

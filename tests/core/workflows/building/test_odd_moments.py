@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from plenum.core.errors import CannotRun
+from plenum.core.repository.sandbox import find_sandbox
 from plenum.core.settings.places import config_folder
 from plenum.core.workflows.building.start import new_fix
 from plenum.core.workflows.review.handover import FixOrder
@@ -171,6 +172,17 @@ def test_a_variable_added_to_the_config_has_a_failed_branch_tested_anew(claude, 
     config_folder().mkdir(parents=True, exist_ok=True)
     Path(config_folder(), "config.yaml").write_text(json.dumps({"environment": ["NOTES_TOKEN"]}), encoding="utf-8")
     assert plenum("resume", "--json").json["status"] == "built"
+
+
+@pytest.mark.skipif(find_sandbox().name != "bubblewrap", reason="needs bubblewrap")
+def test_a_path_opened_to_setup_takes_effect_on_resume(claude, plenum, monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("HOME", str(home := tmp_path_factory.mktemp("me")))
+    (home / "index.ini").touch()
+    project(config={"commands": {"setup": "cat $HOME/index.ini", "test": "true"}})
+    claude.answer = scripted(PLANNED)
+    assert "setup_reads: [~/index.ini]" in str(build(plenum).json) and not claude.calls
+    Path(config_folder(), "config.yaml").write_text("setup_reads: ~/index.ini", encoding="utf-8")
+    assert statuses(plenum("resume", "--json").json) == {1: "done"}
 
 
 def test_an_old_failure_in_one_runner_does_not_vouch_for_the_next(claude, plenum):
