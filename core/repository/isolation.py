@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from plenum.core.repository.checkout import Checkout
+from plenum.core.repository.installed_tools import entries
+from plenum.core.repository.worktree_folders import remove
 
 _INJECTED = Path(__file__).with_name("injected")
 _INSTALLS = re.compile(r"\b(pip[\d.]*|poetry|pdm|flit|uv)\b.*\b(install|sync|add)\b|\bsetup\.py\b|\bmaturin\b")
@@ -33,8 +35,11 @@ def isolated(
 ) -> dict[str, str]:
     """`support` is a folder for Plenum's files, which commands can read and not write."""
     _fill(support, worktree, checkout)
+    for manager in re.findall(r"\bcorepack (pnpm|yarn)\b", command):
+        _through_corepack(support / "bin" / manager)
     given = {name: value for name, value in checkout.turned(variables, worktree).items() if name not in _ELSEWHERE}
-    venvs = [worktree / ".venv", temp / "venv"]
+    below = _in_subfolders(worktree, ".venv")
+    venvs = [worktree / ".venv", *below, temp / "venv"]
     own = next((venv for venv in venvs if os.path.exists(venv / "pyvenv.cfg")), None)  # noqa: PTH110
     if installs or own:
         given = {name: value for name, value in given.items() if name not in _ACTIVE}
@@ -42,12 +47,14 @@ def isolated(
         if "/" in given.get("UV_PYTHON", ""):
             del given["UV_PYTHON"]
     if own and not installs:
-        given["VIRTUAL_ENV"] = str(own)
-    elif "uv pip" in command and not _MAKES_A_VENV.search(command):
+        # With several, uv and Poetry must pick by the folder that they run in.
+        given |= {} if below[1:] else {"VIRTUAL_ENV": str(own)}
+    elif "uv pip" in command and not (_MAKES_A_VENV.search(command) or below[1:]):
         # uv does not look on the PATH for where to install.
         given["VIRTUAL_ENV"] = str(own or temp / "venv")
+    node_programs = [worktree / "node_modules/.bin", *_in_subfolders(worktree, "node_modules/.bin")]
     first = {
-        "PATH": [*(venv / "bin" for venv in venvs), worktree / "node_modules/.bin", support / "bin"],
+        "PATH": [*(venv / "bin" for venv in venvs), *node_programs, support / "bin"],
         "PYTHONPATH": [support / "python"],
         "NODE_PATH": [folder for folder in [support / "node_modules"] if folder.exists()],
     }
@@ -71,10 +78,32 @@ def venv_step(command: str, worktree: Path, temp: Path, support: Path) -> str | 
     files = ("pyproject.toml", "setup.py", "requirements.txt")
     python = installs_packages(command) or any(os.path.lexists(worktree / file) for file in files)
     has_one = os.path.lexists(worktree / ".venv/pyvenv.cfg") or os.path.lexists(temp / "venv/ready")
-    if not python or has_one or _MAKES_A_VENV.search(command):
+    if not python or has_one or _in_subfolders(worktree, ".venv") or _MAKES_A_VENV.search(command):
         return None
     script, venv = shlex.quote(str(support / "layered_venv.py")), shlex.quote(str(temp / "venv"))
     return f"rm -rf {venv}; if command -v python3 >/dev/null; then python3 {script} {venv}; fi"
+
+
+def _in_subfolders(worktree: Path, name: str) -> list[Path]:
+    """What the setup of each project in a subfolder made, so that a plain `pytest` or `jest` is found."""
+
+    def folders(parent: Path) -> list[Path]:
+        found = (each for each in entries(parent) if each.name[0] != "." and each.name != "node_modules")
+        return sorted(
+            Path(each) for each in found if each.is_dir(follow_symlinks=False) and os.pathsep not in each.name
+        )
+
+    near = folders(worktree)
+    below = [*near, *(inner for folder in near for inner in folders(folder))]
+    return [folder / name for folder in below if os.path.isdir(folder / name)][:50]  # noqa: PTH112
+
+
+def _through_corepack(program: Path) -> None:
+    """Scripts and teammates call the manager by its own name."""
+    program.parent.mkdir(exist_ok=True)
+    remove(program)
+    program.write_text(f'#!/bin/sh\nexec corepack {program.name} "$@"\n', encoding="utf-8")
+    program.chmod(0o755)
 
 
 def _fill(support: Path, worktree: Path, checkout: Checkout) -> None:

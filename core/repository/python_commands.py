@@ -10,6 +10,7 @@ from plenum.core.repository.committed import Committed
 from plenum.core.settings.model import Commands
 
 _PYPROJECT = "pyproject.toml"
+PYTHON_MANIFESTS = [_PYPROJECT, "setup.py", "requirements.txt", "Pipfile"]
 _FOR_TESTS = ("test", "tests", "testing")
 _FOR_WORK = ("dev", "develop", "development")
 _FOR_LINT = ("lint", "linting")
@@ -18,17 +19,24 @@ _REQUIREMENTS = re.compile(r"(?:requirements[-_./](\w+)|(\w+)[-_]requirements|(t
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
 
 
-def python_commands(files: Committed) -> Commands | None:
+def python_commands(files: Committed, programs: str = "") -> Commands | None:
+    """`programs` is the folder to run them from, where PATH may lead to another project's."""
     tests = sorted(path for path in files.paths if _TEST_FILE.search(path))
-    declared = files.has(_PYPROJECT, "setup.py", "setup.cfg", "requirements.txt", "tox.ini", "pytest.ini")
+    declared = files.has(*PYTHON_MANIFESTS, "setup.cfg", "tox.ini", "pytest.ini")
     if not (declared or any(re.match(r"(tests?/|test_[^/]*$)", path) for path in tests)):
         return None
     test, linter = _test(files, tests), _linter(files)
     if not (test or linter or _is_package(files)):
         return None
     tools = ["pytest"] * ("pytest" in (test or "")) + _plugins(files) + ([linter] if linter else [])
-    lint = {"ruff": "ruff check .", "flake8": "flake8 --extend-exclude .venv"}.get(linter or "")
-    return Commands(setup=_uv(files, tools) or _poetry(files, tools) or _pip(files, tools), test=test, lint=lint)
+    # A project may set `fix = true`, and its lint would then rewrite files.
+    lint = {"ruff": "ruff check --no-fix .", "flake8": "flake8 --extend-exclude .venv"}.get(linter or "")
+    setup = _uv(files, tools) or _poetry(files, tools, programs) or _pip(files, tools)
+    return Commands(setup=setup, test=test and programs + test, lint=lint and programs + lint)
+
+
+def is_uv_workspace(files: Committed) -> bool:
+    return bool(shutil.which("uv") and files.table(_PYPROJECT, "tool", "uv", "workspace"))
 
 
 def _test(files: Committed, tests: list[str]) -> str | None:
@@ -63,13 +71,16 @@ def _is_package(files: Committed) -> bool:
     if files.table(_PYPROJECT, "tool", "poetry").get("package-mode") is False:
         return False
     described = files.table(_PYPROJECT, "project") or files.table(_PYPROJECT, "tool", "poetry")
-    return files.has("setup.py") or bool(
-        files.table(_PYPROJECT, "build-system") and (described or files.has("setup.cfg"))
+    # Code under src/ cannot be imported unless it is installed, which pip does with no build system too.
+    built = files.table(_PYPROJECT, "build-system") or any(
+        re.fullmatch(r"src/\w+/__init__\.py", it) for it in files.paths
     )
+    return files.has("setup.py") or bool(built and (described or (files.has(_PYPROJECT) and files.has("setup.cfg"))))
 
 
 def _uv(files: Committed, tools: list[str]) -> str | None:
-    if not (shutil.which("uv") and (files.has("uv.lock") or files.table(_PYPROJECT, "tool", "uv"))):
+    managed = files.table(_PYPROJECT, "tool", "uv") and (files.table(_PYPROJECT, "project") or is_uv_workspace(files))
+    if not (shutil.which("uv") and (files.has("uv.lock") or managed)):
         return None
     extras, groups = _extras(files), _groups(files)
     groups["dev"] = groups.get("dev", []) + _texts(files.table(_PYPROJECT, "tool", "uv").get("dev-dependencies"))
@@ -78,12 +89,12 @@ def _uv(files: Committed, tools: list[str]) -> str | None:
     wanted_extras = _chosen(extras, "pytest" in _names(have))
     have += [each for name in wanted_extras for each in extras[name]]
     words = ["uv", "sync", *["--frozen"] * files.has("uv.lock")]
-    words += ["--all-packages"] * bool(files.table(_PYPROJECT, "tool", "uv", "workspace"))
+    words += ["--all-packages"] * is_uv_workspace(files)
     words += [*_each("--group", wanted_groups), *_each("--extra", wanted_extras)]
     return shlex.join(words) + _then("uv pip install", tools, have)
 
 
-def _poetry(files: Committed, tools: list[str]) -> str | None:
+def _poetry(files: Committed, tools: list[str], programs: str) -> str | None:
     if not (shutil.which("poetry") and (files.has("poetry.lock") or files.table(_PYPROJECT, "tool", "poetry"))):
         return None
     groups, extras = _poetry_groups(files), _extras(files)
@@ -93,7 +104,7 @@ def _poetry(files: Committed, tools: list[str]) -> str | None:
     wanted_extras = _chosen(extras, "pytest" in _names(have))
     have += [*_dependencies(files), *(each for name in wanted_extras for each in extras[name])]
     words = ["poetry", "install", "--no-interaction", *_each("--with", wanted), *_each("--extras", wanted_extras)]
-    return shlex.join(words) + _then("python -m pip install", tools, have)
+    return shlex.join(words) + _then(f"{programs}python -m pip install", tools, have)
 
 
 def _pip(files: Committed, tools: list[str]) -> str:
@@ -105,8 +116,11 @@ def _pip(files: Committed, tools: list[str]) -> str:
     }
     read = [path for path in ("requirements.txt", "requirements/base.txt") if files.has(path)]
     read += [path for name in _chosen(lists, False) for path in lists[name]]
-    tox = _tox_dependencies(files)
+    tox, for_tox = _tox_dependencies(files), _section(files, "tox.ini", "testenv")
+    listed = re.findall(r"(?m)^-r ?(?:\{toxinidir\}/)?(\w[\w./-]*)$", for_tox.get("deps", ""))
+    read += [path for path in listed if files.has(path) and path not in read]
     wanted = _chosen(extras, bool(tox or _chosen(lists, False) or set(groups) & set(_FOR_TESTS)))
+    wanted += [name for name in re.split(r"[\s,]+", for_tox.get("extras", "")) if name in extras and name not in wanted]
     # The groups are spelled out, since only a recent pip reads them.
     named = [each for name in _chosen(groups, bool(tox or wanted)) for each in groups[name]] + tox
     have = [each for name in wanted for each in extras[name]]
@@ -126,7 +140,14 @@ def _chosen(sets: dict[str, list[str]], covered: bool) -> list[str]:
 
 
 def _dependencies(files: Committed) -> list[str]:
-    return _texts(files.table(_PYPROJECT, "project").get("dependencies"))
+    """Poetry's and Pipenv's are given by name alone: pip does not read their version syntax."""
+    named = [name for name in files.table(_PYPROJECT, "tool", "poetry", "dependencies") if name != "python"]
+    named += (
+        []
+        if files.has("requirements.txt")
+        else [*files.table("Pipfile", "packages"), *files.table("Pipfile", "dev-packages")]
+    )
+    return _texts(files.table(_PYPROJECT, "project").get("dependencies")) or _texts(named)
 
 
 def _extras(files: Committed) -> dict[str, list[str]]:

@@ -2,68 +2,97 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from plenum.core.repository.committed import Committed
-from plenum.core.repository.python_commands import python_commands
+from plenum.core.repository.node_commands import node_commands, node_member
+from plenum.core.repository.python_commands import PYTHON_MANIFESTS, is_uv_workspace, python_commands
+from plenum.core.repository.subprojects import Part, as_argument, folders_with, inside
 from plenum.core.settings.model import Commands
 
-_WATCHES = re.compile(r"--watch(All)?(?![\w=-])|--watch(All)?=true|\bnodemon\b|\bvitest (watch|dev)\b|\bmocha\b.* -w\b")
-_REWRITES = re.compile(r"--(fix|write)\b")
-_NO_TEST = re.compile(r"\s*(echo\b[^&;|]*)?(&&|;)?\s*(exit \d+|true)?\s*")
-_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "package-lock.json": "npm", "npm-shrinkwrap.json": "npm"}
+_MOST_SUBPROJECTS = 12
+"""Of one language. Beyond that, a repository has its own way to run its tests, and a guess would take too long."""
 
 
 def detect_commands(root: Path) -> Commands:
-    """A project in several languages gets the commands of each, one after the other."""
+    """A repository with several languages or projects gets the commands of each, one after the other."""
     files = Committed(root)
-    found = [each for detect in (python_commands, _node, _cargo, _go) if (each := detect(files))]
-    # A package.json that only holds a formatter should not cost every worktree an install.
-    found = [each for each in found if each.test] or found
     make = _make(files)
+    languages = [
+        _python(files),
+        _projects(
+            files,
+            node_commands(files),
+            "node",
+            ["package.json"],
+            lambda part: node_member(part, files) or node_commands(part),
+        ),
+        _projects(files, _cargo(files), "cargo", ["Cargo.toml"], _cargo),
+        _projects(files, _go(files), "go", ["go.mod"], _go),
+    ]
+    found = [_together(each) for each in languages if each]
+    # A package.json that only holds a formatter should not cost every worktree an install.
+    all_of = _together([each for each in found if each.test] or found)
     return Commands(
-        setup=_joined([each.setup for each in found]) or make.setup,
-        test=_joined([each.test for each in found]) or make.test,
-        lint=_joined([each.lint for each in found]) or (None if any(each.test for each in found) else make.lint),
+        setup=all_of.setup or make.setup,
+        test=all_of.test or make.test,
+        lint=all_of.lint or (None if all_of.test else make.lint),
     )
 
 
-def _joined(commands: list[str | None]) -> str | None:
-    return " && ".join(filter(None, commands)) or None
+def _projects(
+    files: Committed,
+    root: Commands | None,
+    program: str,
+    manifests: list[str],
+    detect: Callable[[Committed], Commands | None],
+) -> list[Commands]:
+    """The root's commands if it has tests. Otherwise those of each subfolder that has, if its toolchain is here."""
+    below: dict[str, Commands] = {}
+    for folder in folders_with(files, manifests) if shutil.which(program) and not (root and root.test) else ():
+        nested = any(folder.startswith(f"{other}/") for other in below)
+        if not nested and (found := detect(Part(files, folder))) and found.test:
+            below[folder] = found
+        if len(below) > _MOST_SUBPROJECTS:
+            below = {}
+            break
+    # One with no setup of its own is a member of the root's workspace.
+    needed = [root] if root and not (below and all(each.setup for each in below.values())) else []
+    return needed + [_moved(commands, folder) for folder, commands in below.items()]
 
 
-def _node(files: Committed) -> Commands | None:
-    if not (package := files.table("package.json")):
-        return None
-    scripts = {name: text for name, text in files.table("package.json", "scripts").items() if isinstance(text, str)}
-    named, _, version = str(package.get("packageManager", "")).partition("@")
-    locked = [manager for lock, manager in _LOCKS.items() if files.has(lock)]
-    usual = "pnpm" if files.has("pnpm-workspace.yaml") else "npm"
-    manager = named if named in _LOCKS.values() else next(iter(locked), usual)
-    program = manager
-    if manager != "npm" and not shutil.which(manager) and shutil.which("corepack"):
-        program = f"corepack {manager}"
-    if manager == "npm":
-        install = "ci" if manager in locked else "install --no-package-lock"
-        install += " --no-audit --no-fund"
-    elif manager == "pnpm":
-        install = "install --frozen-lockfile" if manager in locked else "install --no-lockfile"
-    elif files.has(".yarnrc.yml") or "__metadata:" in files.text("yarn.lock")[:500] or re.match(r"[2-9]", version):
-        install = "install --immutable" if manager in locked else "install --no-immutable"
-    else:
-        install = "install --frozen-lockfile" if manager in locked else "install --no-lockfile"
+def _moved(commands: Commands, folder: str) -> Commands:
+    lint = inside(folder, commands.lint)
+    if (commands.lint or "").startswith(".venv/bin/ruff "):
+        # From the root, so that its report names files as the repository does.
+        lint = f"{as_argument(folder)}/{(commands.lint or '').removesuffix('.')}{as_argument(folder)}"
+    return Commands(setup=inside(folder, commands.setup), test=inside(folder, commands.test), lint=lint)
 
-    def script(*names: str, unfit: re.Pattern[str]) -> str | None:
-        fit = (name for name in names if not (_NO_TEST.fullmatch(text := scripts.get(name, "")) or unfit.search(text)))
-        name = next(fit, None)
-        return name and f"{program} {'test' if name == 'test' else f'run {name}'}"
 
-    test = script("test", "test:ci", "test:run", "test:unit", unfit=_WATCHES)
-    if not test and (runner := re.match(r"(jest|vitest|mocha|ava)\b", scripts.get("test", ""))):
-        test = f"node_modules/.bin/{runner[1]}{' run' * (runner[1] == 'vitest')}"
-    lint = script("lint", "lint:check", unfit=re.compile(f"{_WATCHES.pattern}|{_REWRITES.pattern}"))
-    needs = any(package.get(key) for key in ("dependencies", "devDependencies", "workspaces")) or manager != "npm"
-    return Commands(setup=f"{program} {install}" if needs else None, test=test, lint=lint)
+def _together(parts: list[Commands]) -> Commands:
+    steps = ("setup", "test", "lint")
+    return Commands(
+        **{step: " && ".join(filter(None, (getattr(each, step) for each in parts))) or None for step in steps}
+    )
+
+
+def _python(files: Committed) -> list[Commands]:
+    folders, shared = folders_with(files, PYTHON_MANIFESTS), is_uv_workspace(files)
+
+    def detect(part: Committed) -> Commands | None:
+        if shared and not part.has("uv.lock"):
+            return (found := python_commands(part)) and Commands(test=found.test)
+        return python_commands(part, programs=".venv/bin/")
+
+    # Tests in another project's folder are not the root's, which cannot import what they need.
+    alone = python_commands(Part(files, without=folders))
+    root = python_commands(files)
+    if root and not (alone and alone.test):
+        without_tests = root.model_copy(update={"test": None})
+        found = _projects(files, without_tests, "python3", PYTHON_MANIFESTS, detect)
+        return [root] if found == [without_tests] else found
+    return _projects(files, root, "python3", PYTHON_MANIFESTS, detect)
 
 
 def _cargo(files: Committed) -> Commands | None:
@@ -97,4 +126,8 @@ def _make(files: Committed) -> Commands:
     def target(*names: str) -> str | None:
         return next((f"make {name}" for name in names if name in targets), None)
 
-    return Commands(setup=target("setup", "deps"), test=target("test", "tests", "check"), lint=target("lint"))
+    setup = target("setup", "deps")
+    # A linter that is not installed would stop the build, which can do without one.
+    linter = re.search(r"(?m)^lint:.*\n\t@?([a-z][\w-]*)\s", text)
+    usable = setup or not linter or linter[1] in ("cd", "for", "if", "set", "export") or shutil.which(linter[1])
+    return Commands(setup=setup, test=target("test", "tests", "check"), lint=target("lint") if usable else None)

@@ -140,6 +140,16 @@ async def test_variables_and_links_that_lead_to_the_checkout_lead_to_the_worktre
     assert output == "branch\nmodule.exports = 'branch'\n-IW/src --db=sqlite:///W/db shop-2 off\n"
 
 
+@either
+async def test_what_a_subfolders_setup_installed_is_found_by_name(home, run, monkeypatch, boxed):
+    program(home / "bin/corepack", '#!/bin/sh\necho "corepack $*"')
+    monkeypatch.setenv("PATH", str(home / "bin"), prepend=":")
+    made = {"api/.venv/bin": "one", "apps/web/node_modules/.bin": "two"}
+    steps = [f"mkdir -p {at} && echo 'echo {name}' > {at}/{name} && chmod +x {at}/*" for at, name in made.items()]
+    setup = " && ".join([*steps, "corepack pnpm install", ": uv sync"])
+    assert await run("one; two; pnpm test", boxed, setup=setup, own=True) == "one\ntwo\ncorepack pnpm test\n"
+
+
 SECRETS = (
     ".netrc .npmrc .ssh/id .cargo/credentials.toml .local/share/keyrings/login .local/state/history notes/todo "
     "shop/.env env/pip.conf other/.env other/secrets.txt"

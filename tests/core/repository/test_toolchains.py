@@ -24,6 +24,10 @@ def python(text="", **files):
     return TESTS | {"pyproject.toml": PACKAGE + text} | {name.replace("_", "."): each for name, each in files.items()}
 
 
+def under(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
 CASES = {
     "nothing": ({"README.md": ""}, None, None, None),
     "scripts": (TESTS, PIP + "pytest", PYTEST, None),
@@ -54,7 +58,7 @@ CASES = {
     ),
     "uv": (
         python('[dependency-groups]\ntest = ["pytest"]\n[tool.ruff.lint]', uv_lock=""),
-        *("uv sync --frozen --group test && uv pip install ruff", PYTEST, "ruff check ."),
+        *("uv sync --frozen --group test && uv pip install ruff", PYTEST, "ruff check --no-fix ."),
     ),
     "poetry": (
         python('[tool.poetry.group.test]\noptional = true\ndependencies = {pytest = "^8"}'),
@@ -66,7 +70,7 @@ CASES = {
     "watch": (
         node(test="jest --watchAll") | {"package-lock.json": ""},
         "npm ci --no-audit --no-fund",
-        "node_modules/.bin/jest",
+        "npx --no-install jest",
         None,
     ),
     "pnpm": (node(test="vitest") | {"pnpm-lock.yaml": ""}, "pnpm install --frozen-lockfile", "pnpm test", None),
@@ -85,6 +89,52 @@ CASES = {
     "go": ({"go.mod": ""}, "go mod download", "go test ./...", None),
     "make": ({"Makefile": "test := 1\ninstall:\ncheck lint: all\n"}, None, "make check", "make lint"),
     "two": ({"go.mod": ""} | node(test="tap"), f"{NPM} && go mod download", "npm test && go test ./...", None),
+    "tox's files and extras": (
+        python("optional-dependencies = {cli = []}", tox_ini="[testenv]\nextras = cli\ndeps = -r{toxinidir}/ci.txt")
+        | {"ci.txt": "pytest"},
+        *(PIP + "-e '.[cli]' -r ci.txt", PYTEST, None),
+    ),
+    "pipenv": (TESTS | {"Pipfile": '[packages]\na = "*"\n[dev-packages]\nb = "*"'}, PIP + "a b pytest", PYTEST, None),
+    "src with no build system": (
+        TESTS | {"pyproject.toml": '[project]\nname = "x"', "src/x/__init__.py": ""},
+        *(PIP + "-e . pytest", PYTEST, None),
+    ),
+    "uv's pip settings": (TESTS | {"pyproject.toml": "[tool.uv.pip]\nstrict = true"}, PIP + "pytest", PYTEST, None),
+    "another pnpm": (
+        node({"packageManager": "pnpm@10.1.0"}, test="ava"),
+        *("corepack pnpm install --no-lockfile", "corepack pnpm test", None),
+    ),
+    "through other scripts": (
+        node(test="npm run a", a="playwright test", lint="npm run b", b="npm run lint && eslint --fix"),
+        *(NPM, None, None),
+    ),
+    "make's linter is missing": ({"Makefile": "test:\nlint:\n\tyarn x\n"}, None, "make test", None),
+    "subfolders": (
+        under("backend", python("[tool.ruff]", uv_lock="")) | under("apps/my web", node(test="jest", lint="eslint .")),
+        f"(cd backend && uv sync --frozen && uv pip install pytest ruff) && (cd 'apps/my web' && {NPM})",
+        "(cd backend && .venv/bin/python -m pytest) && (cd 'apps/my web' && npm test)",
+        "backend/.venv/bin/ruff check --no-fix backend && (cd 'apps/my web' && npm run lint)",
+    ),
+    "a root with only tools": (
+        {"pyproject.toml": "[tool.ruff]"} | node() | under("-api", python()),
+        *(f"(cd ./-api && {PIP}-e . pytest)", "(cd ./-api && .venv/bin/python -m pytest)", None),
+    ),
+    "a front end beside the root": (
+        python() | under("plugin", python()) | under("web", node(test="ava")) | under("docs", node(test="ava")),
+        *(f"{PIP}-e . pytest && (cd web && {NPM})", f"{PYTEST} && (cd web && npm test)", None),
+    ),
+    "pnpm workspace": (
+        node(lint="biome ci")
+        | {"pnpm-workspace.yaml": ""}
+        | under("packages/a", node(test="ava"))
+        | under("b", node()),
+        *("pnpm install --no-lockfile", "(cd packages/a && pnpm test)", "pnpm run lint"),
+    ),
+    "uv workspace": (
+        {"pyproject.toml": '[tool.uv.workspace]\nmembers = ["api"]'} | under("api", python()),
+        *("uv sync --all-packages && uv pip install pytest", f"(cd api && {PYTEST})", None),
+    ),
+    "too many": ({f"m{number}/go.mod": "" for number in range(13)}, None, None, None),
 }
 
 
