@@ -1,6 +1,6 @@
 """What a person can do to a run. Each command is one class, with its help, its parsing and its effect."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
@@ -25,6 +25,8 @@ class Command:
     """It is done to a copy of the run."""
     form: str | None = None
     """The dialog that a screen may open when nothing follows the name."""
+    reads: bool = False
+    """It reads files, which may take long. Its act has a `read`."""
 
     @property
     def name(self) -> str:
@@ -62,6 +64,11 @@ class Act(Generic[S]):
     @classmethod
     def parse(cls, state: S, text: str) -> "Parsed":
         """Reads what follows the command's name. Raises `BadInput`, and changes nothing."""
+        raise NotImplementedError
+
+    @classmethod
+    def read(cls, text: str, given_up: Callable[[], bool]) -> Callable[[S], "Parsed"]:
+        """The slow part of `parse`, which may run in a thread and so has no state. It gives the rest."""
         raise NotImplementedError
 
     def apply(self, state: S) -> None:

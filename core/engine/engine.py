@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from plenum.core.engine import commands
 from plenum.core.engine.activity import Activity
-from plenum.core.engine.acts import Command
+from plenum.core.engine.acts import Command, Parsed
+from plenum.core.engine.background import in_background
 from plenum.core.engine.call import OverCap
 from plenum.core.engine.documents import file_documents
 from plenum.core.engine.hosting import host, host_commands
@@ -46,6 +48,10 @@ class Engine:
         """Waiting lines that could not be carried out, each with the reason, for the screen to hand back."""
         self.notices: list[str] = []
         """What there was to say as the run was started."""
+        self.reading: dict[asyncio.Task[str], str] = {}
+        """What each line whose files are being read names. No step starts until they have been."""
+        self._read: dict[str, Callable[[Any], Parsed]] = {}
+        """What was read for a line, by what it names, until the line is carried out."""
         self._journal, self._models = journal, models
         self._set_up = set_up
         self._pool = ModelPool(models, journal.record)
@@ -171,6 +177,29 @@ class Engine:
             self._rouse()
         return done
 
+    def read_and_say(self, line: str, by: str | None = None) -> "asyncio.Task[str] | None":
+        """`say`, for a line that names files to read. For any other it does nothing, and gives None."""
+        command, text = commands.split(line, self.commands())
+        if not command.reads:
+            return None
+        self.run.workflow.check(command.name)
+        read = partial(self.run.workflow.act_of(command.name).read, text)
+
+        async def said() -> str:
+            self._read[text] = await in_background(read)
+            try:
+                return self.say(line, by)
+            finally:
+                self._forget_reads()
+
+        self.reading[task := asyncio.create_task(said())] = text
+        task.add_done_callback(self.reading.pop)
+        return task
+
+    def stop_reading(self) -> None:
+        for task in self.reading:
+            task.cancel()
+
     def refresh(self) -> None:
         """Take in what has changed outside the run, such as its config."""
         if changed := self.run.workflow.refresh():
@@ -238,6 +267,9 @@ class Engine:
                 self._carry_out_waiting()
                 if not (self._resting and self.halt):
                     file_documents(self._journal)
+                if self.reading:
+                    await asyncio.wait(self.reading)
+                    continue
                 step = self.due()
                 if self._attended and self.unchosen:
                     break
@@ -250,6 +282,7 @@ class Engine:
         try:
             if self._listening:
                 self._listening.cancel()
+            self.stop_reading()
             if self._stepping:
                 self._stepping.cancel()
                 await asyncio.wait([self._stepping])
@@ -284,7 +317,7 @@ class Engine:
         """Takes the lines that other processes send."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            self._journal.inbox.answer(self.say)
+            self._journal.inbox.answer(lambda line, by: self.read_and_say(line, by) or self.say(line, by))
 
     def _seated_models(self) -> set[str]:
         return {self.run.model_of(seat) for seat in self.run.workflow.seats()}
@@ -317,6 +350,10 @@ class Engine:
             return Configured(budget=budget), f"The budget is now {dollars(budget)}."
         if command.name == "model":
             stored, summary = commands.model_act(self.run, self._models, text)
+        elif command.reads and text in self._read:
+            self.run.workflow.check(command.name)
+            act, summary = self._read[text](self.run.workflow.state)
+            stored = act.stored
         else:
             act, summary = self.run.workflow.parse(command.name, text)
             stored = act.stored
@@ -330,6 +367,11 @@ class Engine:
                 event = Returned(typed=seq, why=str(error))
                 self.returned.append((typed.text, str(error)))
             self._journal.record(event)
+        self._forget_reads()
+
+    def _forget_reads(self) -> None:
+        waiting = {commands.first_word(typed.text)[1] for typed in self.run.waiting.values()}
+        self._read = {text: read for text, read in self._read.items() if text in waiting}
 
     @contextlib.contextmanager
     def _halting(self) -> Iterator[None]:

@@ -181,4 +181,7 @@ class Workflow(ABC, Generic[S]):
 
     def parse(self, command: str, text: str) -> Parsed:
         self.check(command)
-        return next(act for act in self.acts if act.command and act.command.name == command).parse(self.state, text)
+        return self.act_of(command).parse(self.state, text)
+
+    def act_of(self, command: str) -> type[Act[Any]]:
+        return next(act for act in self.acts if act.command and act.command.name == command)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache
@@ -45,10 +45,10 @@ class _File:
     kind: Kind | None
 
 
-def load_evidence(paths: Sequence[str]) -> Evidence:
+def load_evidence(paths: Sequence[str], given_up: Callable[[], bool] = lambda: False) -> Evidence:
     """Sizes are added up before anything is read, so too much is refused at once. A document counts as its text."""
     with closing(_Loader()) as loader:
-        return loader.read(_within_limit(loader.find(paths)))
+        return loader.read(_within_limit(loader.find(paths)), given_up)
 
 
 def reading_notes(sources: Sequence[Source]) -> list[str]:
@@ -129,11 +129,13 @@ class _Loader:
                 str(typed),
             )
 
-    def read(self, files: list[_File]) -> Evidence:
+    def read(self, files: list[_File], given_up: Callable[[], bool]) -> Evidence:
         sources, notices, outside = [], [], []
         homes = (project_folder(), Path(str(resources.files("plenum.sample_decisions"))))
         total, sizes = sum(file.size for file in files), {file.name: file for file in files}
         for file in files:
+            if given_up():
+                raise BadInput("The reading was stopped.")
             try:
                 source = self._source(file)
             except BadInput as error:

@@ -6,7 +6,9 @@ Each line is a file. Whoever renames it first has it, so it is carried out by th
 import contextlib
 import time
 import uuid
+from asyncio import Task
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from plenum.core.errors import BadInput, CannotRun, PlenumError
@@ -34,6 +36,8 @@ class Inbox:
         try:
             while not file.with_suffix(".answer").exists() and time.monotonic() < deadline and driven():
                 time.sleep(POLL_SECONDS / 2)
+                if file.with_suffix(".busy").exists():
+                    deadline = time.monotonic() + PATIENCE_SECONDS
         finally:
             taken_back = _claim(file, ".withdrawn") is not None
         if answer := _claim(file.with_suffix(".answer"), ".read"):
@@ -45,17 +49,38 @@ class Inbox:
         fate = "Nothing was changed" if taken_back else f'See with "plenum show {self._run}" whether the line arrived'
         raise CannotRun(f"Run {self._run} is open in another Plenum, which does not answer. {fate}.")
 
-    def answer(self, say: Callable[[str, str], str]) -> None:
-        """Hands each line that waits, and its author, to `say`. One whose sender gave up long ago is dropped."""
+    def answer(self, say: Callable[[str, str], str | Task[str]]) -> None:
+        """Hands each line that waits, and its author, to `say`. One whose sender gave up long ago is dropped.
+
+        If `say` gives a task, the sender waits for as long as that takes.
+        """
         for file in sorted(self._folder.glob("*.line")):
             fresh = time.time_ns() - int(file.name.partition("-")[0]) < 2e9 * PATIENCE_SECONDS
             if (line := _claim(file, ".taken")) and fresh:
                 try:
-                    answer = _Mail(text=say(line.text, line.by))
+                    said = say(line.text, line.by)
                 except PlenumError as error:
-                    answer = _Mail(text=str(error), refused=True)
-                with contextlib.suppress(OSError):
-                    _write(file.with_suffix(".answer"), answer)
+                    _reply(file, str(error), refused=True)
+                    continue
+                if isinstance(said, str):
+                    _reply(file, said)
+                else:
+                    said.add_done_callback(partial(_reply_when_done, file))
+                    with contextlib.suppress(OSError):
+                        file.with_suffix(".busy").touch()
+
+
+def _reply_when_done(file: Path, said: Task[str]) -> None:
+    if said.cancelled():
+        _reply(file, "The reading was stopped where the run is open. Nothing was changed.", refused=True)
+    else:
+        _reply(file, str(said.exception() or said.result()), refused=bool(said.exception()))
+
+
+def _reply(file: Path, text: str, refused: bool = False) -> None:
+    with contextlib.suppress(OSError):
+        _write(file.with_suffix(".answer"), _Mail(text=text, refused=refused))
+        file.with_suffix(".busy").unlink(missing_ok=True)
 
 
 def _write(file: Path, mail: _Mail) -> None:

@@ -92,7 +92,7 @@ class Chair:
 
         def resting():
             engine, due = self.engine, self.engine.due()
-            return not (engine.step or engine.auto or (due and due.unasked and not engine.halt))
+            return not (engine.step or engine.auto or engine.reading or (due and due.unasked and not engine.halt))
 
         await self.until(resting)
         await self.until(lambda: self.rows and "esc Stop" not in self.rows[-1])

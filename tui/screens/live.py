@@ -188,6 +188,7 @@ class LiveRoom(Room):
         if consent := self.board.consent:
             answers = {"admit": (consent.yes, consent.label), "decline": (consent.no, consent.no_label)}
             offered = {id: label for id, (said, label) in answers.items() if said} | offered
+        offered |= {"stop": "Stop reading"} if engine.reading and not self.panels.arrangement.zoomed else {}
         offered["intervene"] = "Step in"
         if self._command(form="share"):
             offered["share"] = self.sharing.label if self.sharing.guests.is_open else ""
@@ -257,6 +258,8 @@ class LiveRoom(Room):
             self.look_at(None)
         elif self.panels.arrangement.zoomed:
             self.action_zoom()
+        elif self.engine.reading:
+            self.engine.stop_reading()
         elif self.engine.step:
             self.engine.stop()
             self._working, self._stopped = False, self.engine.step
@@ -433,10 +436,23 @@ class LiveRoom(Room):
         if (action := self.board.next_action) and action != before and action.unasked and not self._due:
             # The line itself asked for the next run.
             self.app.call_later(self._follow)
+        self._answer(text, said)
+        return said
+
+    async def _await_reading(self, text: str, reading: asyncio.Task[str]) -> None:
+        await asyncio.wait([reading])
+        self.redraw()
+        if reading.cancelled():
+            return self.tell("Stopped reading. Nothing was added.")
+        try:
+            self._answer(text, reading.result())
+        except PlenumError as error:
+            self.engine.returned.append((text, str(error)))
+
+    def _answer(self, text: str, said: str) -> None:
         # A line that waits is in the notice bar already, and this answer would outlast it.
         waits = one_line(text) in (one_line(each.text) for each in self.engine.run.waiting.values())
         self.tell("" if waits or any(said in each.text for each in self.board.standing[:2]) else said)
-        return said
 
     async def _submit(self, text: str) -> bool:
         by = None
@@ -461,6 +477,9 @@ class LiveRoom(Room):
                 ]()
             elif word.casefold() == "/model" and rest.startswith("all ") and self._wants_a_model():
                 self._take_model(rest.removeprefix("all ").strip(), remember=False)
+            elif reading := self.engine.read_and_say(text, by):
+                self.tell("")
+                self.run_worker(self._await_reading(text, reading))
             else:
                 self._say(text, by)
         except PlenumError as error:

@@ -17,6 +17,8 @@ def holdups(engine: Engine) -> Iterator[Line]:
         yield from (line(Span(notice, "warn"), hang=2) for notice in engine.notices)
     for text, why in engine.returned:
         yield line(Span(f"✗ {one_line(text)}: ", "bad"), why, hang=2)
+    if engine.reading:
+        yield line(Span(f"◐ Reading {one_line(', '.join(engine.reading.values()))}…", "warn"), hang=2)
     if engine.halt:
         fix = (
             " Or raise it here, with /budget."

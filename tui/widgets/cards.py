@@ -112,7 +112,9 @@ class StandingBar(Canvas):
         lines, height = self._shown_for
         by_label: dict[str, list[Row]] = {}
         for index, each in enumerate(lines):
-            if len(rows := block_rows(each, width, index)) <= height or index == 0:
-                by_label.setdefault(each.spans[0].text, []).extend(rows[:height])
+            # The second says what has just happened, which is worth a row of the cards'.
+            spare = height + (index == 1 and height > 1)
+            if len(rows := block_rows(each, width, index)) <= spare or index == 0:
+                by_label.setdefault(each.spans[0].text, []).extend(rows[:spare])
                 height -= len(rows)
         return [row for rows in by_label.values() for row in rows]

@@ -74,8 +74,11 @@ def _memory() -> int:
 
 def _watch_memory() -> None:
     """A PDF does not say how large its streams are, so the only way to know is to watch them unpack."""
+    parent = os.getppid()
     while _memory() < MOST_MEMORY:
         time.sleep(0.02)
+        if os.getppid() != parent:  # The person has left, and nothing else would end a reading that hangs.
+            os._exit(1)
     _reply({"problem": too_large(MOST_MEMORY).problem, "ended": True})
     os._exit(1)
 

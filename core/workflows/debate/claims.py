@@ -75,7 +75,9 @@ class Claim:
     breaks: str | None = None
     """The id of the constraint that the option is said to break."""
     point: str = ""
-    """It stands on its own, in 90 characters at most."""
+    """It stands on its own, in 90 characters at most. An answer's has its question before that."""
+    answers: tuple[str, str] | None = None
+    """If it is a person's answer to a seat: the question, and what they said."""
     challenges: list[Challenge] = field(default_factory=list)
     withdrawn: bool = False
     struck: tuple[str, str] | None = None
@@ -87,7 +89,15 @@ class Claim:
     """To a person, by seat: agree, partly or disagree, and why."""
 
     def __post_init__(self) -> None:
-        self.point = point_of(self.point or self.text)
+        if self.answers:
+            self.point = answered(self.answers[0], point_of(self.answers[1]))
+        else:
+            self.point = point_of(self.point or self.text)
+
+    @property
+    def whole(self) -> str:
+        """Its text, as people are shown it."""
+        return answered(*self.answers) if self.answers else self.text
 
     @property
     def given(self) -> bool:
@@ -131,7 +141,14 @@ def point_of(text: str, most: int = POINT_LENGTH) -> str:
     return (text[:most].rpartition(" ")[0] or text[: most - 1]).rstrip(" ,;:") + "…"
 
 
+def answered(question: str, answer: str) -> str:
+    """An answer such as "Yes, by March" means nothing alone."""
+    return f"{one_line(question)} — {answer}"
+
+
 def worded(said: Claim | Challenge) -> str:
     """Its point and its text, or the text alone if that begins with the point."""
+    if isinstance(said, Claim) and said.answers:
+        return one_line(said.whole)
     text = one_line(said.text)
     return text if text.startswith(said.point.rstrip("….")) else f"{said.point.rstrip('.')}. {text}"

@@ -14,10 +14,9 @@ def gist(state: State, hidden: bool) -> Gist:
             lines.append(f"Option {option.id}: {option.name}. {option.detail}".removesuffix(". "))
         elif not hidden:
             lines.append(f"Option {option.id}: {option.name}")
-    # A fact that answers a question repeats the seat's wording of it.
-    answers = {question.fact.id: question.answer for question in state.questions.values() if question.fact}
     facts = (claim for claim in state.claims.values() if claim.kind == "fact" and not claim.struck)
-    lines += [f"Fact: {answers.get(fact.id, fact.text)}" for fact in facts]
+    # A seat's question is sealed with its position.
+    lines += [f"Fact: {fact.answers[1] if hidden and fact.answers else fact.whole}" for fact in facts]
     lines += [f"Constraint: {text}" for text in state.constraints.values()]
     lines += [f"Action: {action.owner}, by {action.due}: {action.text}" for action in state.actions]
     if decision and decision.reason:

@@ -108,8 +108,10 @@ def add_challenge(state: State, challenge: Challenge) -> Challenge:
     return challenge
 
 
-def add_given(state: State, by: str, kind: Literal["fact", "constraint"], text: str, point: str = "") -> Claim:
-    state.minutes.append(Note("claim", claim := add_claim(state, Claim("", by, kind, text, point=point))))
+def add_given(
+    state: State, by: str, kind: Literal["fact", "constraint"], text: str, answers: tuple[str, str] | None = None
+) -> Claim:
+    state.minutes.append(Note("claim", claim := add_claim(state, Claim("", by, kind, text, answers=answers))))
     state.learnt += 1
     return claim
 

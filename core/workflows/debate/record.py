@@ -133,7 +133,7 @@ def _words_given(state: State) -> int:
     given = [state.question, framing.context, *framing.stakeholders, *state.constraints.values()]
     given += [f"{option.name} {option.detail}" for option in framing.options]
     given += [criterion.name for criterion in framing.criteria]
-    given += [claim.text for claim in state.claims.values() if claim.kind == "fact" and not claim.struck]
+    given += [claim.whole for claim in state.claims.values() if claim.kind == "fact" and not claim.struck]
     return len(" ".join(given).split())
 
 

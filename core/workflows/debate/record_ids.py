@@ -45,6 +45,8 @@ class Ids:
 def _meaning(claim: Claim) -> str:
     if claim.struck:
         return "a claim that was struck"
+    if claim.answers:
+        return f"the answer {_quoted(claim.answers[1])} to {_quoted(claim.answers[0])}"
     return _quoted(claim.point) if claim.survives else f"the conceded claim {_quoted(claim.point)}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plenum.core.formats.framing.model import Option
 from plenum.core.frozen import frozen
-from plenum.core.workflows.debate.claims import Challenge, Claim
+from plenum.core.workflows.debate.claims import Challenge, Claim, Quote, answered
 from plenum.core.workflows.debate.record_ids import Ids
 from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import strongest, turnings
@@ -13,7 +13,9 @@ from plenum.core.workflows.debate.verdict import Verdict, dissenters, scores_dif
 
 SIZES = ((8, 50), (6, 40), (5, 35), (4, 30), (3, 25), (3, 18), (2, 18), (2, 12), (1, 12), (1, 6))
 """Entries in a list and words in an entry, from the most generous to the least."""
-_OPENER = re.compile(r"^(It|Its|The|An|If|In|On|We|Our|This|They|No|Only|With|Every|Each|At)(?= [a-z\d])")
+_OPENER = re.compile(
+    r"^(It|Its|The|An|If|In|On|We|Our|This|They|No|Only|With|Every|Each|At)(?= [a-z\d])|^(In|On|At|If) "
+)
 
 
 @frozen
@@ -173,8 +175,23 @@ class Page:
 
     def _point(self, said: Claim | Challenge) -> str:
         """A point that was only cut from the start of the text gives way to as much of the text as fits."""
-        point = self.short(said.text if said.text.startswith(said.point.rstrip("….")) else said.point)
+        if isinstance(said, Claim) and said.answers:
+            point = answered(self.short(said.answers[0], 2), self.short(said.answers[1]))
+        else:
+            point = self.short(said.text if said.text.startswith(said.point.rstrip("….")) else said.point)
+        if cited := self._citation(said.quote):
+            return f"{point.removesuffix('.')} ({cited})."
         return point if point.endswith((".", "!", "?", "…")) else f"{point}."
+
+    def _citation(self, quote: Quote) -> str:
+        """Of evidence alone, since the framing and the facts are on the page. Folders are named where they must be."""
+        state = self.state
+        files = {it.name for it in (*state.evidence, *(own for seat in state.convened for own in state.dossier(seat)))}
+        if quote.mark != "quoted" or not quote.file or not (quote.place or quote.file in files):
+            return ""
+        folder, slash, name = quote.file.rpartition("/")
+        alone = all(it == quote.file or it.rpartition("/")[2] != name for it in files)
+        return quote.citation.removeprefix(folder + slash) if alone else quote.citation
 
     def _names(self, names: Sequence[str], joint: str = ", ") -> str:
         most = 2 * self.entries - 1

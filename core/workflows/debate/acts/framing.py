@@ -2,19 +2,20 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from plenum.core.engine.acts import Act, Parsed
 from plenum.core.engine.commands import first_word, id_and_text, known_seat
 from plenum.core.errors import BadInput, suggestion
-from plenum.core.formats.evidence import load_evidence
+from plenum.core.formats.evidence import Evidence, load_evidence
 from plenum.core.formats.framing.model import MAX_OPTIONS, Option
 from plenum.core.text.plain import one_line
 from plenum.core.text.quotes import Source
 from plenum.core.values import Json
 from plenum.core.workflows.debate.acts.parts import Reopening, known_claim, known_option, need, pick
-from plenum.core.workflows.debate.claims import POINT_LENGTH, Quote
+from plenum.core.workflows.debate.claims import Quote, answered
 from plenum.core.workflows.debate.criteria import reweighted
 from plenum.core.workflows.debate.progress import add_given, add_option
 from plenum.core.workflows.debate.seats import seat_and_path, without_dossiers
@@ -51,15 +52,13 @@ class AnswerQuestion(Reopening, usage="/answer QUESTION TEXT", help="Answer a se
             problem = f"{id} is answered already." if id in state.questions else "Name the question first."
             raise BadInput(f"{problem} {suggestion(id, unanswered)}")
         answer = need(answer, f"/answer {id} Yes, with last November's traffic")
-        return cls(question=state.questions[id].same_as or id, text=answer), f"answered {id}: {answer}"
+        question = asked[asked[id].same_as or id]
+        return cls(question=question.id, text=answer), f"answered {id}: {answered(question.text, answer)}"
 
     def change(self, state: State) -> None:
         question = state.questions[self.question]
-        whole = f"{question.text} {self.text}"
-        said = re.sub(r"(?i)^(?:yes|no)[,.:;] ", "", self.text)
-        alone = said[0].upper() + said[1:] if len(said.split()) > 3 else f"{self.text}: {question.text}"
-        point = whole if len(whole) <= POINT_LENGTH else alone
-        question.answer, question.fact = self.text, add_given(state, self.by, "fact", whole, point)
+        question.answer = self.text
+        question.fact = add_given(state, self.by, "fact", f"{question.text} {self.text}", (question.text, self.text))
         state.agenda.add_ballot()
 
 
@@ -105,22 +104,31 @@ class Reword(Reopening, usage="/question TEXT", help="Reword the question before
         state.question = self.text
 
 
-class AddEvidence(Reopening, usage="/evidence [SEAT=]PATH", help="Give all seats, or one, a file or a folder to quote"):
+class AddEvidence(
+    Reopening, usage="/evidence [SEAT=]PATH", help="Give all seats, or one, a file or a folder to quote", reads=True
+):
     sources: list[Json]
     seat: str | None = None
 
     @classmethod
     def parse(cls, state: State, text: str) -> Parsed:
+        return cls.read(text, lambda: False)(state)
+
+    @classmethod
+    def read(cls, text: str, given_up: Callable[[], bool]) -> Callable[[State], Parsed]:
         need(text, "/evidence docs/load-test.md")
         seat, text = seat_and_path(text)
-        seat = seat and known_seat(seat, list(state.voters))
-        had = state.dossier(seat) if seat else state.evidence
         try:
             paths = [text] if Path(text).exists() else shlex.split(text)
         except (ValueError, OSError):
             paths = [text]
-        found, known = load_evidence(paths), {source.name: source.text for source in had}
-        if not seat and not all(Path(path).is_file() for path in paths):
+        return partial(cls._of, load_evidence(paths, given_up), seat, all(Path(path).is_file() for path in paths))
+
+    @classmethod
+    def _of(cls, found: Evidence, seat: str | None, named_each: bool, state: State) -> Parsed:
+        seat = seat and known_seat(seat, list(state.voters))
+        known = {source.name: source.text for source in (state.dossier(seat) if seat else state.evidence)}
+        if not seat and not named_each:
             found = without_dossiers(found, [it for each in state.convened for it in state.dossier(each)])
         if not (new := [source for source in found.sources if known.get(source.name) != source.text]):
             raise BadInput(" ".join(["The seats already have that evidence, and it has not changed.", *found.notices]))

@@ -106,8 +106,8 @@ def _question(state: State, question: Question) -> Iterator[Line]:
 
 def _claim(state: State, claim: Claim) -> Iterator[Line]:
     yield line(*claim_line(state, claim).spans, hang=2)
-    if claim.text != claim.point:
-        yield line(claim.text)
+    if claim.whole != claim.point:
+        yield line(claim.whole)
     if claim.breaks:
         yield labelled(f"Said to break {claim.breaks}:", state.constraints.get(claim.breaks, "a struck constraint"))
     if claim.struck:

@@ -63,7 +63,7 @@ def turn_lines(state: State, stage: Stage, seat: str, whole: bool = False) -> It
         yield labelled(f"{VIEWS[item['view']]} with {claim.author}:", short(item["response"]), ref=claim.id)
     for claim in (claim for claim in stage.claims if claim.author == seat):
         yield claim_line(state, claim)
-        yield from [line(Span(f"  {claim.text}", "dim"), hang=2)] * (whole and claim.text != claim.point)
+        yield from [line(Span(f"  {claim.whole}", "dim"), hang=2)] * (whole and claim.whole != claim.point)
     yield from _exchanges(state, stage, seat, whole)
     if asked := reply.get("question") if stage.task in VOTING else None:
         yield labelled("Asks the room:", asked["text"])

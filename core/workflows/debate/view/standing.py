@@ -6,7 +6,7 @@ from plenum.core.engine.board import METER, OUTCOME, Line, Span
 from plenum.core.formats.framing.perspectives import FACILITATOR
 from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.agenda import Stage
-from plenum.core.workflows.debate.claims import point_of
+from plenum.core.workflows.debate.claims import answered, point_of
 from plenum.core.workflows.debate.labels import captioned, framing_warnings, letter, named, poll_spans, share_of_seats
 from plenum.core.workflows.debate.state import State, is_hybrid
 from plenum.core.workflows.debate.turning import strongest, turnings
@@ -105,6 +105,10 @@ def _changed(state: State, hidden: bool) -> Iterator[Line]:
             )
         elif act.act["act"] == "weight" and not hidden:
             yield _row("New", Span(f"{act.by} {act.summary}. "), *_weighed(state), ref=METER)
+        elif act.act["act"] == "answer":
+            # Not its summary, which an earlier release stored without the question.
+            question = state.questions[act.act["question"]]
+            yield _row("New", Span(f"{act.by} answered {question.id}: {answered(question.text, question.answer)}"))
         else:
             yield _row("New", Span(f"{act.by} {act.summary}"))
     elif state.agenda.done and not hidden:

@@ -31,6 +31,25 @@ async def test_a_documents_place_is_cited_everywhere_even_when_another_seat_repe
     assert read_jsonl(Path("out.jsonl"), run_of).summary()["claims"] == found["claims"] and "penalty" not in journal
 
 
+async def test_the_record_cites_the_place_of_each_quote_that_was_found_in_the_evidence():
+    Path("legal").mkdir()
+    pdf("legal/terms.pdf", page("The penalty is secret."), page("The discount ends in March."))
+    xlsx("costs.xlsx", {"Costs": row(7, "Yearly licence", (900, 0))})
+    said = {
+        "security": claim("Time is short", quote="The discount ends in March"),
+        "performance": claim("Money is short.", quote="Yearly licence: 900"),
+        "simplicity": claim("Fines are low", quote="The penalty is small"),
+    }
+    positions = script(positions=lambda seat: {"arguments": [said[seat]]} if seat in said else None)
+    _, engine = seated(positions, evidence=["legal", "costs.xlsx"])
+    await step(engine, 5)
+    record = Path(engine.summary()["record"]).read_text(encoding="utf-8")
+    assert (
+        "Time is short (terms.pdf, page 2)." in record and "Money is short (costs.xlsx, sheet Costs, row 7)." in record
+    )
+    assert "page 1" not in record
+
+
 def test_a_skipped_file_is_named_before_the_notes_on_those_that_were_read():
     Path("own").mkdir()
     pdf("terms.pdf", page("The discount ends in March."))

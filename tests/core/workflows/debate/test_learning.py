@@ -129,6 +129,22 @@ async def test_questions_are_listed_by_the_ballots_that_hang_on_them_and_cap_the
     assert engine.summary()["confidence"] == "high"
 
 
+async def test_an_answer_is_shown_with_its_question_wherever_it_appears():
+    asks = "Will the vendor's second data centre in Frankfurt be certified before our own audit begins?"
+    session, engine = seated(script(positions=ranks("ABC", question={"text": asks, "if": "It will", "then": "B"})))
+    await step(engine, 2)
+    both = f"{asks} — Yes, by March at the latest"
+    assert engine.say("/answer q1 Yes, by March at the latest").endswith(both)
+    assert any(both in line.text for line in engine.view().board().standing)
+    fact = engine.summary()["claims"][-1]
+    later = ranks("BAC", moved_by=fact["id"])
+    session.models.answer = script(respond=later, ballot=later)
+    await step(engine, 3)
+    record = Path(engine.summary()["record"]).read_text(encoding="utf-8")
+    assert fact["point"] == both and both in outcome(engine) and both in record.partition("What turned it")[2]
+    assert f"Fact: {both}" in engine.view().gist().lines
+
+
 def quoting(text):
     return {"arguments": [claim("It matters", quote=text)]}
 
