@@ -1,17 +1,17 @@
 # How journal.jsonl is played. `moment` counts the lines of its timeline from 0, as `plenum replay sample | cat` prints it.
-- moment: 0
-  view: option
-  seconds: 7
-  caption: Five people and three AI seats meet to choose a fix. The case is made up.
 - moment: 1
   view: seat
   seat: reliability
-  seconds: 13
-  caption: Each AI seat answers alone, from documents that only it has read.
+  seconds: 8
+  caption: A made-up case. 212 orders were lost. Three AI seats disagree on the fix.
+- moment: 1
+  view: option
+  seconds: 11
+  caption: Each seat answered alone, quoting documents that only it has read.
 - moment: 3
   view: option
   seconds: 12
-  caption: The people vote before seeing that. A looks safe, but a seat has a question.
+  caption: Five people vote before seeing that. A looks safe, but a seat has a question.
 - moment: 4
   view: seat
   seat: reliability

@@ -13,12 +13,12 @@ from tests.tui.chair import make_session, seated
 
 NOTE = "A language model wrote its seats and its participants."
 SEEN = {
-    1: ["212 of 1.4 million", "Sweep for gaps"],
-    2: ["Each AI seat voted alone", "✓ quoted"],
+    1: ["212 orders were lost", "Sweep for gaps", "Each AI seat voted alone", "✓ quoted"],
+    2: ["AI seats 2 of 3", "+ 103 of the 212"],
     3: ["People   4 of 5", "When a fraud hold is released"],
-    5: ["Payments answered q1: The fraud vendor's tool"],
+    5: ["Payments answered q1: When a fraud hold is released", "We cannot change it"],
     6: ["A →  B", "I was wrong"],
-    7: ["2 AI seats moved from A to B: The fraud vendor's tool"],
+    7: ["2 AI seats moved from A to B: When a fraud hold", "by direct SQL"],
     9: ["Outbox filled by a trigger leads with all 3 AI seats and 4 of 5"],
     12: ["As amended", "Support prefers C", "On-call, by 2027-01-22", "plenum debate"],
 }
