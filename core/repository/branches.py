@@ -11,6 +11,7 @@ from plenum.core.repository.filters import attribute, explained, untouched, why_
 from plenum.core.repository.git import GitFailed, commit_of, git_line
 from plenum.core.repository.signing import is_signed_copy, signed_commit, wants_signatures
 from plenum.core.repository.strict_git import Git
+from plenum.core.repository.submodules import find_submodules
 from plenum.core.repository.worktree_folders import worktrees_folder
 from plenum.core.text.plain import printable
 from plenum.core.values import Frozen
@@ -70,7 +71,7 @@ def find_origin(folder: Path) -> Origin:
         commit=commit,
         uncommitted=_has_uncommitted_work(Path(root), folder / git_dir),
         author=(printable(name), printable(rest.partition(">")[0])) if name else ("Plenum", "plenum@localhost"),
-        notices=_unusable_filters(Git(Path(root))),
+        notices=(*_unusable_filters(Git(Path(root))), *_missing_submodules(Path(root), commit)),
     )
 
 
@@ -87,6 +88,15 @@ def _unusable_filters(git: Git) -> tuple[str, ...]:
     examples = {driver: path for path, driver in attribute(git, "filter", git.listed("ls-files", "-z")).items()}
     found = ((path, why_unusable(git, driver)) for driver, path in examples.items())
     return tuple(f"The team cannot change files such as {printable(path)}, since {why}" for path, why in found if why)
+
+
+def _missing_submodules(root: Path, commit: str) -> list[str]:
+    paths = [printable(each.path) for each in find_submodules(root, Git(root), commit) if not each.git_dir]
+    notice = (
+        f"A test that needs {', '.join(paths[:5])} will fail, since a submodule that you have not checked out is empty "
+        "for the team too. Run: git submodule update --init --recursive"
+    )
+    return [notice] if paths else []
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ _SECRET = re.compile(
     r"|(^|_)(AUTH|CREDENTIALS?|PASS|PASSPHRASE|PAT|COOKIE)(_|$)",
     re.IGNORECASE,
 )
+_PUBLIC = ("COREPACK_INTEGRITY_KEYS",)
 _PROXY = re.compile(r"(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 _PASSWORD = re.compile(r"PWD|PASS|PIN$|SECRET", re.IGNORECASE)
 _STEERS_GIT = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|CONFIG_(COUNT|VALUE|PARAMETERS))")
@@ -34,7 +35,9 @@ def variables_for(keys: Collection[str], added: Collection[str], network: bool, 
     """The setup command keeps URLs that hold a password, since a proxy or a package index may need one."""
 
     def usual(name: str, value: str) -> bool:
-        safe = not _SECRET.search(name) and ((network and not own) or not _SIGNED_IN_URL.search(value))
+        safe = (name in _PUBLIC or not _SECRET.search(name)) and (
+            (network and not own) or not _SIGNED_IN_URL.search(value)
+        )
         proxy = network and _PROXY.fullmatch(name) and "@" not in value
         return safe and (not own or bool(proxy or _HARMLESS.fullmatch(name)))
 

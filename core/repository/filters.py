@@ -70,7 +70,7 @@ def untouched(git: Git, root: Path, paths: Collection[str]) -> set[str]:
 
 
 def explained(error: GitFailed) -> CannotRun:
-    """A failure to read or check out files, with its fix if the cause is a filter or a partial clone."""
+    """A failure to read or check out files, with its fix if the cause is a filter or a missing object."""
     said = " ".join(error.said.split())[-400:]
     if "git-crypt" in error.said:
         fix = "git-crypt cannot decrypt this repository. Check that it is installed, and run: git-crypt unlock"
@@ -78,8 +78,10 @@ def explained(error: GitFailed) -> CannotRun:
         fix = "Git LFS is set up for this repository, but does not run. Install git-lfs, then try again."
     elif re.search(r"(smudge|clean|external) filter", error.said):
         fix = "A filter that .gitattributes names does not run. Install or mend it: git config --get-regexp ^filter"
-    elif "promisor" in error.said:
+    elif re.search(r"promisor|no answer in", error.said):
         fix = "This partial clone lacks files, and cannot reach its remote. Run: git fetch --refetch --no-filter"
+    elif re.search(r"unable to read (sha1 file|tree)|is corrupt|bad object", error.said):
+        fix = "This repository has lost some of its objects. See which with: git fsck. A new clone has them all."
     else:
         return error
     return CannotRun(f"{fix}\nGit said: {said}")

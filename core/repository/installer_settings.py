@@ -28,7 +28,11 @@ _REMEDIES = [
         "If git signs in to fetch a dependency",
         "~/.gitconfig, ~/.git-credentials",
     ),
-    (r"\bE?40[13]\b|Unauthorized|User for \S+:|Authorization error", "If the index's password is in it", "~/.netrc"),
+    (
+        r"\bE?40[13]\b|Unauthorized|User for \S+:|Authorization error|Failed to replace env",
+        "If the index's password is in ~/.netrc",
+        "~/.netrc",
+    ),
 ]
 
 
@@ -75,9 +79,10 @@ def hidden_from_setup(output: str) -> str | None:
             found = "If it needs this file", f"~/{missed.relative_to(Path.home())}"
     if not found:
         return None
+    variable = " If it is in a variable, name that under `environment` there." * (found[1] == "~/.netrc")
     return (
         f"Setup runs with your home hidden. {found[0]}, add `setup_reads: [{found[1]}]` to "
-        f"{config_folder() / 'config.yaml'}. An install script that the team writes can then read that too."
+        f"{config_folder() / 'config.yaml'}. An install script that the team writes can then read that too.{variable}"
     )
 
 

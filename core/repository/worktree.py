@@ -10,7 +10,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from plenum.core.repository.filters import attribute, explained
 from plenum.core.repository.git import GitFailed, git_line
 from plenum.core.repository.keyless_filter import encrypting_drivers, store_twins
 from plenum.core.repository.strict_git import Git, separated
+from plenum.core.repository.submodules import SubmoduleFiles, find_submodules
 from plenum.core.repository.worktree_folders import remove, support_folder
 from plenum.core.repository.worktree_index import WorktreeIndex
 from plenum.core.text.plain import printable
@@ -28,6 +29,7 @@ MayWrite = Callable[[str], bool]
 _ADDING = threading.Lock()
 """Two `git worktree add` at once read each other's half-written files."""
 _ROUNDS = 10
+_FETCH_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Worktree:
         self._own = WorktreeIndex(self.path, self._admin, self._private)
         self._index, self._excludes = self._own.file, self._own.excludes
         self._encrypting: set[str] | None = None
+        self._inner: list[SubmoduleFiles] | None = None
         self.holds: tuple[str, str] | None = None
         """The commit that it started from and the tree that is on disk, if they are known."""
 
@@ -79,13 +82,16 @@ class Worktree:
         self._excludes.write_bytes(Path(__file__).with_name("ignore_patterns.txt").read_bytes() + self._own_excludes())
         shutil.copyfile(self.path / ".git", self._private / "pointer")
         self.temp.mkdir(parents=True, exist_ok=True)
-        self.holds = self._encrypting = None
+        self.holds = self._encrypting = self._inner = None
         # With the user's sparse patterns, a teammate's own `git reset --hard` would remove files.
         remove(self._admin / "info" / "sparse-checkout")
         self._share_keys()
         if self._unlocked:
             (self._private / "unlocked").touch()
         try:
+            if self._git("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$", ok=(0, 1)):
+                # This fetches, and ssh would ask for a passphrase over the screen.
+                self._git("read-tree", "--reset", "-u", commit, unattended=_FETCH_SECONDS)
             self.restore(commit, commit)
         except GitFailed as error:
             raise explained(error) from None
@@ -93,12 +99,9 @@ class Worktree:
     def mark_ready(self) -> None:
         """What the setup command made stays in place, and out of every commit."""
         if self.holds is None:
-            made = self._git.listed(
-                "ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory"
-            )
-            patterns = ["/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) for path in made if "\n" not in path]
-            with self._excludes.open("a", encoding="utf-8", errors="surrogateescape") as file:
-                file.write("\n" + "\n".join(patterns) + "\n")
+            _exclude_new_files(self._git, self._excludes)
+            for submodule in self._submodules():
+                _exclude_new_files(submodule.git, submodule.excludes)
         (self._private / "ready").touch()
 
     def restore(self, base: str, tree: str) -> None:
@@ -114,6 +117,8 @@ class Worktree:
         self._git("read-tree", "--reset", "-u", tree)
         if not known:
             self._git("clean", "-ffdq")
+            for submodule in self._submodules():
+                submodule.restore()
         self._git("update-ref", "--no-deref", "HEAD", base)
         if base == tree:
             shutil.copy2(self._index, self._admin / "index")
@@ -136,6 +141,7 @@ class Worktree:
                 continue
             strays = {path for path in (*new, *changed) if not self._allowed(path, may_write)}
             if not strays:
+                undone |= {printable(path): None for each in self._submodules() for path in each.undo()}
                 kept = [*changed, *new]
                 return Settled(self.take_in(base, kept), [printable(path) for path in kept], list(undone))
             strays |= self._other_ends(strays, new, changed)
@@ -206,6 +212,16 @@ class Worktree:
         renames = zip(rows[1::3], rows[2::3], strict=True)
         return {path for ends in renames if strays.intersection(ends) for path in ends}
 
+    def _submodules(self) -> Iterator[SubmoduleFiles]:
+        """A team cannot move one to another commit, so they are those of the start."""
+        if self._inner is None:
+            origin = self._repository.origin
+            found = find_submodules(Path(origin.root), self._repository.git, origin.commit)
+            self._inner = [SubmoduleFiles(it, it.git_dir, self.path, self._private) for it in found if it.git_dir]
+            for submodule in (each for each in self._inner if not each.excludes.exists()):
+                shutil.copyfile(self._excludes, submodule.excludes)
+        return (each for each in self._inner if each.is_there)
+
     def _share_keys(self) -> None:
         """git-crypt looks for its keys in each worktree's own git folder. A link leaves no copy of them behind."""
         origin = self._repository.origin
@@ -229,3 +245,10 @@ class Worktree:
             return Path(git_line(self.path, "config", "--path", "core.excludesFile") or usual).read_bytes()
         except OSError:
             return b""
+
+
+def _exclude_new_files(git: Git, excludes: Path) -> None:
+    made = git.listed("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+    patterns = ["/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) for path in made if "\n" not in path]
+    with excludes.open("a", encoding="utf-8", errors="surrogateescape") as file:
+        file.write("\n" + "\n".join(patterns) + "\n")

@@ -208,8 +208,6 @@ def _notices(setup: Setup) -> list[str]:
         notices.append("The gate is skipped: nobody has approved this plan.")
     if origin.uncommitted:
         notices.append(f"The team starts from {origin.commit[:7]}, so it will not see your uncommitted work.")
-    if Path(origin.root, ".gitmodules").is_file():
-        notices.append("Submodules are empty in the team's worktrees, so a check or a test that needs one will fail.")
     if lies_in(Path(setup.folder), Path(origin.root)):
         notices.append("PLENUM_HOME is inside this checkout, so the worktrees will be too. Have git ignore it.")
     if setup.no_sandbox:

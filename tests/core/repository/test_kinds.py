@@ -1,8 +1,10 @@
 """A worktree, its commits and their review, in repositories that are set up in other ways than the usual."""
 
 import os
+import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -129,6 +131,58 @@ def test_git_crypt_files_are_committed_as_ciphertext_or_not_at_all():
         settled(repo, made)
     objects = subprocess.run(["git", "cat-file", "--batch", "--batch-all-objects"], capture_output=True, check=True)
     assert b"hidden" not in objects.stdout and objects.stdout.count(b"\0GITCRYPT\0") == 2
+
+
+def test_submodules_come_from_the_checkout_and_no_change_to_them_lasts(tmp_path):
+    local = ("-c", "protocol.file.allow=always", "submodule")
+    repository("deep", {"d.txt": "deep\n"})
+    for name, inner in ("lib", ["deep"]), ("main", ["lib", "deep"]):
+        repository(name, FILES)
+        for each in inner:
+            git(name, *local, "add", "-q", f"../{each}", f"libs/{each}")
+        git(name, "commit", "-qm", "Add")
+    os.chdir("main")
+    git(".", *local, "update", "--init", "--recursive")
+    git(".", "submodule", "deinit", "-f", "libs/deep")
+    commit("libs/lib", {"own/a.txt": "not pinned\n"})
+    repo, made = worktree()
+    assert "libs/deep will fail" in repo.origin.notices[0] and not any((made.path / "libs/deep").iterdir())
+    write(lib := made.path / "libs/lib", {"built": ""})
+    made.holds = None
+    made.mark_ready()
+    write(lib, {"own/a.txt": "changed", "libs/deep/d.txt": "changed", "new": ""})
+    result = settled(repo, made)
+    assert (result.kept, result.undone) == ([], ["libs/lib/new", "libs/lib/own/a.txt", "libs/lib/libs/deep/d.txt"])
+    assert [(lib / name).read_bytes() for name in ("own/a.txt", "libs/deep/d.txt", "built")] == [
+        b"a = 1\n",
+        b"deep\n",
+        b"",
+    ]
+    shutil.rmtree(lib)
+    write(tmp_path, {"mine/file": ""})
+    lib.symlink_to(tmp_path / "mine")
+    assert settled(repo, made).undone[0] == "libs/lib"
+    assert (lib / "libs/deep/d.txt").exists() and [each.name for each in (tmp_path / "mine").iterdir()] == ["file"]
+    assert git("libs/lib", "status", "--porcelain") == ""
+
+
+def test_a_partial_clone_fetches_with_no_terminal_to_ask_on(tmp_path, monkeypatch):
+    git(repository("source", FILES), "config", "uploadpack.allowFilter", "true")
+    git(".", "clone", "-q", "--filter=blob:none", "--sparse", (tmp_path / "source").as_uri(), "clone")
+    os.chdir("clone")
+    git(".", "remote", "set-url", "origin", "git.invalid:source")
+    write(tmp_path, {"ssh.py": f"import os, sys; sys.exit(f'Can ask: {{os.getsid(0) == {os.getsid(0)}}}')"})
+    monkeypatch.setenv("GIT_SSH_COMMAND", shlex.join([sys.executable, str(tmp_path / "ssh.py")]))
+    monkeypatch.delenv("GIT_NO_LAZY_FETCH", raising=False)
+    with pytest.raises(CannotRun, match=r"(?s)cannot reach its remote.*Can ask: False"):
+        worktree()
+
+
+def test_a_lost_object_is_named_with_the_fix():
+    blob = git(repository(files=FILES), "rev-parse", "HEAD:own/a.txt")
+    Path(".git/objects", blob[:2], blob[2:]).unlink()
+    with pytest.raises(CannotRun, match="git fsck"):
+        worktree()
 
 
 def test_a_required_filter_that_does_not_run_is_named():

@@ -232,9 +232,9 @@ def test_work_that_has_landed_is_not_uncommitted_but_a_later_edit_is(claude, ple
 def test_a_repository_that_has_moved_is_named_and_can_be_cleaned(claude, plenum, monkeypatch, tmp_path):
     (tmp_path / "before").mkdir()
     monkeypatch.chdir(tmp_path / "before")
-    project(task(1, None), owners={}, files=b.FILES | {".gitmodules": ""})
+    project(task(1, None), owners={})
     paused = build(plenum, "--steps", "0")
-    assert paused.json["route"] == "single" and "Submodules are empty" in paused.err
+    assert paused.json["route"] == "single"
     (tmp_path / "before").rename(tmp_path / "after")
     monkeypatch.chdir(tmp_path)
     halted = plenum("resume")
