@@ -68,6 +68,8 @@ def verdict(passes: Passes) -> str:
     said = [f"{found} in what was reviewed. {counted(files, 'file')} not fully reviewed." if files else f"{found}."]
     if not serious and (apart := len(passes.findings.unverified)):
         said.append(f"{counted(apart, 'report')} could not be verified.")
+    if overruled := [each.id for each in passes.findings.standing("rejected") if each.reproduced]:
+        said.append(f"The lead rejected {', '.join(overruled)} despite a failing test; see whether you agree.")
     if not serious and (doubts := passes.doubts()):
         said.append(f"So the review is incomplete. {one_line(doubts[0]).rstrip('.')}.")
     if fates := Counter(each.fate for each in passes.earlier.closed):

@@ -47,6 +47,12 @@ def test_a_failing_test_reproduces_a_finding_and_spares_the_refuting(claude, ple
     assert "medium · reproduced" in report and PROOF["content"] in report
 
 
+def test_the_verdict_names_a_finding_that_the_lead_rejected_though_its_test_fails(claude, plenum):
+    runnable()
+    claude.answer = reviewing(ruling="reject", correctness=[PROVEN])
+    assert "The lead rejected f1 despite a failing test" in " ".join(plenum("review", "--trust").out.split())
+
+
 def test_a_test_runs_on_uncommitted_work_and_one_that_passes_is_told_to_all(claude, plenum):
     write(runnable(), {"shop/orders.py": MENDED})
     claude.answer = reviewing(correctness=[PROVEN | {"quote": "def average(items):"}])
