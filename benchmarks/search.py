@@ -25,8 +25,9 @@ PATTERNS = {
     "a common word": "import",
     "a pattern": r"def \w+_timeout\(",
     "either name": r"\b(urlsplit|mkdtemp)\b",
+    "a hash": "[0-9a-f]{40}",
+    "classes beyond ASCII": r"\d{40}[a-f]{9}",
 }
-NO_PLAIN_TEXT = r"\d{40}[a-f]{9}"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -65,5 +66,4 @@ def measure() -> list[Figure]:
         for name, pattern in PATTERNS.items():
             value, its = ratio(tree, pattern, *commit)
             figures.append(Figure(f"search of {where}: {name}", value, 2, f"git: {its:.2f} s, {len(files):,} files"))
-    value, _ = ratio(partial(Tree, root), NO_PLAIN_TEXT)
-    return [*figures, Figure("search of a checkout: a pattern with no plain text", value, 2)]
+    return figures

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from plenum.core.errors import BadInput, CannotRun
 from plenum.core.repository.folders import files_in
 from plenum.core.repository.git import commit_of, git
-from plenum.core.repository.grep import OFFLINE, files_holding
+from plenum.core.repository.grep import OFFLINE, Stretch, files_holding
 from plenum.core.repository.secrets import holds_private_key, is_secret
 from plenum.core.text.files import MEGABYTE, NotText, decode, missing_file_hint, normal_line_ends, readable_size
 
@@ -75,11 +75,11 @@ class Tree:
         name = self._existing(under)
         return [file for file in self._files if name in (".", file) or file.startswith(f"{name}/")]
 
-    def candidates(self, under: str, texts: Sequence[str], ignore_case: bool) -> Iterable[str]:
-        """Of `files`, at least those that hold one of these ASCII texts. With no texts, all."""
+    def candidates(self, under: str, stretches: Sequence[Stretch], ignore_case: bool) -> Iterable[str]:
+        """Of `files`, at least those that hold one of these. With none, all."""
         name = self._existing(under)
-        listed = texts and self._git("ls-files", "-zv", "--cached", "--others", "--exclude-standard", "--", name)
-        if not listed or (found := files_holding(self.root, name, texts, ignore_case)) is None:
+        listed = stretches and self._git("ls-files", "-zv", "--cached", "--others", "--exclude-standard", "--", name)
+        if not listed or (found := files_holding(self.root, name, stretches, ignore_case)) is None:
             return self.files(under)
         return self._allowed({*found, *map(os.fsdecode, _NOT_GREPPED.findall(b"\0" + listed))})
 

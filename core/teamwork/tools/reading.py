@@ -3,14 +3,12 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-
-from pydantic_core import SchemaError, SchemaValidator, core_schema
+from collections.abc import Iterable, Iterator
 
 from plenum.core.engine.shapes import Fields, Flag, Maybe, Words
 from plenum.core.repository import commits
 from plenum.core.repository.files import Refused, Tree
-from plenum.core.teamwork.tools.literals import required_text
+from plenum.core.teamwork.tools.literals import matcher, required
 from plenum.core.teamwork.tools.spec import Exact, Number, ToolSpec, result
 from plenum.core.text.plain import counted, one_line
 from plenum.core.values import Json
@@ -158,12 +156,11 @@ def search(tree: Tree, given: Json) -> Json:
     if not pattern.strip() or len(pattern) > LONGEST_PATTERN:
         raise Refused(f"Give a pattern of 1 to {LONGEST_PATTERN} characters.")
     flags = "(?mi)" if given["ignore_case"] else "(?m)"
-    matches, texts = _matcher(flags + pattern), required_text(pattern)
-    if not matches:
+    if not (matches := matcher(flags + pattern)):
         pattern = re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", pattern)
-        matches, texts = _matcher(flags + pattern) or (lambda _: False), required_text(pattern)
+        matches = matcher(flags + pattern) or (lambda _: False)
         remarks.append("[That is no regular expression that can be used here, so it was searched for as plain text.]")
-    files = tree.candidates(given["path"] or "", texts, given["ignore_case"])
+    files = tree.candidates(given["path"] or "", required(pattern), given["ignore_case"])
     deadline = time.monotonic() + SEARCH_SECONDS
 
     def hits() -> Iterator[str]:
@@ -194,14 +191,6 @@ def lines_shown(done: Json) -> Iterator[tuple[str, int, str]]:
             yield done["file"], int(read[1]), read[2]
         elif "file" not in done and (hit := re.fullmatch(r"(.+?):(\d+): (.*)", row)):
             yield hit[1], int(hit[2]), hit[3]
-
-
-def _matcher(pattern: str) -> Callable[[str], bool] | None:
-    """Rust's engine takes time in proportion to the text whatever the pattern, which Python's `re` does not."""
-    try:
-        return SchemaValidator(core_schema.str_schema(pattern=pattern, regex_engine="rust-regex")).isinstance_python
-    except (SchemaError, ValueError):
-        return None
 
 
 def _within(rows: Iterable[str], limit: int) -> list[str]:

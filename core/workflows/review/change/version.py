@@ -7,13 +7,13 @@ from pathlib import Path
 
 from plenum.core.errors import suggestion
 from plenum.core.repository.files import Refused, Tree
-from plenum.core.repository.grep import files_holding
+from plenum.core.repository.grep import Stretch, files_holding
 from plenum.core.repository.secrets import is_secret
 from plenum.core.workflows.review.change.model import Version
 from plenum.core.workflows.review.change.trees import EXECUTABLE, PLAIN, Entry, Unread, commit_tree, read_all, shown
 
 _BATCH = 200
-_LFS_POINTER = "oid sha256:"
+_LFS_POINTER = tuple("oid sha256:")
 
 
 class VersionTree(Tree):
@@ -38,11 +38,13 @@ class VersionTree(Tree):
             raise self._missing(name)
         return self._listed
 
-    def candidates(self, under: str, texts: Sequence[str], ignore_case: bool) -> Iterable[str]:
+    def candidates(self, under: str, stretches: Sequence[Stretch], ignore_case: bool) -> Iterable[str]:
         name, commit = self.inside(under), self._version.commit
         # What a pointer stands for is not in the commit, so git cannot rule it out.
         found = (
-            files_holding(self.root, name, [*texts, _LFS_POINTER], ignore_case, commit) if texts and commit else None
+            files_holding(self.root, name, [*stretches, _LFS_POINTER], ignore_case, commit)
+            if stretches and commit
+            else None
         )
         if found is None:
             return self.files(under)

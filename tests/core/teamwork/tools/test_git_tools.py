@@ -1,3 +1,5 @@
+import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -5,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plenum.core.repository.files import Refused, Tree
+from plenum.core.repository.grep import ANY_OTHER
 from plenum.core.teamwork.tools import reading
-from plenum.core.teamwork.tools.literals import required_text
+from plenum.core.teamwork.tools.literals import matcher, required
 from plenum.core.workflows.review.change.model import Version
 from plenum.core.workflows.review.change.version import VersionTree
 from tests.support.repository import FILES, commit, git, repository, write
@@ -52,12 +55,13 @@ def test_search_goes_by_the_disk_whatever_git_believes():
 
 
 _PARTS = ["a", "b", "ab", "ba", ".", r"\.", r"\w", r"\b", "[ab]", "[]a]", "[[:alpha:]]", "(?i)", r"\x61", "é", "|"]
+_PARTS += ["[^a]", r"\W", r"[a\]]"]
 _PATTERNS = st.recursive(
     st.sampled_from(_PARTS),
     lambda inner: st.one_of(
         st.lists(inner, min_size=2, max_size=4).map("".join),
         inner.map("({})".format),
-        st.tuples(inner, st.sampled_from(["?", "*", "+", "{0}", "{2}", "{0,1}?"])).map("".join),
+        st.tuples(inner, st.sampled_from(["?", "*", "+", "{0}", "{2}", "{0,1}?", "{1,2}", "+?"])).map("".join),
     ),
     max_leaves=8,
 )
@@ -65,15 +69,36 @@ _PATTERNS = st.recursive(
 
 @given(_PATTERNS, st.lists(st.text("abA.]é", max_size=6), min_size=20, max_size=20))
 def test_no_line_that_matches_lacks_the_text_that_git_is_asked_for(pattern, lines):
-    texts, matches = required_text(pattern), reading._matcher(pattern)
-    for line in filter(matches, [*lines, "", "a", "b", "aa", "ab", "ba", "bb"]) if matches and texts else ():
-        assert any(text in line for text in texts)
+    stretches, matches = required(pattern), matcher(pattern)
+    short = ("".join(each) for size in range(5) for each in itertools.product("ab.", repeat=size))
+    spelt = "|".join("".join(f"[{re.escape(members)}]" for members in each) for each in stretches)
+    for line in filter(matches, [*lines, *short]) if matches and stretches else ():
+        assert re.search(spelt, line.replace("é", ANY_OTHER))
 
 
 def test_git_is_asked_for_the_longest_text_that_every_match_holds():
-    assert required_text(r"def \w+_timeout\(") == ["_timeout("]
-    assert required_text(r"\b(colou?r|shade)s?") == ["colo", "shade"]
-    assert required_text(r"price|\d+") == []
+    assert required(r"def \w+_timeout\(") == [tuple("_timeout(")]
+    assert required(r"\b(colou?r|shade)s?") == [tuple("colo"), tuple("shade")]
+    assert required(r"[01]+\.[01]{2,}") == [("01", ".", "01", "01")]
+    assert required(r"price|\d+") == []
+
+
+@pytest.mark.parametrize("where", ["checkout", "commit"])
+def test_a_pattern_with_no_plain_text_is_narrowed_by_git_and_found_in_any_encoding(where):
+    lines = {
+        "ascii": "12-ab-34",
+        "utf-8": "１２-é東-34",
+        "utf-16": "12-東京-34",
+        "cp1252": "12-éü-34",
+        "cp932": "12-表示-34",
+    }
+    files = {f"{name}.txt": f"# coding: {name}\n{line}\n".encode(name) for name, line in lines.items()}
+    root = repository("repo", files | {"near.txt": "12-é-34 12-abc-34 東京\n"})
+    tree = Tree(root) if where == "checkout" else version(root, git(root, "rev-parse", "HEAD"))
+    pattern = r"\d\d-\w{2}-\d+"
+    assert use("search", tree, pattern=pattern).split("\n") == [f"{it}.txt:2: {lines[it]}" for it in sorted(lines)]
+    write(root, {"near.txt": "12-a-34 12-abc-34\n"})
+    assert "near.txt" not in Tree(root).candidates("", required(pattern), False)
 
 
 def test_log_and_blame_tell_of_the_version_that_is_read_and_not_of_the_checkout():
