@@ -1,7 +1,8 @@
 """Finds a quote in a document, whose text is broken up by lines, pages and cells.
 
 Forgiven, beside all that `wording` forgives: a hyphen at the end of a line, the marks between pages and rows, running
-headers and footers, footnote marks, and any usual way to separate cells. Words and numbers are never joined or split.
+headers and footers, footnotes and their marks, and any usual way to separate cells. Words and numbers are never
+joined or split.
 """
 
 import re
@@ -9,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from plenum.core.text.markers import MARGIN, MARKER, cleaned, place_of
+from plenum.core.text.markers import ASIDES, FOOTNOTE, MARKER, cleaned, place_of
 from plenum.core.text.numbers import CURRENCY
 from plenum.core.text.wording import ALIKE, MARKUP, Wording
 
@@ -17,12 +18,14 @@ _BREAK = "\u02ad"
 """Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
 _ALPHA = r"(?:(?=[\0-\u2e7f])[^\W\d_])"
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|{_ALPHA}+|\S")
-_NOTE_MARK = r"\[\^\d+\]:?|\^\[[\w ]{1,20}\]\^"
+_NOTE_MARK = r"\[\^\d+\]:?|\^\[[\w ]{1,20}\]\^|(?:(?<=[^\W\d]{3})|(?<=[.,;:”\"’])|(?<=\D ))\^\d{1,3}(?!\d)\^?"
+"""After a number or a short unit, as in m^2, a superscript may be a power."""
 _BULLETS = "•◦▪‣●\uf0b7\uf0a7"
 _BETWEEN = rf"(?:\n- |[\s|{_BULLETS}]|{_NOTE_MARK}|{MARKUP})*+"
 _AFTER_CELL = r"(?<=\| )|(?<=\n)|(?<=\n- )"
 _COPIED = re.compile(
-    rf"\[(?:(?:page|slide|row) \d+|sheet [^]]*|margin|speaker notes)\]|{_NOTE_MARK}|(?m:^#{{1,6}} )|[{_BULLETS}]"
+    rf"\[(?:(?:page|slide|row) \d+|sheet [^]]*|margin|footnote|speaker notes)\]"
+    rf"|{_NOTE_MARK}|(?m:^#{{1,6}} )|[{_BULLETS}]"
 )
 _AMOUNT = rf"(?:\.?\d|{CURRENCY})"
 _CUTS_START = re.compile(rf"(?<=[\s|]\(){_AMOUNT}|(?<=\({CURRENCY})\d")
@@ -32,14 +35,16 @@ _CUTS_END = re.compile(rf"(?<=\d)[%^]|{_BREAK}")
 class Document:
     def __init__(self, text: str) -> None:
         self._lines = text.split("\n")
-        self._flows = [_Flow(self._lines, margins) for margins in ((False, True) if MARGIN in text else (False,))]
+        self._flows = [_Flow(self._lines, asides=False)]
+        if any(mark in text for mark in ASIDES):
+            self._flows.append(_Flow(self._lines, asides=True))
 
     def find(self, quote: str) -> tuple[int, int, str, str] | None:
         """The first line, the last, the place to cite, and the document's own words."""
         for flow in self._flows:
             for first, last, words in flow.find(quote):
                 # A footer in the middle of a word or a number would make either half look whole.
-                if flow is self._flows[0] or any(line.startswith(MARGIN) for line in self._lines[first - 1 : last]):
+                if flow is self._flows[0] or any(line.startswith(ASIDES) for line in self._lines[first - 1 : last]):
                     return first, last, place_of(self._lines, first, last), words
         return None
 
@@ -47,7 +52,7 @@ class Document:
 class _Flow:
     """A document's lines as running text, without their marks."""
 
-    def __init__(self, lines: Sequence[str], margins: bool) -> None:
+    def __init__(self, lines: Sequence[str], asides: bool) -> None:
         pieces: list[str] = []
         self._starts: list[int] = []
         self._numbers: list[int] = []
@@ -56,9 +61,10 @@ class _Flow:
             mark = MARKER.match(line)
             # A NUL, so that no quote runs from one sheet into the next.
             text = line if not mark else "\0" if line.startswith("[sheet") else line[mark.end() :]
-            if not text or (not margins and line.startswith(MARGIN)):
+            if not text or (not asides and line.startswith(ASIDES)):
                 continue
-            if pieces and re.search(rf"{_ALPHA}[-‐]\n", pieces[-1][-3:]) and text[0].isalpha() and not mark:
+            goes_on = not mark or mark[0] == FOOTNOTE == lines[number - 2][: len(FOOTNOTE)]
+            if pieces and re.search(rf"{_ALPHA}[-‐]\n", pieces[-1][-3:]) and text[0].isalpha() and goes_on:
                 pieces[-1], size = pieces[-1][:-2] + _BREAK, size - 1
             self._starts.append(size)
             self._numbers.append(number)

@@ -9,9 +9,12 @@ from unicodedata import normalize
 
 MARGIN = "[margin] "
 """Before a running header or footer."""
+FOOTNOTE = "[footnote] "
+"""Before each line of one, in a PDF."""
+ASIDES = (MARGIN, FOOTNOTE)
 NOTES = "[speaker notes]"
 CELLS = " | "
-MARKER = re.compile(r"\[(?:page|slide|row) \d+\] ?|\[sheet .*\]$|\[margin\] |\[speaker notes\]|#{1,6} ")
+MARKER = re.compile(r"\[(?:page|slide|row) \d+\] ?|\[sheet .*\]$|\[(?:margin|footnote)\] |\[speaker notes\]|#{1,6} ")
 _CLEANED = {code: normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | dict.fromkeys(
     [*range(9), *range(14, 32), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE, 0xFFFF, *range(0xD800, 0xE000)], ""
 )
@@ -20,6 +23,16 @@ _CLEANED = {code: normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)
 def cleaned(text: str) -> str:
     """On one line, with ligatures spelt out, and without soft hyphens or other characters that do not show."""
     return " ".join(normalize("NFC", text.translate(_CLEANED)).split())
+
+
+def parted(text: str) -> str:
+    """Two numbers that a tab sets apart would read as one once it is a space."""
+    return re.sub(r"(?<=\d) *\t\s*(?=\d)", CELLS, text)
+
+
+def raised(text: str) -> str:
+    """A superscript. Unmarked, 10 to the power of 6 would read as 106."""
+    return "^" * bool(re.match(r"[-−+]?\d|[-−]$", text)) + text
 
 
 def unmarked(text: str) -> str:
@@ -44,7 +57,7 @@ def place_of(lines: Sequence[str], first: int, last: int) -> str:
 def _marks(lines: Sequence[str], number: int) -> dict[str, str]:
     marks: dict[str, str] = {}
     for line in reversed(lines[:number]):
-        if not (found := MARKER.match(line)) or found[0] == MARGIN:
+        if not (found := MARKER.match(line)) or found[0] in ASIDES:
             continue
         if line.startswith("#"):
             return {"heading": line[found.end() :]}

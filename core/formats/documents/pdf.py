@@ -11,15 +11,14 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from plenum.core.errors import BadInput
-from plenum.core.formats.documents.margins import PageLine, mark_running
+from plenum.core.formats.documents.margins import PageLine, mark_footnotes, mark_running
+from plenum.core.formats.documents.pdf_lines import page_lines
 from plenum.core.formats.documents.reading import Reading, damaged, locked
-from plenum.core.text.markers import MARGIN, cleaned, unmarked
+from plenum.core.text.markers import FOOTNOTE, MARGIN, cleaned, unmarked
 from plenum.core.text.plain import counted
 
 _OCR = "Run it through OCR, as with ocrmypdf, or give the file that it was made from."
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-# PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE in the hyphen's place.
-_LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _A_STAMP = 60
 """A scanner or a signing service may add this many characters to a page that is otherwise a picture."""
 _NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
@@ -33,10 +32,14 @@ def read_pdf(path: Path) -> Reading:
         for number in range(len(document)):
             with closing(document[number]) as page:
                 fields = _filled_fields(document, page, reading)
-                pages.append([*_lines(page), *(PageLine(field, 0.5) for field in fields)])
-                covered.append(_count_extras(page, reading))
+                objects = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+                # The bounds of what is nested in a form are not the page's.
+                drawn = [it.get_bounds() for it in objects if it.type == raw.FPDF_PAGEOBJ_PATH and not it.level]
+                pages.append([*page_lines(page, drawn, reading), *(PageLine(field, 0.5) for field in fields)])
+                covered.append(_count_extras(page, objects, reading))
             reading.check(size := size + sum(len(line.text) for line in pages[-1]))
     mark_running(pages)
+    mark_footnotes(pages)
     unread: dict[str, list[int]] = {"scanned": [], "unreadable font": [], "blank or drawn": []}
     for number, (lines, cover) in enumerate(zip(pages, covered, strict=True), 1):
         reading.add(f"[page {number}]")
@@ -48,8 +51,8 @@ def read_pdf(path: Path) -> Reading:
             continue
         elif not lines:
             unread["scanned" if cover else "blank or drawn"].append(number)
-        texts = ((line, cleaned(line.text)) for line in lines)
-        reading.add(*(MARGIN + text if line.running else unmarked(text) for line, text in texts if text))
+        texts = ((MARGIN if it.running else FOOTNOTE if it.footnote else "", cleaned(it.text)) for it in lines)
+        reading.add(*(mark + text if mark else unmarked(text) for mark, text in texts if text))
     if sum(map(len, unread.values())) == len(pages):
         why = "is a scan, with no text" if unread["scanned"] else "has no text"
         why = "has fonts that do not say which letters they draw" if unread["unreadable font"] else why
@@ -73,26 +76,9 @@ def _open(path: Path) -> pdfium.PdfDocument:
         raise locked() if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY) else damaged() from None
 
 
-def _lines(page: pdfium.PdfPage) -> Iterator[PageLine]:
-    left, bottom, right, top = page.get_bbox()
-    sideways = page.get_rotation() in (90, 270)
-    with closing(page.get_textpage()) as characters:
-        text, offset, done = characters.get_text_range(errors="replace"), 0, 0
-        for found in _LINE.finditer(text):
-            if not (words := found[0].strip()):
-                continue
-            start = found.end() - len(found[0].lstrip())
-            offset, done = offset + len(text[done:start].encode("utf-16-le")) // 2, start
-            height, index = 0.5, raw.FPDFText_GetCharIndexFromTextIndex(characters, offset)
-            if 0 <= index < characters.count_chars() and right > left and top > bottom:
-                x, y, _, _ = characters.get_charbox(index, loose=True)
-                height = (x - left) / (right - left) if sideways else (y - bottom) / (top - bottom)
-            yield PageLine(re.sub("[\ufffe\xad]$", "-", words), height)
-
-
-def _count_extras(page: pdfium.PdfPage, reading: Reading) -> float:
+def _count_extras(page: pdfium.PdfPage, objects: list[pdfium.PdfObject], reading: Reading) -> float:
     """Counts what is not text, and gives the share of the page that pictures cover."""
-    area, objects = 0.0, list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+    area = 0.0
     pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
     if len(objects) > len(pictures):
         reading.remarks = ["Of anything drawn, such as a chart, only the words are read."]

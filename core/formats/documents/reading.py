@@ -12,6 +12,7 @@ MOST_UNPACKED = 100 * MEGABYTE
 """Of the parts that hold text. Pictures are never unpacked."""
 MOST_MEMORY = 600 * MEGABYTE
 MOST_SECONDS = 60
+STRUCK = "struck-out passage"
 SPLIT = "Save the part that matters as a file of its own."
 
 

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.documents.cell_formats import BUILT_IN, shown
-from plenum.core.formats.documents.package import Package, is_on
-from plenum.core.formats.documents.reading import Reading
-from plenum.core.text.markers import CELLS, cleaned
+from plenum.core.formats.documents.package import Package, is_on, value
+from plenum.core.formats.documents.reading import STRUCK, Reading
+from plenum.core.text.markers import CELLS, cleaned, raised
 from plenum.core.text.plain import counted
 
 _NOT_TEXT = {"pic": "picture", "chart": "chart", "txBody": "drawn shape", "comment": "comment"}
@@ -26,19 +26,25 @@ class _Workbook:
         self._package, self._main, self._root = package, main, root
         self._reading = Reading("Excel workbook")
         self._from_1904 = any(is_on(each.get("date1904")) for each in root.findall("workbookPr"))
+        # A program that cannot calculate saves 0 for every formula, and asks for this.
+        self._uncalculated = any(is_on(each.get("fullCalcOnLoad")) for each in root.findall("calcPr"))
         self._unsaved = 0
         self._strings: list[str] = []
         for part in package.related(main, "sharedStrings"):
             for element in package.elements(part):
                 if element.tag == "si":
-                    self._strings.append(_string(element))
+                    self._strings.append(self._string(element))
                     element.clear()
         self._formats: dict[str, str] = {}
+        self._struck: set[str] = set()
         for styles in map(package.xml, package.related(main, "styles")):
+            struck = {str(at) for at, font in enumerate(styles.findall("fonts/font")) if is_on(value(font, "strike"))}
             own = {int(each.attrib["numFmtId"]): each.get("formatCode", "") for each in styles.findall("numFmts/*")}
             for index, style in enumerate(styles.findall("cellXfs/xf")):
                 number = int(style.get("numFmtId", 0))
                 self._formats[str(index)] = own.get(number) or BUILT_IN.get(number, "General")
+                if style.get("fontId") in struck:
+                    self._struck.add(str(index))
 
     def read(self) -> Reading:
         reading, links, sheets = self._reading, self._package.links(self._main), 0
@@ -78,6 +84,8 @@ class _Workbook:
                         column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
                         if len(cell) and column in hidden:
                             withheld.add(column)
+                        elif len(cell) and cell.get("s", "0") in self._struck:
+                            left_out["struck-out cell"] += 1
                         elif len(cell) and (text := self._value(cell)):
                             rows.setdefault(number, {})[column] = text
                             self._reading.check(size := size + len(text))
@@ -96,9 +104,9 @@ class _Workbook:
     def _value(self, cell: Element) -> str:
         kind, stored = cell.get("t", "n"), cell.findtext("v")
         if (inline := cell.find("is")) is not None:
-            return _string(inline)
-        if not stored:
-            if (formula := cell.find("f")) is None or (kind == "str" and stored is not None):
+            return self._string(inline)
+        if not stored or (self._uncalculated and stored == "0" and cell.find("f") is not None):
+            if (formula := cell.find("f")) is None or (kind == "str" and stored == ""):
                 return ""
             self._unsaved += 1
             return cleaned(f"={formula.text} {_NO_VALUE}") if formula.text else _NO_VALUE
@@ -117,11 +125,16 @@ class _Workbook:
             pass  # Such as a date past the year 9999. What is stored is the best there is.
         return cleaned(stored)
 
-
-def _string(holder: Element) -> str:
-    """Without the phonetic guides that East Asian text carries."""
-    text = "".join(each.text or "" for each in (*holder.findall("t"), *holder.findall("r/t")))
-    return cleaned(re.sub(r"_x([0-9A-Fa-f]{4})_", lambda found: chr(int(found[1], 16)), text))
+    def _string(self, holder: Element) -> str:
+        """Without the phonetic guides that East Asian text carries."""
+        text = holder.findtext("t") or ""
+        for run in holder.findall("r"):
+            words = run.findtext("t") or ""
+            if is_on(value(run, "rPr/strike")):
+                self._reading.left_out[STRUCK] += 1
+            else:
+                text += raised(words) if value(run, "rPr/vertAlign") == "superscript" else words
+        return cleaned(re.sub(r"_x([0-9A-Fa-f]{4})_", lambda found: chr(int(found[1], 16)), text))
 
 
 @lru_cache(1024)

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from plenum.core.errors import BadInput
 from plenum.core.formats.documents.package import Package, is_on
-from plenum.core.formats.documents.reading import Reading
-from plenum.core.text.markers import CELLS, MARKER, NOTES, cleaned, unmarked
+from plenum.core.formats.documents.reading import STRUCK, Reading
+from plenum.core.text.markers import CELLS, MARKER, NOTES, cleaned, parted, raised, unmarked
 from plenum.core.text.plain import counted
 
 _NOT_TEXT = {"pic": "picture", "chart": "chart", "oleObj": "embedded object", "oMath": "equation"}
@@ -51,15 +51,19 @@ def _texts(holder: Element, reading: Reading) -> Iterator[str]:
             yield CELLS.join(" ".join(_texts(cell, reading)) for cell in child.findall("tc")).strip()
         elif child.tag == "p":
             reading.left_out["equation"] += len(child.findall(".//oMath"))
-            yield cleaned("".join(map(_run, child)))
+            yield cleaned(parted("".join(_run(run, reading) for run in child)))
         elif child.tag not in ("Fallback", "spPr", "timing") and _placeholder(child) not in _REPEATED:
             yield from _texts(child, reading)
 
 
-def _run(run: Element) -> str:
+def _run(run: Element, reading: Reading) -> str:
     text = " " if run.tag == "br" else run.findtext("t") or ""
-    raised = any(each.get("baseline", "0")[0] not in "0-" for each in run.findall("rPr"))
-    return "^" * (raised and text[:1].isdigit()) + text
+    if (look := run.find("rPr")) is None:
+        return text
+    if text.strip() and look.get("strike", "noStrike") != "noStrike":
+        reading.left_out[STRUCK] += 1
+        return ""
+    return text if look.get("baseline", "0")[0] in "0-" else raised(text)
 
 
 def _placeholder(shape: Element) -> str | None:

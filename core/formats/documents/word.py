@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element
 from plenum.core.errors import BadInput
 from plenum.core.formats.documents.numbering import Numbering
 from plenum.core.formats.documents.package import Package, is_on, value
-from plenum.core.formats.documents.reading import Reading
-from plenum.core.text.markers import CELLS, cleaned, unmarked
+from plenum.core.formats.documents.reading import STRUCK, Reading
+from plenum.core.text.markers import CELLS, cleaned, parted, raised, unmarked
 from plenum.core.text.plain import counted
 
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _NOT_TEXT = {
     "pic": "picture",
     "imagedata": "picture",
@@ -73,9 +73,12 @@ class _Document:
             if len(cells) == 1:
                 yield from (line for inner in _inside(cells[0], "p", "tr") for line in self._block(inner))
             elif any(texts := [self._flat(cell) for cell in cells]):
-                yield 0, CELLS.join(texts).strip()
+                # A merged cell keeps all its places, so that the next stays under its heading.
+                spans = (min(int(value(cell, "tcPr/gridSpan") or 1), 64) for cell in cells)
+                places = [it for text, span in zip(texts, spans, strict=True) for it in (text, *[""] * (span - 1))]
+                yield 0, " ".join(CELLS.join(places).split()).rstrip("| ")
         elif block.tag == "p":
-            text = cleaned("".join(self._text(block)))
+            text = cleaned(parted("".join(self._text(block))))
             number = "" if not text and block.find("pPr/rPr/del") is not None else self._number(block)
             if text:
                 level = self._outline(block) if self._styled else _looks_like_heading(block, text)
@@ -84,7 +87,8 @@ class _Document:
             yield from ((0, words) for box in boxes if (words := self._flat(box)))
 
     def _flat(self, holder: Element) -> str:
-        return " ".join(text for block in _inside(holder, "p", "tr") for _, text in self._block(block))
+        texts = (text for block in _inside(holder, "p", "tr") for _, text in self._block(block))
+        return parted("\t".join(texts)).replace("\t", " ")
 
     def _text(self, holder: Element) -> Iterator[str]:
         for child in holder:
@@ -101,12 +105,19 @@ class _Document:
                     self._cited.append(note)
                     self._reading.included[note.tag] += 1
                     yield f"[^{len(self._cited)}]"
-            elif child.tag == "r" and is_on(value(child, "rPr/vanish")):
+            elif child.tag == "r" and is_on(self._look(child, "vanish")):
                 self._reading.left_out["hidden passage"] += child.find("t") is not None
+            elif child.tag == "r" and (is_on(self._look(child, "strike")) or is_on(self._look(child, "dstrike"))):
+                self._reading.left_out[STRUCK] += child.find("t") is not None
             elif child.tag not in _SKIPPED:
                 text = "".join(self._text(child))
-                # Or 10 to the power of 6 would read as 106.
-                yield "^" * (text[:1].isdigit() and value(child, "rPr/vertAlign") == "superscript") + text
+                yield raised(text) if self._look(child, "vertAlign") == "superscript" else text
+
+    def _look(self, run: Element, name: str) -> str | None:
+        """The run's own, or else that of its character style."""
+        if (own := run.find("rPr")) is None:
+            return None
+        return value(own, name) or value(self._styles.get(value(own, "rStyle") or ""), f"rPr/{name}")
 
     def _setting(self, paragraph: Element, path: str) -> str | None:
         """The paragraph's own, or else that of its style, or of the style that that is based on."""

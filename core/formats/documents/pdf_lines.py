@@ -1,0 +1,140 @@
+"""A PDF page's lines, with what only their layout says: cells, superscripts, and text that is struck out."""
+
+import ctypes
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from plenum.core.formats.documents.margins import PageLine
+from plenum.core.formats.documents.reading import STRUCK, Reading
+from plenum.core.text.markers import CELLS
+
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
+# PDFium joins a line that ends in a hyphen to the next, and puts U+FFFE in the hyphen's place.
+_LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
+_CELL_GAP = 0.6
+"""Of a line's height. A space is about a quarter of it, or half in a typewriter's font."""
+
+
+@dataclass(frozen=True)
+class _Letter:
+    left: float
+    right: float
+    base: float
+    size: float
+
+
+def page_lines(page: pdfium.PdfPage, drawn: Sequence[Box], reading: Reading) -> Iterator[PageLine]:
+    left, bottom, right, top = page.get_bbox()
+    sideways = page.get_rotation() in (90, 270)
+    rules = [box for box in drawn if box[3] - box[1] < 2.5 and box[2] - box[0] > 3]
+    with closing(page.get_textpage()) as characters:
+        text, offset, done = characters.get_text_range(errors="replace"), 0, 0
+        for found in _LINE.finditer(text):
+            if not (words := found[0].strip()):
+                continue
+            start = found.end() - len(found[0].lstrip())
+            offset, done = offset + _length(text[done:start]), start
+            line, height = _Line(characters, offset, words), 0.5
+            if (box := line.box(0)) and right > left and top > bottom:
+                height = (box[0] - left) / (right - left) if sideways else (box[1] - bottom) / (top - bottom)
+            words = re.sub("[\ufffe\xad]$", "-", line.as_laid_out(rules, reading))
+            yield PageLine(words, height, size=line.size)
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+class _Line:
+    """Asking where a letter is takes time, so only those that matter are asked about."""
+
+    def __init__(self, characters: pdfium.PdfTextPage, offset: int, text: str) -> None:
+        self._characters, self._offset, self._text = characters, offset, text
+        self._letter = cache(self._find_letter)
+
+    @property
+    def size(self) -> float:
+        """Of its first word, which a footnote's mark is not."""
+        letter = (word := re.search(r"[^\W\d]", self._text)) and self._letter(word.start())
+        return letter.size if letter else 0
+
+    def box(self, at: int) -> Box | None:
+        box = raw.FS_RECTF()
+        found = raw.FPDFText_GetLooseCharBox(self._characters, self._index(at), box)
+        return (box.left, box.bottom, box.right, box.top) if found else None
+
+    def as_laid_out(self, rules: Sequence[Box], reading: Reading) -> str:
+        text = list(self._text)
+        for at in self._between_cells():
+            text[at] = CELLS
+        for at in self._raised():
+            text[at] = f"^{text[at]}"
+        for struck in self._struck(rules):
+            text[struck.start : struck.stop] = [" ", *[""] * (len(struck) - 1)]
+            reading.left_out[STRUCK] += 1
+        return "".join(text).strip()
+
+    def _index(self, at: int) -> int:
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._characters, self._offset + _length(self._text[:at])))
+
+    def _find_letter(self, at: int) -> _Letter | None:
+        """None for one that is turned, or that PDFium added."""
+        index, x, y = self._index(at), ctypes.c_double(), ctypes.c_double()
+        if not (box := self.box(at)) or box[3] <= box[1]:
+            return None
+        raw.FPDFText_GetCharOrigin(self._characters, index, x, y)
+        level = abs(raw.FPDFText_GetCharAngle(self._characters, index) - 3.14) > 2.8  # Italics may count as turned.
+        return _Letter(x.value, box[2], y.value, box[3] - box[1]) if level else None
+
+    def _gap(self, at: int) -> float:
+        before, after = self._letter(at - 1), self._letter(at + 1)
+        return (after.left - before.right) / before.size if before and after else 0
+
+    def _between_cells(self) -> list[int]:
+        """PDFium gives one space for any gap, so the cells 12 and 500 would read as 12 500."""
+        spaces = [found.start() for found in re.finditer(r"(?<=\d) (?=\d)", self._text)]
+        if not (wide := [at for at in spaces if self._gap(at) > _CELL_GAP]):
+            return []
+        # In a justified line every space is as wide as the next.
+        others = [self._gap(it.start()) for it in re.finditer(r"(?<=\S) (?=\S)", self._text) if it.start() not in wide]
+        return [at for at in wide if not others or any(abs(gap / self._gap(at) - 1) > 0.3 for gap in others)]
+
+    def _raised(self) -> Iterator[int]:
+        """Or 10 to the power of 6 would read as 106, and so would 10 with footnote 6."""
+        for number in re.finditer(r"[-−]?\d+", self._text):
+            first, last = max(len(self._text[: number.start()].rstrip()) - 1, 0), number.end() - 1
+            if self._rises(first, last):
+                yield next(at for at in range(number.start(), last + 1) if self._rises(first, at))
+
+    def _rises(self, start: int, end: int) -> bool:
+        low, high = self._letter(start), self._letter(end)
+        return bool(low and high and high.size < 0.9 * low.size and 0.15 < (high.base - low.base) / low.size < 0.7)
+
+    def _struck(self, rules: Sequence[Box]) -> Iterator[range]:
+        """A rule through the middle of letters that starts and ends where they do. A chart's grid goes on past them."""
+        if not rules or not (first := self._letter(0)):
+            return
+        crossing = [it for it in rules if 0.12 < ((it[1] + it[3]) / 2 - first.base) / first.size < 0.42]
+        letters = [
+            (at, it) for at, char in enumerate(self._text) if crossing and char != " " and (it := self._letter(at))
+        ]
+        done: set[int] = set()
+        for left, _, right, _ in crossing:
+            after = ((at, it) for at, it in letters if (it.left + it.right) / 2 > left)
+            under = list(takewhile(lambda pair: (pair[1].left + pair[1].right) / 2 < right, after))  # noqa: B023
+            if not under[1:] or max(under[0][1].left - left, right - under[-1][1].right) > first.size / 2:
+                continue
+            struck = range(under[0][0], under[-1][0] + 1)
+            # A stray mark may lie within a word.
+            beside = self._text[max(struck.start - 1, 0) : struck.start] + self._text[struck.stop : struck.stop + 1]
+            if done.isdisjoint(struck) and not (len(beside) == 2 and beside.isalpha()):
+                done.update(struck)
+                yield struck
