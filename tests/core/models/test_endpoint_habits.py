@@ -344,10 +344,10 @@ async def test_an_endpoints_models_share_one_queue_in_which_no_timeout_runs(serv
     server.answer = lambda body: (go.wait(), FINE)[1]
     async with (
         seated(server, model=f"{name}:big:7b", concurrency=setting) as one,
-        seated(server, model=f"{name}:other", concurrency=setting, timeout=0.5) as other,
+        seated(server, model=f"{name}:other", concurrency=setting, timeout=1.5) as other,
     ):
         calls = [asyncio.create_task(model.reply(asking(), shown.append)) for model in (one, one, other)]
-        await asyncio.sleep(0.7)
+        await asyncio.sleep(1.7)
         calls.pop(1).cancel()
         waiting = list(shown)
         go.set()

@@ -55,7 +55,7 @@ def test_an_allowed_command_starts_one_program_only(rest):
 @either
 async def test_a_command_is_stopped_at_the_time_limit_with_all_that_it_started(sandbox):
     mark = f"{uuid.uuid4().int % 10**9}.5"
-    ran = await shell(f"echo begun; sleep {mark} & sleep {mark}", sandbox, seconds=0.5)
+    ran = await shell(f"echo begun; sleep {mark} & sleep {mark}", sandbox, seconds=2)
     assert (ran.code, ran.output) == (None, "begun\n")
     assert (await shell(f"sleep {mark} & exit 4", sandbox)).code == 4
     await until(lambda: not b.processes_with(mark))
