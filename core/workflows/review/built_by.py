@@ -8,7 +8,7 @@ from plenum.core.repository.git import git_line
 from plenum.core.settings.places import data_folder
 from plenum.core.workflows import read_run
 from plenum.core.workflows.review.change.target import Target
-from plenum.core.workflows.review.handover import Intent
+from plenum.core.workflows.review.handover import HasIntent, Intent
 
 
 def intent_behind(target: Target) -> Intent | None:
@@ -23,9 +23,11 @@ def intent_behind(target: Target) -> Intent | None:
             run = read_run(store, store.find(id))
         except BadInput:
             return None
-    built = run.summary() if run.started.kind == "build" else {}
-    if [each["commit"] for each in built.get("branches", ())] != [target.head]:
+    if not isinstance(build := run.workflow, HasIntent):
+        return None
+    built = run.summary()
+    if [each["commit"] for each in built["branches"]] != [target.head]:
         return None
     # A build of fixes starts from the work that was planned, so its own commits are only a part.
     whole = (built["base"] == target.base) != bool(built["fixes"])
-    return getattr(run.workflow, "intent")() if whole else None  # noqa: B009 (a review cannot import the build)
+    return build.intent() if whole else None

@@ -1,5 +1,7 @@
 """What a build tells the review that follows it, and what a review tells the build that fixes its findings."""
 
+from typing import Protocol, runtime_checkable
+
 from plenum.core.values import Frozen
 
 
@@ -17,6 +19,13 @@ class Intent(Frozen):
     out_of_scope: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     criteria: tuple[Criterion, ...] = ()
+
+
+@runtime_checkable
+class HasIntent(Protocol):
+    """A build, which a review may not import."""
+
+    def intent(self) -> Intent | None: ...
 
 
 class Proof(Frozen):
