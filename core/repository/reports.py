@@ -16,7 +16,10 @@ _CAUSES = [
     ),
     (r"^pyenv: (\S+): command not found|Failed to spawn: `(.+?)`", f"{{}} was not found. {_INSTALL}"),
     (r"^\S*python[\d.]*: No module named '?([\w.]+)", f"Python has no module {{}}. {_INSTALL}"),
-    (r"can't open file '(.+?)'|^ERROR: file or directory not found: (.+)", f"{{}} is not committed. {_CORRECT}"),
+    (
+        r"can't open file '(.+?)'|^ERROR: file or directory not found: (.+)|^\S*sh: 0: (?:cannot|Can't) open ([^:\n]+)",
+        f"{{}} is not committed. {_CORRECT}",
+    ),
     (
         r"""Missing script: "?([^\s"]+)|Command "(.+?)" not found|Couldn't find a script named "(.+?)\"""",
         f"package.json has no script {{}}. {_CORRECT}",

@@ -37,6 +37,8 @@ class Workspace(Frozen):
     """The hidden paths that the user's config opens to setup."""
     no_sandbox: str | None = None
     """Why there is none."""
+    unready: bool = False
+    """The person chose to go on though a command cannot run yet."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ class Worktrees(Generic[W]):
             with saying("running setup in a new worktree"):
                 ran = await self.command(worktree, command, network=True)
             # On the team's own work a failure is theirs, and the checks and tests that follow will show it.
-            if ran.code != 0 and commit == self.setup.origin.commit:
+            if ran.code != 0 and commit == self.setup.origin.commit and not self.setup.unready:
                 hidden = hidden_from_setup(ran.output) if self._sandbox and self._sandbox.name else None
                 raise CannotRun(
                     f'The setup command "{command}" {ran.ending}.\n{ran.brief(1_500).output.strip()}\n'

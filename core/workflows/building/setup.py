@@ -47,8 +47,6 @@ class Setup(Workspace):
     check_in: float = 300
     detected: bool = False
     """The commands were worked out from the repository, since no config names any."""
-    unready: bool = False
-    """The person chose to go on though a command cannot run yet."""
     tried: Json = Field(default_factory=dict)
     """The result of the `baseline` chore and its commit, if routing has performed it already."""
     project_trusted: bool = False

@@ -110,7 +110,7 @@ def _start(
     waiting = _untrusted([*unseen, *untrusted(project, plan.commands() if plan else ())], flags)
     approved = approval if approval and approval.status == "approved" else None
     setup = Setup(
-        **vars(workspace.model_copy(update={"origin": origin, "commands": commands})),
+        **vars(workspace.model_copy(update={"origin": origin, "commands": commands, "unready": unready})),
         request=request or "",
         route=route,
         template=flags.template,
@@ -133,7 +133,6 @@ def _start(
         prompt=settings.prompt,
         check_in=settings.check_in,
         detected=bool(found),
-        unready=unready,
         tried=flags.tried or {},
         project_trusted=flags.trust or project_is_trusted(project),
         knowledge=about_project(Path(origin.root)),

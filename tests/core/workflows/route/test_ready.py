@@ -37,7 +37,8 @@ def test_the_build_does_not_run_the_untouched_tests_again(ask, monkeypatch, tmp_
 @pytest.mark.parametrize(
     ("more", "verdict"),
     [
-        ({"config": {"commands": {"test": "bash server/one.py"}}}, "pass"),
+        ({"config": {"commands": {"test": "sh server/one.py"}}}, "pass"),
+        ({"config": {"commands": {"setup": "sh server/one.py", "test": "test -s server/one.py"}}}, "pass"),
         ({"files": b.FILES | {"Makefile": "test:\n\tno-such-runner\n"}}, None),
     ],
 )
