@@ -37,6 +37,17 @@ class Skip(Act[State], usage="/skip", help="Go on without the commands that were
         state.tried = {"skipped": True}
 
 
+class TryAgain(Act[State], tag="again", usage="/retry", help="Read the config again, and try its commands", live=True):
+    """A halted run needs only the act itself to go on."""
+
+    @classmethod
+    def completions(cls, state: State) -> Sequence[str] | None:
+        return () if state.trying else None
+
+    def apply(self, state: State) -> None:
+        pass
+
+
 async def try_commands(state: State, run: RunLog) -> Json:
     """By the config as it is now. Where no build could start, the request may still be one for readers."""
     directory, flags = Path(run.started.directory), TeamFlags(**state.setup.flags)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from plenum.core.engine.acts import Command
+from plenum.core.engine.acts import Command, Parsed
 from plenum.core.engine.board import Board, Details
 from plenum.core.engine.steps import Chore, Step
 from plenum.core.engine.workflow import Outcome, Start
@@ -24,7 +24,7 @@ from plenum.core.workflows.route.view.board import board, details
 
 
 class Routing(TeamWorkflow[State]):
-    acts = (*TeamWorkflow.acts, readiness.Skip)
+    acts = (*TeamWorkflow.acts, readiness.Skip, readiness.TryAgain)
 
     def begin(self, setup: Json) -> State:
         return State(Setup.model_validate(setup))
@@ -59,7 +59,12 @@ class Routing(TeamWorkflow[State]):
         return list(dict.fromkeys([LEAD, *self.state.setup.reasons]))
 
     def commands(self) -> list[Command]:
-        return [] if self.state.choice else super().commands()
+        offered = [] if self.state.choice else super().commands()
+        return [each for each in offered if each.name in ("skip", "retry") or not self.state.trying]
+
+    def parse(self, command: str, text: str) -> Parsed:
+        again = self.state.trying and command == "retry"
+        return (readiness.TryAgain(), "tried again") if again else super().parse(command, text)
 
     async def perform(self, chore: Chore) -> Json:
         return await (

@@ -70,6 +70,7 @@ def _insist(setup: Setup, name: str, ran: Ran | None) -> None:
     planned = {file for task in setup.plan.tasks for file in task.files} if setup.plan else set()
     if not (why := slow or cannot_run(ran)) or planned & {word.removeprefix("./") for word in ran.command.split()}:
         return
+    why = why.removeprefix(f'"{ran.command}" cannot run. ')
     named = ", ".join(f"{key}: {command!r}" for key, command in setup.commands if command)
     origin = f" Plenum worked out {{{named}}}; /skip builds without them." if setup.detected else ""
     raise CannotRun(

@@ -22,6 +22,7 @@ def test_a_command_that_cannot_run_stops_before_routing_and_a_mended_config_goes
     assert halted.code == 1 and '"no-such-runner" cannot run' in halted.err
     assert not claude.calls and not b.worktrees()
     configure(test="test -d server")
+    assert plenum("say", halted.json["run"], "/retry").code == 0
     done = plenum("resume", "--json").json
     assert (done["status"], results(done)["verdict"]) == ("built", "pass")
 
