@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from textwrap import dedent
 
 from plenum.core.formats.framing.outline import BULLET, RULE, Line, joined
@@ -68,8 +69,10 @@ def _bullets(body: list[Line], pattern: re.Pattern[str], role: str) -> tuple[lis
         (items[-1].below if as_detail and role == "options" and items else prose).extend(loose)
         loose.clear()
 
-    for line in body:
-        mark = None if line.code else pattern.match(line.text)
+    for above, line in pairwise([Line(0, ""), *body]):
+        # A bold word that a wrapped sentence happens to start a line with is no entry.
+        wrapped_bold = pattern is _BOLD_LEAD and above.text[-1:].isalpha() and line.text[2:3].islower()
+        mark = None if line.code or (wrapped_bold and len(above.text) >= 50) else pattern.match(line.text)
         indent = len(line.text) - len(line.text.lstrip())
         counts = bool(mark and mark["mark"].lstrip("(")[:1].isdigit())
         if mark and not items:

@@ -1,5 +1,7 @@
 """A framing: the question before the table, and what is known about it."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 
 from plenum.core.values import Frozen
@@ -29,6 +31,10 @@ class Withheld(Frozen):
     name: str
     line: int
     why: str
+
+
+Include = Sequence[str | Withheld]
+"""Parts to put back. A typed name or line must be there; a part picked from a list may since have gone."""
 
 
 class Framing(Frozen):

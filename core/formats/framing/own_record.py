@@ -1,7 +1,6 @@
 """Reads back a record that Plenum wrote: the framing that was debated, and nothing of how the debate went."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from plenum.core.errors import BadInput
@@ -9,7 +8,7 @@ from plenum.core.formats.framing.draft import Draft
 from plenum.core.formats.framing.headings import FIELDS
 from plenum.core.formats.framing.items import Item, read_items
 from plenum.core.formats.framing.markup import plain
-from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Framing, Option
+from plenum.core.formats.framing.model import MAX_OPTIONS, OPTION_IDS, Framing, Include, Option
 from plenum.core.formats.framing.outline import Line, marked_sections, scan
 from plenum.core.text.yaml import Document
 
@@ -23,7 +22,7 @@ _INLINE_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&lt;(?=[A-Za-z/!?])")
 _BLOCK_ESCAPE = re.compile(r"\\(#|```|~~~)|^\\(?=[=>-])()|(?<=!)\\(\[)|&lt;(?=[A-Za-z/!?])")
 
 
-def read_own_record(draft: Draft, matter: Document, length: int, include: Sequence[str]) -> Framing:
+def read_own_record(draft: Draft, matter: Document, length: int, include: Include) -> Framing:
     """`length` is that of the front matter, in lines."""
     from plenum.core.formats.framing.decided.withholding import OUTCOME, UNKNOWN, Withholding
 

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -16,7 +15,7 @@ from plenum.core.formats.framing.draft import Draft
 from plenum.core.formats.framing.from_markdown import asks, fill_from_sections, take_title
 from plenum.core.formats.framing.from_yaml import fill_from_yaml
 from plenum.core.formats.framing.headings import FIELDS, role_of
-from plenum.core.formats.framing.model import Framing
+from plenum.core.formats.framing.model import Framing, Include
 from plenum.core.formats.framing.outline import outline, scan
 from plenum.core.formats.framing.own_record import FORMAT_KEY, read_own_record
 from plenum.core.formats.framing.samples import samples
@@ -31,7 +30,7 @@ _ASCIIDOC = (".adoc", ".asciidoc")
 _QUESTION_WORD = re.compile(r"(?i)(should|shall|which|what|how|why|when|where|who|is|are|do|does|can|would|will) ")
 
 
-def read_framing(argument: str, include: Sequence[str] = ()) -> Framing:
+def read_framing(argument: str, include: Include = ()) -> Framing:
     """The framing in the file of that name or, if it is no file's name, the bare question.
 
     `include` names the parts of a record to put back, each by its name or its line.
@@ -58,7 +57,7 @@ def read_framing(argument: str, include: Sequence[str] = ()) -> Framing:
     return parse_framing(decode(typed, "question"), "question", include)
 
 
-def parse_framing(text: str, name: str, include: Sequence[str] = ()) -> Framing:
+def parse_framing(text: str, name: str, include: Include = ()) -> Framing:
     """Markdown, YAML, a decision record or a bare question. Evidence paths start from the folder in `name`."""
     return _parse(text, name, Path(name).parent, include)
 
@@ -90,14 +89,14 @@ def _looks_like_a_path(text: str) -> bool:
     return max(text) < "\u0e00" or bool(re.search(r"[/\\]|\.\w{1,5}$", text))
 
 
-def _parse(text: str, name: str, folder: Path, include: Sequence[str]) -> Framing:
+def _parse(text: str, name: str, folder: Path, include: Include) -> Framing:
     framing = _read(text, name, folder, include)
-    if include and not framing.record:
+    if any(isinstance(part, str) for part in include) and not framing.record:
         raise BadInput("This is no decision record, so nothing is withheld from it. Leave out --include.", name)
     return framing
 
 
-def _read(text: str, name: str, folder: Path, include: Sequence[str]) -> Framing:
+def _read(text: str, name: str, folder: Path, include: Include) -> Framing:
     if len(text) > MEGABYTE:
         raise BadInput("A framing may be at most 1 MB. Move the bulk of it to an evidence file.", name)
     text = _as_typed(normalize("NFC", normal_line_ends(text)))
@@ -139,7 +138,7 @@ def _as_yaml(text: str, name: str) -> Document | None:
     return document if isinstance(document.value, dict) else None
 
 
-def _from_prose(draft: Draft, include: Sequence[str]) -> Framing:
+def _from_prose(draft: Draft, include: Include) -> Framing:
     # The link's file name may give the later outcome away.
     draft.text = records.LINK_BACK.sub("", draft.text)
     matter, length = front_matter(draft.text, draft.file)

@@ -7,7 +7,7 @@ from plenum.core.formats.framing.decided.mentioned import is_sentence, mentioned
 from plenum.core.formats.framing.decided.sections import OPTION_LABEL, Family, as_lines, families
 from plenum.core.formats.framing.decided.verdicts import blocks, is_verdict, sentences
 from plenum.core.formats.framing.decided.withholding import OUTCOME, UNKNOWN, Withholding
-from plenum.core.formats.framing.decided.words import listed, pattern, words
+from plenum.core.formats.framing.decided.words import is_neutral, pattern, words
 from plenum.core.formats.framing.headings import heading_key, role_of
 from plenum.core.formats.framing.items import NOTHING, Item, cells, read_items
 from plenum.core.formats.framing.markup import plain
@@ -28,6 +28,8 @@ _SUGGESTS = re.compile(
     r"|(?:an|another|one|the (?:\w+ )?)\s?(?:alternative|option|approach|possibility)"
     r"(?: \w+)? (?:is|would be|was)(?: to)? )"
 )
+_INSTEAD = re.compile(r"(?i)(?:instead of|rather than) [^,]{1,120}, (?=\S)")
+_CITES_OPTION = re.compile(r"\((?i:option|opción|opção|variante) [\dA-I]\)")
 _STATUS_QUO = re.compile(r"(?i)\W*(?:do(?:ing)? nothing|do(?:n't| not) |not doing|keep|leave|(?:the )?status quo)")
 _ASIDE = re.compile(
     r"(?i)\W*(?:notes?|comparison\b.*|summary|overview|references|links|open questions|rationale|impact\b.*|"
@@ -71,13 +73,22 @@ def gather(about: list[Family], withholding: Withholding, links: frozenset[str])
             earlier = list(found)
             describes = bool(earlier) and (role == "pros-and-cons" or (group is parts and bool(items)))
             for place, item in enumerate(group[:_MOST], 1):
+                if earlier and role in ("alternatives", "rejected") and _CITES_OPTION.search(item.text):
+                    # "Why not X (Option 2)?" is no further option.
+                    lines = [Line(item.line, item.text), *item.below]
+                    put_back += [] if withholding.holds(item.text, item.line, OUTCOME) else lines
+                    continue
                 one = _candidate(item, withholding, links)
                 if describes and not _same(one, earlier, loosely=True) and ": " in item.text:
                     # "Storage: Valkey" describes the Valkey of a group of options.
                     bare = Item(item.text.partition(": ")[2], item.line, item.below)
                     grouped = _candidate(bare, withholding, links)
                     one = grouped if _same(grouped, earlier, loosely=False) else one
-                if same := _same(one, earlier, loosely=describes) or _same(one, found, loosely=False):
+                same = _same(one, earlier, loosely=describes) or _same(one, found, loosely=False)
+                if describes and not same and len(group) == len(earlier):
+                    # Reworded, but in its place.
+                    same = earlier[place - 1] if words(one.name) & words(earlier[place - 1].name) else None
+                if same:
                     same.said += [Line(one.line, ""), *one.said]
                     same.marked |= one.marked
                 elif describes and not one.label:
@@ -110,7 +121,7 @@ def _entries(family: Family) -> tuple[list[Item], list[Item], list[Line]]:
     parts, rest = [], []
     for child in families(family.children):
         heading = child.head.heading + (f": {child.head.body[0].text}" if child.head.inline else "")
-        if _ASIDE.match(heading) or child.head.role or heading_key(heading) in listed("neutral labels"):
+        if _ASIDE.match(heading) or child.head.role or is_neutral(heading):
             rest += [Line(child.head.line, heading), *as_lines(child)]
         else:
             parts.append(Item(heading, child.head.line, as_lines(child)))
@@ -126,7 +137,9 @@ def _entries(family: Family) -> tuple[list[Item], list[Item], list[Line]]:
         items = _suggested(body)
         prose = [] if items else body
     elif argued:
-        offered = [it for it in items if any(p.match(it.text) for p in (_SUGGESTS, _STATUS_QUO, re.compile(r"\*\*")))]
+        offered = [
+            it for it in items if any(p.match(it.text) for p in (_SUGGESTS, _INSTEAD, _STATUS_QUO, re.compile(r"\*\*")))
+        ]
         prose += [Line(it.line, it.text) for it in items if it not in offered]
         items = offered or _suggested(prose)
     if not (items or parts or marked or argued) and head.role in ("alternatives", "rejected"):
@@ -195,6 +208,8 @@ def _unlabelled(text: str) -> tuple[str, str]:
 def short_name(text: str) -> str:
     """An option's name, from a sentence that may go on to argue about it."""
     text = " ".join(text[:600].split())
+    if lead := _INSTEAD.match(text):
+        text = text[lead.end() :][:1].upper() + text[lead.end() + 1 :]
     if lead := _SUGGESTS.match(text) or re.match(r"(?i)why not (?:just )?", text):
         text = text[lead.end() :][:1].upper() + text[lead.end() + 1 :]
     text = pattern(r",? (?:because|weil|parce que|porque|but (?:this|it|that|we)|however|which would)\b|; ").split(

@@ -1,35 +1,22 @@
 """Finds what a record chose, and lays the options out so that nothing sets that one apart."""
 
 import re
-from collections.abc import Callable
-from textwrap import dedent
+from math import log
+from statistics import median
 
-from plenum.core.formats.framing.decided.candidates import Candidate, by_label, keeps_things, short_name
+from plenum.core.formats.framing.decided.candidates import Candidate, by_label, short_name
 from plenum.core.formats.framing.decided.sections import OPTION_LABEL
-from plenum.core.formats.framing.decided.verdicts import blocks, is_verdict, label_of, sentences, sift
-from plenum.core.formats.framing.decided.withholding import Withholding
+from plenum.core.formats.framing.decided.verdicts import first_sentence, is_verdict, sentences
 from plenum.core.formats.framing.decided.words import pattern, words
 from plenum.core.formats.framing.markup import plain
 from plenum.core.formats.framing.model import OPTION_IDS, Option
-from plenum.core.formats.framing.outline import BULLET, Line, joined
+from plenum.core.formats.framing.outline import Line, joined
 
-DETAILS = "option details"
+_SHORT_NAME = 25
 _WE_WILL = re.compile(
-    r"(?i)(?:we|i|the team)(?:'ll|’ll|'ve| will| shall| have| has| are going to)? "
+    r"(?i)(?:(?:we|i|the team)(?:'ll|’ll|'ve| will| shall| have| has| are going to)?|\S+ will(?= use| adopt)) "
     r"(?:(?:decided?|chosen?|choose|agreed|opted|selected|propose)(?: to| on| for| that)? )?(?:go with )?"
 )
-_PROPOSES = re.compile(
-    r"(?i)(?:(?:this|the) (?:\w+ )?(?:rfc|pep|kep|proposal|document)|we|i) (?:proposes?|suggests?|aims)(?: to| that)? "
-)
-
-
-def first_sentence(lines: list[Line]) -> str:
-    for block in blocks(lines):
-        text = " ".join(line.text.strip() for line in block)
-        if not block[0].code and re.search(r"\w", text) and not re.match(r"\[[^\]]+\]: |\.\. |\||!|<", text):
-            mark = BULLET.match(text)
-            return sentences(text[mark.end() if mark else 0 :] or text)[0].strip()
-    return ""
 
 
 def named_choice(outcome: list[Line], links: frozenset[str]) -> str:
@@ -94,6 +81,20 @@ def stated_in(title: str) -> str:
     return stated[1] if stated else ""
 
 
+def taken_in(outcome: list[Line]) -> str:
+    """The X of a decision that opens "We will use X for Y", or that is X and no more."""
+    sentence = _claim(plain(first_sentence(outcome)[:600]))
+    if len(sentence.split()) <= 2 and sentence.isascii() and not sentence.endswith(":"):
+        return pattern("^(?:<deciding verb>|<taking>) ").sub("", sentence).rstrip(".")
+    found = pattern(
+        r"(?<!not )(?<!n.t )(?<!never )(?<!longer )\b(?:<deciding verb>|<taking>) (?:(?:to )?<deciding verb> )?"
+        r"(?:<article> )?"
+        r"(.+?)(?= <joint> |[,;:(]| [-–—] |\.?$)"
+        r"|([a-z][a-z\d .+-]*?) ?を(?:採用|使用|利用)|(?:使用|采用) ?([a-z][a-z\d .+-]*)"
+    ).search(sentence)
+    return found[found.lastindex].strip() if found and found.lastindex else ""
+
+
 def set_against(title: str) -> list[str]:
     """The X and Y of "X instead of Y"."""
     sides = re.split(r"(?i),? (?:instead of|rather than|anstelle von|statt|au lieu de|en (?:lugar|vez) de) ", title)
@@ -107,70 +108,22 @@ def set_against(title: str) -> list[str]:
     return [name[0].upper() + name[1:] if name.split()[0].islower() else name for name in names] if distinct else []
 
 
-def unlisted_choice(outcome: list[Line], title: str, title_tells: bool) -> str:
-    """A name for a choice that the record does not list among its options."""
-    if stated := stated_in(title):
-        return stated
-    if title_tells and not title.endswith(("?", "？")):
-        return _claim(title)
+def unlisted_choice(outcome: list[Line], title: str, title_tells: bool, rivals: list[Candidate]) -> str:
+    """A name for a choice that the record does not list: the one most like its rivals' in length, so as to blend in."""
     sentence = _claim(plain(first_sentence(outcome)))
-    lead = _WE_WILL.match(sentence)
-    name = short_name(sentence[lead.end() :] if lead else sentence)
-    usable = len(name.split()) > 2 or lead or not name.isascii()
-    return name[:1].upper() + name[1:] if usable and not sentence.endswith(":") and not is_verdict(name) else ""
-
-
-def with_proposal(candidates: list[Candidate], title: str, summary: list[Line]) -> Candidate:
-    """Adds an RFC's proposal to its alternatives, and doing nothing, which is always one."""
-    sentence = plain(first_sentence(summary))
-    lead = _PROPOSES.match(sentence) or re.match(
-        r"(?i)this (?:(?:rfc|pep|kep|proposal) (?:is )?|is a proposal to )", sentence
-    )
-    sentence = sentence[lead.end() :] if lead else sentence
-    sentence = sentence[:1].upper() + sentence[1:]
-    line = summary[0].number if summary else 1
-    proposal = Candidate(title or short_name(sentence) or "Make the change", line, [Line(line, sentence)] * bool(title))
-    if not any(map(keeps_things, candidates)):
-        candidates.append(Candidate("Keep things as they are", line, [Line(line, "Make no change.")]))
-    candidates.append(proposal)
-    return proposal
-
-
-def details_of(
-    candidates: list[Candidate],
-    winner: Candidate | None,
-    one_sided: bool,
-    known: Callable[[str], bool],
-    withholding: Withholding,
-) -> list[str]:
-    """`one_sided`: the record lists only what lost, so all that it says of those is why they did."""
-    asked = len(withholding.put_back)
-    for one in candidates:
-        one.said = sift(one.said, withholding, known)
-    details = [dedent(joined(_without_bare_labels(one.said))) for one in candidates]
-    described = [bool(re.search(r"\w", re.sub(r"https?://\S+", "", detail))) for detail in details]
-    if not any(details) or len(withholding.put_back) > asked:
-        return details
-    alone = [one for one, has in zip(candidates, described, strict=True) if described.count(has) == 1]
-    line = min(one.line for one in candidates)
-    if one_sided:
-        if not withholding.holds(DETAILS, line, "written to explain why the others lost"):
-            return details
-        gists = [first_sentence(one.said) for one in candidates]
-        judged = pattern("<judging>").search(" ".join(gists))
-        return gists if winner and all(gists) and not judged else [""] * len(candidates)
-    stands_out = len(candidates) > 1 and (winner in alone if winner else bool(alone))
-    if stands_out and withholding.holds(DETAILS, line, "one option alone has them, or lacks them"):
-        return [""] * len(candidates)
-    return details
-
-
-def _without_bare_labels(lines: list[Line]) -> list[Line]:
-    """Less a last label whose text was withheld, and the gaps that withholding left."""
-    kept = [line for at, line in enumerate(lines) if line.code or line.text or (at and lines[at - 1].text)]
-    while kept and not kept[-1].code and (not kept[-1].text or (label_of(kept[-1].text) or ("", "x"))[1] == ""):
-        kept.pop()
-    return kept
+    lead = _WE_WILL.match(sentence) or pattern(r"(?:\w+ ){0,3}<verdict>(?:,| de| que)? ").match(sentence)
+    clause = short_name((sentence[lead.end() :] if lead else sentence).partition(", which ")[0])
+    usable = (len(clause.split()) > 2 or lead or not clause.isascii()) and not is_verdict(clause)
+    taken = taken_in(outcome)
+    stating = title.endswith(("?", "？")) or pattern("<statement>").search(title)
+    names = [
+        stated_in(title) or (_claim(title) if title_tells and not stating else ""),
+        taken if len(taken.split()) > 1 or lead or title_tells else "",
+    ]
+    usual = median(len(one.name) for one in rivals)
+    if usable and not sentence.endswith(":") and (usual > _SHORT_NAME or not any(names)):
+        names.append(clause)
+    return min(filter(None, names), key=lambda name: abs(log(len(name) / max(usual, 1))), default="")
 
 
 def laid_out(candidates: list[Candidate], details: list[str], prose: str, decided: bool) -> tuple[Option, ...]:

@@ -1,23 +1,34 @@
 """From someone else's record or RFC to a framing."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from plenum.core.formats.framing.decided import choice, titles
 from plenum.core.formats.framing.decided.candidates import Candidate, gather, keeps_things, short_name
+from plenum.core.formats.framing.decided.details import details_of
+from plenum.core.formats.framing.decided.naming import lone_naming
 from plenum.core.formats.framing.decided.offered import offered_in
+from plenum.core.formats.framing.decided.proposals import add_proposal, drop_variants, up_to_the_proposal
 from plenum.core.formats.framing.decided.sections import Sorted, assign_roles, sort_sections
-from plenum.core.formats.framing.decided.verdicts import YStatement, blocks, is_verdict, label_of, sift, y_statement
+from plenum.core.formats.framing.decided.verdicts import (
+    YStatement,
+    blocks,
+    is_verdict,
+    label_of,
+    paragraphs,
+    sift,
+    y_statement,
+)
 from plenum.core.formats.framing.decided.withholding import FILING, OUTCOME, UNKNOWN, Withholding
-from plenum.core.formats.framing.decided.words import listed, pattern, words
+from plenum.core.formats.framing.decided.words import is_neutral, pattern, words
 from plenum.core.formats.framing.draft import Draft
 from plenum.core.formats.framing.from_markdown import fill_from_sections, take_title
 from plenum.core.formats.framing.headings import heading_key, role_of
 from plenum.core.formats.framing.items import NOTHING
 from plenum.core.formats.framing.markup import plain
-from plenum.core.formats.framing.model import MAX_OPTIONS, NO_SUBJECT, Framing
+from plenum.core.formats.framing.model import MAX_OPTIONS, NO_SUBJECT, Framing, Include
 from plenum.core.formats.framing.outline import Line, Section, joined, marked_sections, with_labels
 from plenum.core.formats.framing.records import names_a_record
 
@@ -26,7 +37,7 @@ _FIELD = re.compile(r"[-*+] \*\*([^*:]{1,60})(?::\*\*|\*\* ?:) *(.*)")
 _STATUS = re.compile(r"(?im)^[\W\d]{0,8}status\b[\W]{0,40}(\w.*)")
 
 
-def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bool, include: Sequence[str]) -> Framing:
+def read_record(draft: Draft, lines: list[Line], matter: list[str], proposal: bool, include: Include) -> Framing:
     """`matter` is the front matter's lines. `proposal` says that this is an RFC, a PEP or the like."""
     if draft.file.endswith(".rst") or draft.text.startswith("PEP:"):
         # A comment in an indented block of code is no heading.
@@ -76,7 +87,7 @@ def _teller(draft: Draft, proposal: bool) -> Callable[[str], bool]:
     named = re.compile(r"(?i)\b" + r"[\W_]{1,3}".join(name) + r"\b") if len(name) > 1 else None
 
     def gives_away(text: str) -> bool:
-        text = pattern("<history>").sub("", " ".join(text.split()))
+        text = pattern("<harmless>").sub("", " ".join(text.split()))
         return bool(is_verdict(text) or pattern("<pleading>").search(text) or (named and named.search(text)))
 
     return gives_away
@@ -133,9 +144,10 @@ class _Reader:
         self._statement, self._proposal, self._decided = statement, proposal, decided
         self._title = draft.title or Line(1, "")
         self._subject = titles.subject_of(plain(self._title.text, draft.links))
-        about = parts.about_options or (offered_in(parts.kept) if decided and not proposal else [])
+        about = parts.about_options or (offered_in(parts.kept, parts.outcome) if decided and not proposal else [])
         self._candidates, self._put_back = gather(about, withholding, draft.links)
         self._winner: Candidate | None = None
+        self._taken = "" if proposal else choice.taken_in(parts.outcome)
         self._sent: list[Line] = []
 
     def framing(self) -> Framing:
@@ -147,9 +159,9 @@ class _Reader:
 
         def known(label: str) -> bool:
             among_criteria = words(label) and any(words(label) <= criterion for criterion in criteria)
-            return heading_key(label) in listed("neutral labels") or bool(among_criteria and not is_verdict(label))
+            return is_neutral(label) or bool(among_criteria and not is_verdict(label))
 
-        details = choice.details_of(candidates, self._winner, one_sided, known, self._withholding)
+        details = details_of(candidates, self._winner, one_sided, known, self._withholding)
         prose = "\n\n".join(part.text for part in sorted(draft.context))
         options = choice.laid_out(candidates, details, prose, self._decided)
         if len(candidates) > MAX_OPTIONS:
@@ -191,8 +203,12 @@ class _Reader:
         if not self._decided:
             return False, False
         if self._proposal:
-            self._winner = choice.with_proposal(candidates, self._subject, parts.summary)
-            return True, True
+            drop_variants(candidates, self._draft.text, joined(self._context()), self._withholding)
+            written = self._draft.text.split("\n")[self._title.number - 1]
+            is_slug = "feature name" in written.casefold() or " " not in self._subject
+            self._winner = add_proposal(candidates, self._subject, parts.summary, is_slug)
+            # Beside doing nothing alone, the proposal is the subject. To name it does not say that it passed.
+            return len(candidates) > 2 or titles.states(self._subject), True
         if statement and not candidates:
             names = dict.fromkeys(short_name(plain(name)) for name in statement.neglected)
             candidates += [Candidate(name, statement.lines[0], listing="rejected") for name in names]
@@ -204,8 +220,8 @@ class _Reader:
         self._winner = choice.winner_among(candidates, named, parts.outcome, self._subject)
         context = "\n".join([*(section.text() for section in parts.kept), statement.context if statement else ""])
         below_title = self._draft.text.split("\n", self._title.number)[-1]
-        answer = named or joined(parts.outcome[:12]) or joined(parts.summary) or below_title
-        tells = titles.title_tells(self._subject, candidates, self._winner, context, answer)
+        answer = named or " ".join(islice(paragraphs(parts.outcome), 6)) or joined(parts.summary) or below_title
+        tells = titles.title_tells(self._subject, candidates, self._winner, context, answer, self._taken)
         alone = len(candidates) == 1 and candidates[0].listing == "options" and not named
         unopposed = candidates == [self._winner] or (alone and not keeps_things(candidates[0]))
         if unopposed and self._withholding.holds("the only option", candidates[0].line, OUTCOME):
@@ -214,7 +230,7 @@ class _Reader:
             return tells, False
         losers = all(one.listing in ("alternatives", "rejected") for one in candidates)
         name = short_name(named) or choice.unlisted_choice(
-            parts.outcome if losers else [], self._subject, tells and losers
+            parts.outcome if losers else [], self._subject, tells and losers, candidates
         )
         if name and all(name.casefold() != one.name.casefold() for one in candidates):
             # Not the only one in lower case.
@@ -227,15 +243,22 @@ class _Reader:
         """Fills the draft from the sections that are kept. Returns the question in the context, if it asks one."""
 
         gives_away = _teller(self._draft, self._proposal)
+        rivals = [one.name for one in self._candidates if one is not self._winner]
+        names_it = lone_naming(self._winners_names(), rivals, self._context())
 
         def tells(sentence: str) -> bool:
             asks = sentence.rstrip("*_ \n").endswith(("?", "？"))
-            return self._leads(sentence) if asks else gives_away(sentence)
+            return self._leads(sentence) if asks else gives_away(sentence) or names_it(sentence)
+
+        def favours(criterion: str) -> bool:
+            return is_verdict(criterion) or names_it(criterion)
 
         asked = None
         for section in self._parts.kept:
-            listing = section.role in ("criteria", "constraints", "stakeholders")
-            section.body = sift(section.body, self._withholding, tells=is_verdict if listing else tells)
+            if self._proposal and section.role == "context":
+                section.body = up_to_the_proposal(section, self._withholding)
+            sifted_by = {"constraints": is_verdict, "stakeholders": is_verdict, "criteria": favours}
+            section.body = sift(section.body, self._withholding, tells=sifted_by.get(section.role or "", tells))
             section.inline = section.inline and bool(section.body)
             self._sent += section.body
             if section.role == "context" or not section.heading:
@@ -243,8 +266,22 @@ class _Reader:
             if section.role == "context" and role_of(section.heading) != "context":
                 # "Non-goals" means nothing without its heading.
                 section.role = None
-        fill_from_sections(self._draft, [one for one in self._parts.kept if one.text() or one.role != "question"])
+        kept = self._parts.kept
+        heads = [one for one, below in pairwise(kept) if below.level > one.level and one.role != "question"]
+        fill_from_sections(self._draft, [one for one in kept if one.text() or one in heads])
         return asked
+
+    def _context(self) -> list[Line]:
+        told = [Line(self._statement.lines[0], self._statement.context), Line(0, "")] if self._statement else []
+        prose = (section for section in self._parts.kept if section.role not in ("criteria", "stakeholders"))
+        return told + [line for section in prose for line in (*section.body, Line(section.line, ""))]
+
+    def _winners_names(self) -> list[str]:
+        if self._proposal or not self._decided or (self._winner and keeps_things(self._winner)):
+            return []
+        # In lower case, what a decision takes is seldom a name.
+        names = [choice.stated_in(self._subject), "" if self._taken.islower() else self._taken]
+        return [self._winner.name, *names] if self._winner else names
 
     def _leads(self, question: str) -> bool:
         if self._candidates:
@@ -256,23 +293,29 @@ class _Reader:
         draft, line, subject = self._draft, self._title.number, self._subject
         if subject.endswith(("?", "？")):
             tells = tells or self._leads(subject)
-        if (
-            hidden := bool(subject)
-            and tells
-            and self._withholding.holds("title", line, f'names the choice: "{subject}"')
-        ):
-            answer = choice.own_words(self._winner, self._candidates) if self._winner else set()
-            subject = "" if self._proposal else titles.neutral_subject(subject, answer)
+        hidden = bool(subject) and tells and self._withholding.holds("title", line, f'names the choice: "{subject}"')
+        answer = words(choice.stated_in(subject) or self._taken)
+        if self._winner and not self._proposal:
+            answer = choice.own_words(self._winner, self._candidates)
+        run = ""
+        if hidden:
+            context = joined(self._context())
+            run = titles.shared_run(subject, answer, context)
+            # One word alone says less than a question or the options do.
+            fair = " " in run and not (asked or draft.question)
+            subject = titles.topic_of(subject, answer, context) or (run if fair else "")
+        if re.match("(?i)how to .*[^?]$", subject) and not asked:
+            subject += "?"
         if not draft.question and subject.endswith(("?", "？")):
             draft.ask(line, subject)
         elif not draft.question and asked:
             draft.ask(asked.number, asked.text)
         question = draft.question.text if draft.question else ""
         if hidden or not subject:
-            opening = self._statement.context if self._statement else choice.first_sentence(self._sent)
-            draft.title = Line(line, subject or titles.stand_in_title(question, names, opening))
+            stand_in = subject or titles.stand_in_title(run, question, names, self._context())
+            draft.title = Line(line, stand_in)
         if not question and subject:
-            draft.ask(line, f"What should be decided about this: {subject}?")
+            draft.ask(line, f'What should be decided about "{subject}"?')
         elif not question:
             draft.ask(line, "Which option should be taken?" if names[1:] else NO_SUBJECT)
         return bool(question)

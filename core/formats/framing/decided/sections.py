@@ -59,6 +59,9 @@ def _role(heading: str) -> str | None:
 def _compound_role(heading: str) -> str | None:
     """Such as "Alternatives we evaluated", "Rejected ideas" or "Problem and goals"."""
     key = heading_key(heading)
+    key = key.partition(" for ")[0] if " considered for " in key else key
+    if "pros and cons" in key and pattern(r"\b<option noun>\b").search(key):
+        return "pros-and-cons"
     if pattern(r"\b<option noun>\b").search(key):
         if not pattern(r"\b(?:<turned down>|<option noun>|<option qualifier>)\b").sub("", key).strip():
             if pattern(r"\b<turned down>\b").search(key):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plenum.core.formats.framing.decided.sections import tells_outcome
 from plenum.core.formats.framing.decided.withholding import OUTCOME, UNKNOWN, Withholding
-from plenum.core.formats.framing.decided.words import pattern
+from plenum.core.formats.framing.decided.words import pattern, side_named
 from plenum.core.formats.framing.items import cells
 from plenum.core.formats.framing.outline import BULLET, Line
 
@@ -52,9 +52,31 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(edges) if start < end]
 
 
+def paragraphs(lines: list[Line]) -> Iterator[str]:
+    """Each paragraph or list entry of prose, as one line without its list mark."""
+    for block in blocks(lines):
+        text = " ".join(line.text.strip() for line in block)
+        if not block[0].code and re.search(r"\w", text) and not re.match(r"\[[^\]]+\]: |\.\. |\||!|<", text):
+            mark = BULLET.match(text)
+            yield text[mark.end() if mark else 0 :] or text
+
+
+def first_sentence(lines: list[Line]) -> str:
+    said = next((sentences(text)[0].strip() for text in paragraphs(lines)), "")
+    return said.replace("**", "") if said.count("**") % 2 else said
+
+
 def is_verdict(text: str) -> bool:
     marked = r"<verdict>|[(\[（]\W{0,3}(?:<taken>|<turned down>)\W{0,3}[)\]）]"
     return pattern(marked).search(" ".join(text.replace("*", "").split())) is not None
+
+
+def side_of(text: str) -> str:
+    """`pro` or `con` for a line such as "- Good, because …" or "**Cons:** …", and otherwise nothing."""
+    if sign := re.match(r" *[-*] [`(]?(?:([+✅👍])|[-−❌👎])\ufe0f?[`)]? ", text):
+        return "pro" if sign[1] else "con"
+    lead = re.match(r"[\W\d_]{0,12}([^,:：，]{1,30})[,:：，]", text)
+    return side_named(lead[1]) if lead else ""
 
 
 def label_of(text: str) -> tuple[str, str] | None:
@@ -110,15 +132,17 @@ def sift(
 
     kept: list[Line] = []
     deeper_than: int | None = None
+    aside = False
     for block in blocks([line for line in lines if line.code or not _TARGET.fullmatch(line.text)]):
         first = block[0]
         indent = len(first.text) - len(first.text.lstrip())
         label = None if first.code or _is_row(first) else label_of(first.text)
         if deeper_than is not None and first.text:
             # What hangs on a withheld line goes with it. At -1 that is all up to the next label.
-            if (indent > deeper_than or first.code) and not (deeper_than < 0 and label and _is_heading(first, label)):
+            resumes = deeper_than < 0 and ((label and _is_heading(first, label)) or (aside and side_of(first.text)))
+            if (indent > deeper_than or first.code) and not resumes:
                 continue
-            deeper_than = None
+            deeper_than, aside = None, False
         if first.code or not first.text:
             kept += block
         elif _is_row(first):
@@ -127,6 +151,7 @@ def sift(
             asked = len(withholding.put_back)
             if holds(label[0], first.number):
                 deeper_than = indent if BULLET.match(first.text) else -1
+                aside = bool(label[1]) and not tells_outcome(label[0])
             elif len(withholding.put_back) > asked:
                 kept += block
             else:

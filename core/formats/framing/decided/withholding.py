@@ -1,10 +1,8 @@
 """The list of what the seats do not get, and what the user has put back."""
 
-from collections.abc import Sequence
-
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.framing.headings import heading_key
-from plenum.core.formats.framing.model import Withheld
+from plenum.core.formats.framing.model import Include, Withheld
 
 OUTCOME = "tells the outcome"
 UNKNOWN = "not known to come before the decision"
@@ -12,9 +10,10 @@ FILING = "status, people and dates"
 
 
 class Withholding:
-    def __init__(self, include: Sequence[str], decided: bool = True) -> None:
-        """Each of `include` is the name or the line of a part to put back, or `all`."""
-        self._include, self._decided = include, decided
+    def __init__(self, include: Include, decided: bool = True) -> None:
+        self._include = [each for each in include if isinstance(each, str)]
+        self._picked = {(each.line, each.name) for each in include if isinstance(each, Withheld)}
+        self._decided = decided
         self._parts: dict[tuple[int, str], Withheld] = {}
         self.put_back: list[str] = []
 
@@ -24,6 +23,9 @@ class Withholding:
             return False
         name = " ".join(name[:200].split())
         name = name if len(name) <= 60 else name[:59] + "…"
+        if (line, name) in self._picked:
+            self.put_back.append(name)
+            return False
         keys = ("all", heading_key(name) or name) if self._include else ()
         if asked := [each for each in self._include if each == str(line) or (heading_key(each) or each) in keys]:
             self.put_back += asked

@@ -27,6 +27,16 @@ def listed(name: str) -> frozenset[str]:
     return frozenset(heading_key(heading) for line in _entries()[name] for heading in line.split(","))
 
 
+def side_named(label: str) -> str:
+    """`pro` for a label such as "Advantages", `con` for one such as "Bad", and otherwise nothing."""
+    return next((side for side in ("pro", "con") if heading_key(label) in listed(f"{side} labels")), "")
+
+
+def is_neutral(label: str) -> bool:
+    """Whether an option's text under this label may have been written before the decision."""
+    return bool(side_named(label)) or heading_key(label) in listed("neutral labels")
+
+
 @cache
 def pattern(template: str) -> re.Pattern[str]:
     """A regular expression in which `<name>` stands for the lines under that name. Case does not matter."""

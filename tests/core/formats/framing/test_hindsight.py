@@ -60,7 +60,7 @@ def test_a_sub_section_of_facts_stays():
 def test_options_are_found_in_the_context_and_a_title_that_names_one_goes(listed):
     framing = read(record("Valkey for sessions", context=CONTEXT + listed, options=""))
     assert (names(framing), details(framing)) == (["Memcached", "Valkey"], ["small", "lasts"])
-    assert framing.title == "Memcached or Valkey"
+    assert framing.title == "Sessions"
     assert "It is urgent." in framing.context
 
 
@@ -106,13 +106,13 @@ def test_pros_and_cons_find_their_option_behind_the_name_of_its_group():
 @pytest.mark.parametrize("title", ["ADR-0003 · Valkey cluster", "Shop Decision Record #11: Valkey cluster"])
 def test_no_part_of_a_records_number_marks_the_winner(title):
     framing = read(record(title, options="## Other Tools\n\n- Memcached\n- Cookies\n\n"))
-    assert names(framing) == ["Cookies", "Memcached", "Valkey cluster"]
+    assert names(framing) == ["Cookies", "Memcached", "Valkey"]
 
 
 def test_an_rfcs_motivation_does_not_name_its_proposal_and_no_alternative_is_judged():
     text = RFC.partition("# Rationale")[0].replace("This RFC ends that,", "A `retry-keyword` is short,")
     framing = read(f"- Feature Name: `retry_keyword`\n\n{text}# Alternatives\n\n## `try ... Again`\n\nTempting.\n")
-    assert names(framing) == ["Keep things as they are", "Retry keyword", "try ... Again"]
+    assert names(framing) == ["Add a retry keyword", "Keep things as they are", "try ... Again"]
     assert details(framing) == ["", "", ""]
     assert framing.context == "Motivation\nLoops that retry are easy to get wrong."
 

@@ -206,7 +206,7 @@ def test_a_framings_own_decision_section_is_not_taken_for_an_outcome():
 def test_options_inside_the_outcome_are_kept_and_the_rest_of_it_is_not():
     inner = "### Alternatives\n- Edge\n- Browser\n### Rollout\nSECRET\n### Context\nSECRET\n"
     framing = parse_framing(NYGARD.replace("## Consequences\n", inner).replace("SECRET.", "use a worker."), "record.md")
-    assert [option.name for option in framing.options] == ["Browser", "Edge", "Use a worker"]
+    assert [option.name for option in framing.options] == ["Browser", "Edge", "Worker"]
     assert "SECRET" not in framing.model_dump_json()
 
 
