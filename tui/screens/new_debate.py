@@ -13,16 +13,19 @@ from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, PlenumError
+from plenum.core.formats.framing.model import Withheld
 from plenum.core.formats.framing.read import read_framing
 from plenum.core.session.session import Flags
+from plenum.core.text.plain import counted
 from plenum.core.workflows.debate.estimate import estimate
-from plenum.core.workflows.debate.start import DebateFlags, new_debate
+from plenum.core.workflows.debate.start import HOW_TO_PUT_BACK, DebateFlags, new_debate
 from plenum.tui.screens.dialog import Dialog, Reading, answer
 from plenum.tui.widgets.field import Entry, Field
 from plenum.tui.widgets.keybar import Hint
 from plenum.tui.widgets.page import Note
 
 NO_QUESTION = "Type a question, or the path of a framing."
+IN_THE_FORM = "Ctrl+O shows the parts, and puts one back."
 PAUSE = 0.2
 """Seconds after the last key before files are read again."""
 
@@ -30,6 +33,7 @@ PAUSE = 0.2
 class NewDebateDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "start", show=False, priority=True),
+        Binding("ctrl+o", "withheld", show=False, priority=True),
         Binding("up", "app.focus_previous", show=False, priority=True),
         Binding("down", "app.focus_next", show=False, priority=True),
     ]
@@ -51,6 +55,8 @@ class NewDebateDialog(Dialog):
             "Record in": Field(placeholder=f"{settings.out or 'decisions'}; a folder"),
             "Meeting": Field(placeholder="no; yes hides the positions until people have voted"),
         }
+        self._put_back: dict[str, list[Withheld]] = {}
+        """By record, as typed."""
         self._preview = Reading((), spare=len(self._fields) + 5)
         self._preview.can_focus = False
 
@@ -73,9 +79,27 @@ class NewDebateDialog(Dialog):
             engine = self._session.start(*self._read(self._typed()))
         except PlenumError as error:
             self.workers.cancel_node(self)
-            return self._preview.show([answer(str(error), bad=True)])
+            return self._preview.show([answer(_for_the_form(str(error)), bad=True)])
         self.action_close()
         self._enter(engine)
+
+    async def action_withheld(self) -> None:
+        from plenum.tui.screens.withheld import WithheldDialog
+
+        record = self._typed()["Question"]
+
+        def changed(parts: list[Withheld]) -> None:
+            self._put_back[record] = parts
+            self.on_input_changed()
+
+        try:
+            if not (record and read_framing(record).withheld):
+                raise BadInput("Nothing is withheld. Only a decision record has parts that the seats do not get.")
+            dialog = WithheldDialog(record, self._put_back.get(record, ()), changed)
+        except PlenumError as error:
+            self.workers.cancel_node(self)
+            return self._preview.show([answer(str(error), bad=True)])
+        await self.app.push_screen(dialog)
 
     def _typed(self) -> dict[str, str]:
         return {label: field.value.strip() for label, field in self._fields.items()}
@@ -89,16 +113,17 @@ class NewDebateDialog(Dialog):
             # Evidence may be a large folder.
             self._preview.show(await asyncio.to_thread(self._described, typed))
         except PlenumError as error:
-            self._preview.show([answer(str(error), bad=True)])
+            self._preview.show([answer(_for_the_form(str(error)), bad=True)])
 
     def _described(self, typed: Mapping[str, str]) -> list[Line]:
         start, flags = self._read(typed)
         run = self._session.preview(start, flags)
-        board = run.workflow.board()
+        board, back = run.workflow.board(), len(self._put_back.get(typed["Question"], ()))
         options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
         return [
             line(Span(estimate(run, self._session.models).sentence, "good")),
-            *(line(Span(notice, "warn")) for notice in start.notices),
+            *(line(Span(_for_the_form(notice), "warn")) for notice in start.notices),
+            *([line(Span(f"Put back: {counted(back, 'part')}. Ctrl+O shows which.", "warn"))] if back else []),
             line(Span(board.question, "strong")),
             line(*options or [Span("The facilitator will draw the options from the question.", "dim")]),
             line(Span("Seats: ", "dim"), ", ".join(pane.seat for pane in board.panes if not pane.aside), hang=2),
@@ -119,8 +144,13 @@ class NewDebateDialog(Dialog):
             evidence=listed(typed["Evidence"]),
             out=typed["Record in"] or None,
         )
-        start = new_debate(read_framing(typed["Question"]), self._session.settings, flags)
+        framing = read_framing(typed["Question"], self._put_back.get(typed["Question"], ()))
+        start = new_debate(framing, self._session.settings, flags)
         return start, Flags(listed(typed["Model"]), budget_of(typed["Budget"]), meeting=meeting.startswith("y"))
+
+
+def _for_the_form(text: str) -> str:
+    return text.replace(HOW_TO_PUT_BACK, IN_THE_FORM)
 
 
 def listed(text: str) -> list[str]:

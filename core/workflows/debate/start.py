@@ -34,6 +34,7 @@ RULES: dict[str, Rule] = {
     "100%": "unanimous",
     "2/3": "two-thirds",
 }
+HOW_TO_PUT_BACK = '"plenum check" lists the parts; --include NAME puts one back.'
 _RECORD_NUMBER = re.compile(
     r"(?i)^(?:\[?(?:\w+-)?\w*DR[-_ ]?#?\d+(?:\]|[.:]| [-–—])?|\d{1,4}[.:]|0\d+(?: [-–—])?) +(?=\S)"
 )
@@ -106,13 +107,12 @@ def _without_traces(framing: Framing) -> tuple[Framing, list[str]]:
         problem = (
             "Nothing in this record is known to come before its decision, so the seats would have nothing to go on."
         )
-        fix = '"plenum check" lists what is withheld; put its context back with --include NAME.'
-        raise BadInput(f"{problem} {fix}", framing.file)
+        raise BadInput(f"{problem} {HOW_TO_PUT_BACK}", framing.file)
     # A sentence or an unknown heading may itself name the winner, and the room may be on a shared screen.
     names = list(dict.fromkeys(part.name for part in framing.withheld if role_of(part.name)))[:4]
     others = sum(part.name not in names for part in framing.withheld)
     parts = [*names, counted(others, "other part" if names else "part")] if others else names
-    notice = f'Withheld from the seats: {", ".join(parts)}. "plenum check" says why; --include puts one back.'
+    notice = f"Withheld from the seats: {', '.join(parts)}. {HOW_TO_PUT_BACK}"
     return framing.model_copy(update={"withheld": (), "file": neutral_file_name(framing)}), [notice]
 
 
