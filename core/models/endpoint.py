@@ -116,6 +116,7 @@ class Compatible:
         context = endpoint.context_tokens or said or known().endpoint_context_tokens
         small = context <= SMALL_CONTEXT
         paid = (at_openai or bool(endpoint.key_env)) and owner not in SELF_HOSTED
+        # A service's prompt cache misses when the response format changes, as a debate's does with nearly every call.
         self._enforces = (small or not paid) if endpoint.enforce_schema is None else endpoint.enforce_schema
         self._dialect = Dialect(frozenset(lacks), small)
         return Capacity(context, small, caches=paid and not self._enforces)

@@ -15,6 +15,7 @@ class LocalModel:
     """On its speed and its sense."""
 
 
+# The first answers without a thinking phase, which matters on a CPU.
 # SmolLM2-1.7B is left out: it is no match for the first, and takes minutes a call where that one cannot be had.
 SHORTLIST = (
     LocalModel(

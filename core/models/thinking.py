@@ -25,6 +25,7 @@ class ThinkingFilter:
     """Shows text as it arrives, and what is between the tags as thinking.
 
     With `unopened`, text that does not begin like an answer counts as thinking until a closing tag comes.
+    Without it, what comes before a lone closing tag may be shown as text while it streams.
     """
 
     def __init__(self, show: Callable[[Delta], None], unopened: bool = False) -> None:

@@ -194,7 +194,10 @@ class Worktree:
         return (target := self._resolved(path)) is not None and may_write(target)
 
     def _other_ends(self, strays: set[str], new: list[str], changed: list[str]) -> set[str]:
-        """A rename across the border is undone whole: half of one would lose a file, or leave a copy."""
+        """A rename across the border is undone whole: half of one would lose a file, or leave a copy.
+
+        If over half of the content changed too, git sees no rename, and only the other owner's end is undone.
+        """
         gone = {path for path in changed if not self._is_there(path)}
         there = {*new, *changed} - gone
         if not (gone and there):

@@ -32,7 +32,7 @@ def matcher(pattern: str) -> Callable[[str], bool] | None:
 
 
 def required(pattern: str) -> list[Stretch]:
-    """Each match holds at least one of these. None are given if that cannot be told for sure.
+    """Each match holds at least one of these. None are given if that cannot be told for sure, as after an inline flag.
 
     Plain text comes first, since git finds it fastest. Failing that, `\\d+\\.\\d+` needs a digit, a point and a digit.
     """
