@@ -17,6 +17,10 @@ _STORES = {
     "pnpm_config_store_dir": "pnpm",
 }
 """Tests read from them."""
+_SETTINGS = {"UV_LINK_MODE": "copy"}
+"""Each folder is a mount of its own, and a hard link cannot cross from one to another."""
+_SETUP_SETTINGS = {"npm_config_prefer_offline": "true", "npm_config_update_notifier": "false"}
+"""Nothing in a run's cache is older than the run, so the registry need not be asked about each package again."""
 
 
 def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
@@ -31,13 +35,14 @@ def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
     if installs:
         _carry_cargo_settings(shared / "cargo")
         folders["npm_config_devdir"] = shared / "node-gyp"
+        # Yarn 1 reads this. Its own name for it would move the cache that a Yarn 2 project commits.
+        folders["npm_config_cache_folder"] = shared / "yarn-1"
     # Where no setup has filled a store, the user's own serves, read-only.
     filled = {name: shared / folder for name, folder in stores.items()}
     folders |= {name: folder for name, folder in filled.items() if installs or _holds_a_folder(folder)}
     if "COREPACK_HOME" not in folders and "COREPACK_HOME" not in os.environ:
         folders["COREPACK_HOME"] = Path.home() / ".cache/node/corepack"
-    # Each is a mount of its own, and a hard link cannot cross from one to another.
-    return {name: str(folder) for name, folder in folders.items()} | {"UV_LINK_MODE": "copy"}
+    return {name: str(folder) for name, folder in folders.items()} | _SETTINGS | (_SETUP_SETTINGS if installs else {})
 
 
 def compiled(shared: Path) -> Path:

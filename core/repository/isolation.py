@@ -77,11 +77,15 @@ def venv_step(command: str, worktree: Path, temp: Path, support: Path) -> str | 
     """A command to run before one that installs, if that would otherwise install into the user's own Python."""
     files = ("pyproject.toml", "setup.py", "requirements.txt")
     python = installs_packages(command) or any(os.path.lexists(worktree / file) for file in files)
-    has_one = os.path.lexists(worktree / ".venv/pyvenv.cfg") or os.path.lexists(temp / "venv/ready")
-    if not python or has_one or _in_subfolders(worktree, ".venv") or _MAKES_A_VENV.search(command):
+    has_one = has_a_venv(worktree) or os.path.lexists(temp / "venv/ready")
+    if not python or has_one or _MAKES_A_VENV.search(command):
         return None
     script, venv = shlex.quote(str(support / "layered_venv.py")), shlex.quote(str(temp / "venv"))
     return f"rm -rf {venv}; if command -v python3 >/dev/null; then python3 {script} {venv}; fi"
+
+
+def has_a_venv(worktree: Path) -> bool:
+    return os.path.lexists(worktree / ".venv/pyvenv.cfg") or bool(_in_subfolders(worktree, ".venv"))
 
 
 def _in_subfolders(worktree: Path, name: str) -> list[Path]:

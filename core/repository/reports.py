@@ -101,9 +101,23 @@ def ran_no_tests(ran: Ran) -> bool:
 
 def failed_tests(output: str) -> list[str]:
     """Names that are the same from one run to the next, in the order of their first mention."""
-    lines = [line.rstrip()[:1_000] for line in output.splitlines() if line.strip()]
     readers = (_one_line_each, _ava, _jest, _mocha, _tap, _node_spec, _go)
-    return list(dict.fromkeys(name for read in readers for name in read(lines)))
+    found = (
+        (package, name) for package, lines in _by_package(output).items() for read in readers for name in read(lines)
+    )
+    return list(dict.fromkeys(f"{package}: {name}" if package else name for package, name in found))
+
+
+def _by_package(output: str) -> dict[str, list[str]]:
+    """`pnpm -r` mixes the lines of a workspace's packages, and starts each with the package and its script."""
+    running = set(re.findall(r"(?m)^(\S+) test\S*\$ ", output))
+    lines: dict[str, list[str]] = {}
+    for line in output.splitlines():
+        found = re.match(r"(\S+) test\S*: ?(.*)", line) if running else None
+        package, text = found.groups() if found and found[1] in running else ("", line)
+        if text.strip():
+            lines.setdefault(package, []).append(text.rstrip()[:1_000])
+    return lines
 
 
 def _some_ran(output: str) -> bool:

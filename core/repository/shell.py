@@ -15,7 +15,7 @@ from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.environment import masked, variables_for
 from plenum.core.repository.installed_tools import forget_tools, search_path
 from plenum.core.repository.installer_settings import installer_files, ssh_agent
-from plenum.core.repository.isolation import installs_packages, isolated, venv_step
+from plenum.core.repository.isolation import has_a_venv, installs_packages, isolated, venv_step
 from plenum.core.repository.keyless_filter import keyless_settings
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.repository.visibility import view_for
@@ -26,7 +26,7 @@ from plenum.core.values import Frozen
 MAX_SECONDS = 600
 MAX_OUTPUT = 1_000_000
 # Python trusts bytecode whose source has the same size and second, which a quick edit can have.
-_FIXED = {"NO_COLOR": "1", "PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
+_FIXED = {"PAGER": "cat", "PYTHONDONTWRITEBYTECODE": "1"}
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Plenum holds the other end of this shell's stdin. However Plenum ends, kill -9 included, the read returns.
 _LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@" 3<&-'
@@ -118,6 +118,9 @@ async def run_command(
             return [], given, step
         given |= cache_variables(temp, caches, setup)
         given |= _git_variables(checkout, temp)
+        if not network and has_a_venv(worktree):
+            # `uv run` would try to install again, and cannot.
+            given["UV_NO_SYNC"] = "1"
         compiled(caches).mkdir(parents=True, exist_ok=True)
         view = view_for(
             worktree,

@@ -7,7 +7,10 @@ from plenum.core.repository.shell import Ran
 from plenum.core.values import Frozen
 
 Verdict = Literal["pass", "old failures", "fail", "none ran"]
-_STOPPED = re.compile(r"stopping after \d+ failures|Interrupted: \d+ errors? during collection|^Bail out!", re.M)
+_STOPPED = re.compile(
+    r"stopping after \d+ failures|Interrupted: \d+ errors? during collection|^Bail out!|RECURSIVE_RUN_FIRST_FAIL",
+    re.M,
+)
 _STOPS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)")
 _CHAINED = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
 """When the first runner fails, the second never starts."""

@@ -150,6 +150,13 @@ async def test_what_a_subfolders_setup_installed_is_found_by_name(home, run, mon
     assert await run("one; two; pnpm test", boxed, setup=setup, own=True) == "one\ntwo\ncorepack pnpm test\n"
 
 
+@sandboxed
+async def test_uv_run_installs_nothing_offline_and_colour_is_left_to_the_project(run):
+    shown = "echo ${UV_NO_SYNC-syncs} $NO_COLOR"
+    assert await run(f"{shown}; mkdir -p api/.venv; touch api/.venv/pyvenv.cfg") == "syncs\n"
+    assert (await run(shown), await run(shown, network=True)) == ("1\n", "syncs\n")
+
+
 SECRETS = (
     ".netrc .npmrc .ssh/id .cargo/credentials.toml .local/share/keyrings/login .local/state/history notes/todo "
     "shop/.env env/pip.conf other/.env other/secrets.txt"

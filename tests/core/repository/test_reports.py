@@ -82,3 +82,11 @@ def test_any_mix_of_lines_gives_distinct_names(lines):
 
 def test_a_subtest_is_named_for_its_test():
     assert failed_tests("SUBFAILED[why] (i=(1, 2)) a.py::Sum::test_each - no") == ["a.py::Sum::test_each"]
+
+
+def test_a_workspaces_failures_are_named_with_their_package():
+    output = (
+        "packages/a test$ vitest run\npackages/b test$ jest\npackages/b test: FAIL x.test.js\n"
+        "packages/a test:  FAIL  y.test.ts > one\npackages/b test:   ● two\n"
+    )
+    assert sorted(failed_tests(output)) == ["packages/a: y.test.ts > one", "packages/b: x.test.js › two"]
