@@ -73,14 +73,10 @@ def _seatbelt(view: View, network: bool) -> Iterator[str]:
         yield f"({'deny' if hidden else 'allow'} file-read-data (subpath {_quoted(path)}))"
         if path in view.writable:
             yield f"(allow file-write* (subpath {_quoted(path)}))"
-    # Nothing can take a file's place here, and git does not start without its config.
-    yield from (f"(deny file-read-data (literal {_quoted(file)}))" for file in view.replaced if not _of_git(file))
+    # Nothing can take a file's place here.
+    yield from (f"(deny file-read-data (literal {_quoted(file)}))" for file in view.replaced)
     if not network:
         yield "(deny network*)"
-
-
-def _of_git(file: Path) -> bool:
-    return file.name in ("config", "config.worktree", "gitconfig", ".gitconfig")
 
 
 def find_sandbox() -> Sandbox:

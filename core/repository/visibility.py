@@ -2,6 +2,7 @@
 
 # ruff: noqa: PTH110, PTH112, PTH113, PTH114
 import os
+import sys
 import tempfile
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -65,7 +66,9 @@ def view_for(
     for root in hidden.intersection(roots):
         links |= dict(_stand_ins(root, real(worktree), taken))
     own_git = [each / name for each in git_dirs for name in ("config", f"worktrees/{worktree.name}/config.worktree")]
-    texts = {file: without_passwords(file) for file in (*with_included([*own_git, Path("/etc/gitconfig")]), *users_git)}
+    configs = [*with_included([*own_git, Path("/etc/gitconfig")]), *users_git]
+    # macOS can only deny a file, and git does not start if one of its configs is denied.
+    texts = {} if sys.platform == "darwin" else {file: without_passwords(file) for file in configs}
     texts |= {file: without_publishing_tokens(file) for file in installers if file not in texts}
     texts |= {} if installers else dict.fromkeys(tools.key_files, "")
     cleaned = {
