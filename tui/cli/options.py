@@ -66,8 +66,10 @@ _OPTIONS = (
     click.option("--steps", type=click.IntRange(min=0), metavar="N", help="Pause after N steps that call a model."),
     click.option("--budget", callback=_dollars, metavar="USD", help="Pause before a step that could cost more in all."),
     click.option("--max-tokens", type=click.IntRange(min=0), metavar="N", help="The same, in tokens."),
-    click.option("--meeting", is_flag=True, help="For a room: people vote first, and the next step is prepared."),
-    click.option("--share", is_flag=True, help="A meeting that people join from a phone or a browser."),
+    click.option(
+        "--meeting", is_flag=True, help="For a debate in a room: people vote first, and the next step is prepared."
+    ),
+    click.option("--share", is_flag=True, help="A debate that people join from a phone or a browser."),
     *_ADDRESS,
     json_option,
 )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option("--beads", is_flag=True, help="Build the beads that are ready, and close those that pass.")
 @click.option("--beads-sync", is_flag=True, help="Run bd sync afterwards, which publishes.")
 @click.option("--allow", multiple=True, metavar="COMMAND", help="Let teammates run it without asking. Repeatable.")
-@click.option("--trust", is_flag=True, help="Accept the commands in the project's config.")
+@click.option("--trust", is_flag=True, help="Accept the project's and the plan's commands, and any in the sandbox.")
 @click.option("--skip-gate", is_flag=True, help="Build a plan that has no approval.")
 @run_options
 def team_command(request: tuple[str, ...], options: RunOptions, **given: Any) -> int:

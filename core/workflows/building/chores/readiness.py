@@ -11,6 +11,8 @@ from plenum.core.repository.shell import MAX_SECONDS, Ran
 from plenum.core.repository.workspace import Place, blocking
 from plenum.core.repository.worktree import Worktree
 from plenum.core.repository.worktree_folders import remove_worktrees
+from plenum.core.status import saying
+from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.building.chores.performer import Worktrees
 from plenum.core.workflows.building.lint import FILES, over
@@ -36,12 +38,14 @@ async def baseline(worktrees: Worktrees, chore: Chore) -> Json:
     await blocking(remove_worktrees, worktrees.folder, Path(setup.origin.git_dir))
     async with worktrees.at(place := Place(chore.arguments["worktree"], start, start)) as worktree:
         if commands.test:
-            tests = await run_tests(worktrees, worktree)
+            with saying(one_line(f"trying $ {commands.test}")):
+                tests = await run_tests(worktrees, worktree)
             _insist(setup, "test", None if tests.empty else tests)
     async with worktrees.at(place) as worktree:
         some = (await blocking(worktrees.repository.git.listed, "ls-tree", "-r", "-z", "--name-only", start))[:1]
         if linter := over(commands.lint or "", some):
-            ran = await worktrees.command(worktree, linter)
+            with saying(one_line(f"trying $ {commands.lint}")):
+                ran = await worktrees.command(worktree, linter)
             # One file picked blindly may be one that the linter has every right to refuse.
             _insist(setup, "lint", None if FILES in (commands.lint or "") and ran.code != 127 else ran)
         for program, command in _programs(setup).items():

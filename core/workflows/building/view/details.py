@@ -198,13 +198,17 @@ def _commands(setup: Setup) -> Iterator[Line]:
 
 def _tasks(state: State) -> Iterator[Line]:
     done = [job for job in state.planned() if job.state == "done"]
-    for title, jobs in ("Done", done), ("Unfinished", [job for job in state.planned() if job.state != "done"]):
+    begun, rest = (
+        state.phase not in ("trust", "ready", "prepare"),
+        [job for job in state.planned() if job.state != "done"],
+    )
+    for title, jobs in ("Done", done), ("Unfinished" if begun else "Tasks", rest):
         if jobs:
             yield heading(title)
-            yield from (_task(job, state.changes[job.task.id]) for job in jobs)
+            yield from (_task(job, state.changes[job.task.id], begun) for job in jobs)
 
 
-def _task(job: Job, change: Change) -> Line:
+def _task(job: Job, change: Change, begun: bool) -> Line:
     if change.commit and change.diff:
         mark, note = (
             Span("✓ ", "good"),
@@ -212,6 +216,8 @@ def _task(job: Job, change: Change) -> Line:
         )
     elif job.state == "done" and job.result:
         mark, note = Span("✓ ", "good"), Span(one_line(job.result["summary"]))
+    elif not begun:
+        mark, note = Span("○ ", "dim"), Span("not begun", "dim")
     else:
         mark = Span("✗ ", "bad") if job.state in ("failed", "stuck") else Span("○ ", "dim")
         note = Span(f"{job.state}{': ' * bool(job.why)}{one_line(job.why[:400])}", "warn" if job.why else "dim")

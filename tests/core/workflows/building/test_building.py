@@ -182,7 +182,8 @@ def test_a_plan_needs_approval_and_a_blocked_one_never_runs(claude, plenum):
 
 def test_a_dry_run_changes_nothing(claude, plenum):
     project()
-    assert "server/**" in plenum("team", "--plan", "plan.yaml", "--skip-gate", "--dry-run").out
+    shown = plenum("team", "--plan", "plan.yaml", "--skip-gate", "--dry-run").out
+    assert "server/**" in shown and "backend · not begun" in shown
     assert not claude.calls and git(".", "branch", "--list", "plenum/*") == ""
 
 
