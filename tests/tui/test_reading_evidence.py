@@ -49,7 +49,7 @@ async def test_escape_gives_up_the_reading_and_a_bad_line_comes_back_with_its_re
         await chair.type("/evidence load.md\n")
         await chair.see("esc Stop reading")
         await chair.press("escape")
-        await chair.see("Nothing was added")
+        await chair.see("Stopped reading load.md, and added none of it.")
         disk.ready.set()
         Path("cut.pdf").touch()
         await chair.type("/evidence cut.pdf\n")

@@ -443,7 +443,7 @@ class LiveRoom(Room):
         await asyncio.wait([reading])
         self.redraw()
         if reading.cancelled():
-            return self.tell("Stopped reading. Nothing was added.")
+            return self.tell(f"Stopped reading {one_line(first_word(text)[1])}, and added none of it.")
         try:
             self._answer(text, reading.result())
         except PlenumError as error:

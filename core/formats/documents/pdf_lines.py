@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
 from itertools import takewhile
 
 import pypdfium2 as pdfium
@@ -57,19 +56,19 @@ class _Line:
     """Asking where a letter is takes time, so only those that matter are asked about."""
 
     def __init__(self, characters: pdfium.PdfTextPage, offset: int, text: str) -> None:
-        self._characters, self._offset, self._text = characters, offset, text
-        self._letter = cache(self._find_letter)
+        self._characters, self._offset, self._text = characters.raw, offset, text
+        self._boxes: dict[int, Box | None] = {}
 
     @property
     def size(self) -> float:
         """Of its first word, which a footnote's mark is not."""
-        letter = (word := re.search(r"[^\W\d]", self._text)) and self._letter(word.start())
-        return letter.size if letter else 0
+        return self._height(word.start()) if (word := re.search(r"[^\W\d]", self._text)) else 0
 
     def box(self, at: int) -> Box | None:
-        box = raw.FS_RECTF()
-        found = raw.FPDFText_GetLooseCharBox(self._characters, self._index(at), box)
-        return (box.left, box.bottom, box.right, box.top) if found else None
+        if at not in self._boxes:
+            found = raw.FPDFText_GetLooseCharBox(self._characters, self._index(at), box := raw.FS_RECTF())
+            self._boxes[at] = (box.left, box.bottom, box.right, box.top) if found else None
+        return self._boxes[at]
 
     def as_laid_out(self, rules: Sequence[Box], reading: Reading) -> str:
         text = list(self._text)
@@ -85,7 +84,7 @@ class _Line:
     def _index(self, at: int) -> int:
         return int(raw.FPDFText_GetCharIndexFromTextIndex(self._characters, self._offset + _length(self._text[:at])))
 
-    def _find_letter(self, at: int) -> _Letter | None:
+    def _letter(self, at: int) -> _Letter | None:
         """None for one that is turned, or that PDFium added."""
         index, x, y = self._index(at), ctypes.c_double(), ctypes.c_double()
         if not (box := self.box(at)) or box[3] <= box[1]:
@@ -93,6 +92,9 @@ class _Line:
         raw.FPDFText_GetCharOrigin(self._characters, index, x, y)
         level = abs(raw.FPDFText_GetCharAngle(self._characters, index) - 3.14) > 2.8  # Italics may count as turned.
         return _Letter(x.value, box[2], y.value, box[3] - box[1]) if level else None
+
+    def _height(self, at: int) -> float:
+        return box[3] - box[1] if (box := self.box(at)) else 0
 
     def _gap(self, at: int) -> float:
         before, after = self._letter(at - 1), self._letter(at + 1)
@@ -115,8 +117,10 @@ class _Line:
                 yield next(at for at in range(number.start(), last + 1) if self._rises(first, at))
 
     def _rises(self, start: int, end: int) -> bool:
+        if self._height(end) >= 0.9 * self._height(start):
+            return False
         low, high = self._letter(start), self._letter(end)
-        return bool(low and high and high.size < 0.9 * low.size and 0.15 < (high.base - low.base) / low.size < 0.7)
+        return bool(low and high and 0.15 < (high.base - low.base) / low.size < 0.7)
 
     def _struck(self, rules: Sequence[Box]) -> Iterator[range]:
         """A rule through the middle of letters that starts and ends where they do. A chart's grid goes on past them."""
