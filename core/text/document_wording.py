@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from unicodedata import normalize
 
 from plenum.core.text.markers import ASIDES, FOOTNOTE, MARKER, cleaned, place_of
 from plenum.core.text.numbers import CURRENCY
@@ -18,7 +19,11 @@ _BREAK = "\u02ad"
 """Stands for a hyphen that ends a line. It is a letter, so that no quote can start or end at it."""
 _ALPHA = r"(?:(?=[\0-\u2e7f])[^\W\d_])"
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|{_ALPHA}+|\S")
-_NOTE_MARK = r"\[\^\d+\]:?|\^\[[\w ]{1,20}\]\^|(?:(?<=[^\W\d]{3})|(?<=[.,;:”\"’])|(?<=\D ))\^\d{1,3}(?!\d)\^?"
+_NOTE_MARK = (
+    r"\[\^\d+\]:?|\^\[[\w ]{1,20}\]\^"
+    r"|(?:(?<=[^\W\d]{3})|(?<=[A-Z]{2})|(?<=[^\W\d]{3}\))|(?<=[.,;:%”\"’])|(?<=\D ))\^\d{1,3}(?!\d)\^?"
+    r"(?:,\^\d{1,3}(?!\d)){0,9}"
+)
 """After a number or a short unit, as in m^2, a superscript may be a power."""
 _BULLETS = "•◦▪‣●\uf0b7\uf0a7"
 _BETWEEN = rf"(?:\n- |[\s|{_BULLETS}]|{_NOTE_MARK}|{MARKUP})*+"
@@ -91,8 +96,10 @@ def _mended(words: str, quote: str) -> str:
 
 @lru_cache(64)
 def _wordings(quote: str) -> list[Wording]:
-    bare = cleaned(_COPIED.sub(" ", re.sub("\xad\\s+", "", quote))).strip("| ")
-    forms = dict.fromkeys([bare, re.sub(r"(?i)^row \d+ ?[:|,] ?|^- ", "", bare)])
+    # A model may write the document's 10^6 as 10⁶.
+    lowered = re.sub("⁻?[⁰¹²³⁴-⁹]+", lambda found: "^" + normalize("NFKC", found[0]), quote)
+    bare, other = (cleaned(_COPIED.sub(" ", re.sub("\xad\\s+", "", it))).strip("| ") for it in (quote, lowered))
+    forms = dict.fromkeys([bare, other, re.sub(r"(?i)^row \d+ ?[:|,] ?|^- ", "", bare)])
     # The dots may be the document's own, as in a table of contents.
     dotted = [_DocumentWording(bare, gaps=False)] if re.search(r"\. ?\.|…", bare) else []
     return [*map(_DocumentWording, forms), *dotted]

@@ -12,10 +12,10 @@ _SPACED = (
 )
 _NUMBER = re.compile(
     rf"(?:{_SPACED}|\d+)(?:[.,·٫٬．/^]\d+|(?:['’ʼ´_，]|\{{,\}})\d{{3}}(?!\d)|:\d\d(?!\d)|[eE][-−+]?\d+|[¼-¾⅐-⅞²³¹⁰-⁹⁻])*"
-    r"(?:\s?(?:(?i:thousand|[mb]illion|trillion)|bn|Mio|Mrd)\b|[万億亿])?"
+    r"(?:\s?(?:(?i:thousand|[mb]illion|trillion)|bn|M|Mio|Mrd)\b|[万億亿])?"
 )
 _SIGN = re.compile(
-    rf"(?<![^\W\d])(?<![-)\]])(?:(?:{MINUS}|− |±\s?|[<≤≥]|(?<= )>|(?i:minus)\s)"
+    rf"(?<![^\W\d])(?<![-)\]])(?:(?:{MINUS}|− |±\s?|[<≤≥] ?|(?<=\S )(?<!> )> ?|(?i:minus)\s)"
     rf"(?:[A-Z]{{0,3}}{CURRENCY}\s?|[A-Z]{{3}}\s?|[*`]{{1,2}})?\.?|(?<!\.)\.)\d"
 )
 """Or a decimal point, up to the first digit of what it changes."""

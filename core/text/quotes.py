@@ -79,7 +79,7 @@ class _Searchable:
         for first, last in sorted(places, key=lambda place: abs(place[0] - near)):
             before, after = "".join(self._lines[max(first - 2, 0) : first - 1]), "".join(self._lines[last : last + 1])
             lines = "\n".join(self._lines[first - 1 : last])
-            if literal or stands_whole(quote, lines, f"{before}\n", f"\n{after}", self._is_csv):
+            if literal or stands_whole(quote, lines, f"{before}\n", f"\n{after}", self._between_fields):
                 return Quoted(mark="quoted", file=self.source.name, line=first, end_line=last)
         return None
 
@@ -91,10 +91,13 @@ class _Searchable:
         return Quoted(mark="quoted", file=self.source.name, line=line, end_line=line + words.count("\n"), words=words)
 
     @cached_property
-    def _is_csv(self) -> bool:
-        """Where semicolons or tabs part the cells, a comma is a decimal point."""
-        header = self._lines[0]
-        return self.source.name.lower().endswith(".csv") and "," in header and not re.search("[;\t]", header)
+    def _between_fields(self) -> str:
+        name, header = self.source.name.lower(), self._lines[0]
+        if re.search(r"[._]log(?:\.\d+|\.txt)?$", name):
+            # In "503 512", a status and a size.
+            return r"(?<=\d)\s(?=\d)"
+        # Where semicolons or tabs part the cells, a comma is a decimal point.
+        return "[,\n]" if name.endswith(".csv") and "," in header and not re.search("[;\t]", header) else ""
 
     @cached_property
     def _lines(self) -> list[str]:

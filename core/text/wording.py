@@ -77,16 +77,20 @@ class Wording:
 wording = lru_cache(64)(Wording)
 
 
-def stands_whole(quote: str, text: str, before: str = "", after: str = "", csv: bool = False) -> bool:
-    """Whether the quote, white space aside, is in the text without cutting, joining or splitting a word or a number."""
+def stands_whole(quote: str, text: str, before: str = "", after: str = "", between_fields: str = "") -> bool:
+    """Whether the quote, white space aside, is in the text without cutting, joining or splitting a word or a number.
+
+    `between_fields` is a pattern for what parts two fields of a table or a log, and so is within no number.
+    """
     squeezed, words = "".join(quote.split()), _WORD.findall(quote)
     places = [at for at, character in enumerate(text, len(before)) if not character.isspace()]
     bare, at, around = "".join(text.split()), -1, before + text + after
-    # Outside quotation marks, a comma or a line's end parts two cells.
-    parted = re.sub(r'("[^"]*")|[,\n]', lambda found: found[1] or "|", around) if csv else around
+    parted = re.sub(rf'("[^"]*")|{between_fields}', lambda it: it[1] or "|", around) if between_fields else around
     while (at := bare.find(squeezed, at + 1)) >= 0:
         start, end = places[at], places[at + len(squeezed) - 1] + 1
-        same = _WORD.findall(around, start, end) == words and (csv or same_numbers(quote, around[start:end]))
+        same = _WORD.findall(around, start, end) == words and (
+            "," in between_fields or same_numbers(quote, around[start:end])
+        )
         if same and _is_whole(parted, start, end):
             return True
     return False
