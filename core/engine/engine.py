@@ -25,10 +25,14 @@ from plenum.core.journal.events import Acted, Configured, Event, Halted, Returne
 from plenum.core.journal.inbox import POLL_SECONDS
 from plenum.core.models.protocol import Models
 from plenum.core.models.shortlist import LOCAL, candidates
-from plenum.core.text.plain import printable
+from plenum.core.text.plain import one_line, printable
 from plenum.core.values import Json
 
 EXIT_CODES = {"failure": 1, "input": 2, "budget": 3}
+
+
+def stopped_reading(named: str) -> str:
+    return f"Stopped reading {one_line(named)}, and added none of it."
 
 
 class Engine:
@@ -167,6 +171,13 @@ class Engine:
             return host(self.run, command.name, text, by or self.person, self.say, self.store)
         if command.forks:
             raise BadInput(f"/{command.name} starts a run of its own, so it cannot be said in this one.")
+        named = one_line(", ".join(self.reading.values()))
+        if self.reading and command.name == "undo":
+            # It is the last thing that was said, though it has not happened yet.
+            self.stop_reading()
+            return stopped_reading(named)
+        if self.reading and command.form == "decision":
+            raise BadInput(f"{named} is still being read, and would reopen the decision. Wait for it, or /undo it.")
         event, done = self._interpret(command, text, by := by or self.person)
         if command.name == "retry":
             self.refresh()
@@ -193,11 +204,12 @@ class Engine:
                 self._forget_reads()
 
         self.reading[task := asyncio.create_task(said())] = text
-        task.add_done_callback(self.reading.pop)
+        task.add_done_callback(self._read_no_more)
         return task
 
     def stop_reading(self) -> None:
         for task in self.reading:
+            self.auto = False
             task.cancel()
 
     def refresh(self) -> None:
@@ -368,6 +380,12 @@ class Engine:
                 self.returned.append((typed.text, str(error)))
             self._journal.record(event)
         self._forget_reads()
+
+    def _read_no_more(self, task: "asyncio.Task[str]") -> None:
+        del self.reading[task]
+        if task.cancelled() or task.exception():
+            # The step that was asked for meanwhile was to have these files.
+            self._asked = False
 
     def _forget_reads(self) -> None:
         waiting = {commands.first_word(typed.text)[1] for typed in self.run.waiting.values()}

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from plenum.core.engine.acts import Command
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.commands import first_word
-from plenum.core.engine.engine import Engine
+from plenum.core.engine.engine import Engine, stopped_reading
 from plenum.core.engine.steps import Step
 from plenum.core.engine.workflow import Viewer
 from plenum.core.errors import BadInput, PlenumError
@@ -443,7 +443,7 @@ class LiveRoom(Room):
         await asyncio.wait([reading])
         self.redraw()
         if reading.cancelled():
-            return self.tell(f"Stopped reading {one_line(first_word(text)[1])}, and added none of it.")
+            return self.tell(stopped_reading(first_word(text)[1]))
         try:
             self._answer(text, reading.result())
         except PlenumError as error:
