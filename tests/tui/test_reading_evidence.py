@@ -7,8 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from plenum.core.errors import BadInput
 from plenum.core.formats import evidence
 from plenum.core.journal import inbox
+from plenum.tui.screens.home import Home
 from tests.tui.chair import PATIENCE, make_session, seated, start
 
 
@@ -88,3 +90,51 @@ async def test_a_line_from_another_process_is_waited_for_however_long_it_takes_t
         await chair.until(lambda: clock.sleeps > 5)
         disk.ready.set()
         assert clock.now > inbox.PATIENCE_SECONDS and (await said).answer == "chair added evidence: load.md."
+
+
+async def test_undo_takes_back_the_reading_and_a_decision_waits_for_it(session, disk):
+    async with seated(session, engine := start(session)) as chair:
+        await chair.step()
+        before = acts(engine)
+        await chair.type("/evidence load.md\n")
+        await chair.see("◐ Reading")
+        with pytest.raises(BadInput, match="still being read, and would reopen"):
+            engine.say("/decide A It is cheap")
+        await chair.type("/undo\n")
+        await chair.until(lambda: not engine.reading)
+        assert acts(engine) == before and "Stopped reading load.md" in chair.text
+
+
+@pytest.mark.parametrize("given_up", [True, False])
+async def test_a_step_that_waited_for_a_file_does_not_start_without_it(session, disk, given_up):
+    async with seated(session, engine := start(session)) as chair:
+        await chair.type("/evidence load.md\n")
+        await chair.see("◐ Reading")
+        engine.advance()
+        if given_up:
+            await chair.press("escape")
+        else:
+            await chair.until(lambda: disk.asked)
+            Path("load.md").unlink()
+            disk.ready.set()
+        await chair.until(lambda: not engine.reading)
+        await chair.rest()
+        assert not acts(engine)
+
+
+async def test_the_form_takes_keys_while_it_reads_and_starts_only_what_it_shows(session, disk):
+    async with seated(session, Home) as chair:
+        await chair.press("n")
+        await chair.type("Kafka or SQS?")
+        await chair.press("down", "down", "down", "down")
+        await chair.type("load.md")
+        await chair.press("enter")
+        await chair.see("Reading the evidence")
+        await chair.press("up", "up", "4")
+        disk.ready.set()
+        await chair.see("Seats:")
+        assert not session.store.listings()
+        await chair.press("enter", "enter")
+        await chair.until(lambda: chair.engine)
+        setup = chair.engine.run.started.setup
+        assert (setup["rounds"], setup["evidence"][0]["name"], len(session.store.listings())) == (4, "load.md", 1)

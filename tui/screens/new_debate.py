@@ -3,17 +3,19 @@
 import asyncio
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from plenum.core.engine.background import in_background
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, PlenumError
-from plenum.core.formats.framing.model import Withheld
+from plenum.core.formats.framing.model import Framing, Withheld
 from plenum.core.formats.framing.read import read_framing
 from plenum.core.session.session import Flags
 from plenum.core.text.plain import counted
@@ -26,6 +28,7 @@ from plenum.tui.widgets.page import Note
 
 NO_QUESTION = "Type a question, or the path of a framing."
 IN_THE_FORM = "Ctrl+O shows the parts, and puts one back."
+READING = "◐ Reading the evidence… The debate opens when that is done. Esc gives it up."
 PAUSE = 0.2
 """Seconds after the last key before files are read again."""
 
@@ -57,6 +60,8 @@ class NewDebateDialog(Dialog):
         }
         self._put_back: dict[str, list[Withheld]] = {}
         """By record, as typed."""
+        self._starting: Mapping[str, str] | None = None
+        """The form as it was at Enter, while its evidence is read."""
         self._preview = Reading((), spare=len(self._fields) + 5)
         self._preview.can_focus = False
 
@@ -73,15 +78,43 @@ class NewDebateDialog(Dialog):
         self.call_later(self.run_worker, self._estimate, exclusive=True)
 
     def action_start(self) -> None:
-        if not self.is_active:
+        if not self.is_active or self._starting == (typed := self._typed()):
             return
+        self._stop_reading()
         try:
-            engine = self._session.start(*self._read(self._typed()))
+            framing, debate, flags = self._read(typed)
+            start = partial(new_debate, framing, self._session.settings, debate)
+            if not (framing.evidence or framing.dossiers or debate.evidence):
+                # At once, so that keys which are typed ahead reach the room.
+                return self._start(start(), flags)
         except PlenumError as error:
-            self.workers.cancel_node(self)
-            return self._preview.show([answer(_for_the_form(str(error)), bad=True)])
+            return self._refuse(error)
+        self._starting = typed
+        self._preview.show([line(Span(READING, "warn"))])
+        self.run_worker(self._read_and_start(start, flags), group="start")
+
+    async def _read_and_start(self, read: Callable[[Callable[[], bool]], Start], flags: Flags) -> None:
+        try:
+            start = await in_background(read)
+            if self._starting == self._typed() and self.is_active:
+                return self._start(start, flags)
+        except PlenumError as error:
+            return self._refuse(error)
+        self._starting = None
+        self.on_input_changed()
+
+    def _start(self, start: Start, flags: Flags) -> None:
+        engine = self._session.start(start, flags)
         self.action_close()
         self._enter(engine)
+
+    def _stop_reading(self) -> None:
+        self._starting = None
+        self.workers.cancel_node(self)
+
+    def _refuse(self, error: PlenumError) -> None:
+        self._stop_reading()
+        self._preview.show([answer(_for_the_form(str(error)), bad=True)])
 
     async def action_withheld(self) -> None:
         from plenum.tui.screens.withheld import WithheldDialog
@@ -97,8 +130,10 @@ class NewDebateDialog(Dialog):
                 raise BadInput("Nothing is withheld. Only a decision record has parts that the seats do not get.")
             dialog = WithheldDialog(record, self._put_back.get(record, ()), changed)
         except PlenumError as error:
-            self.workers.cancel_node(self)
-            return self._preview.show([answer(str(error), bad=True)])
+            return self._refuse(error)
+        if self._starting:
+            self._stop_reading()
+            self.on_input_changed()
         await self.app.push_screen(dialog)
 
     def _typed(self) -> dict[str, str]:
@@ -106,17 +141,21 @@ class NewDebateDialog(Dialog):
 
     async def _estimate(self) -> None:
         await asyncio.sleep(PAUSE)
-        typed = self._typed()
+        if (typed := self._typed()) == self._starting:
+            return None
+        self._starting = None
+        self.workers.cancel_group(self, "start")
         if not typed["Question"]:
             return self._preview.show([line(Span(f"{NO_QUESTION} The cost is estimated here.", "dim"))])
         try:
             # Evidence may be a large folder.
-            self._preview.show(await asyncio.to_thread(self._described, typed))
+            self._preview.show(await in_background(partial(self._described, typed)))
         except PlenumError as error:
             self._preview.show([answer(_for_the_form(str(error)), bad=True)])
 
-    def _described(self, typed: Mapping[str, str]) -> list[Line]:
-        start, flags = self._read(typed)
+    def _described(self, typed: Mapping[str, str], given_up: Callable[[], bool]) -> list[Line]:
+        framing, debate, flags = self._read(typed)
+        start = new_debate(framing, self._session.settings, debate, given_up)
         run = self._session.preview(start, flags)
         board, back = run.workflow.board(), len(self._put_back.get(typed["Question"], ()))
         options = [span for c in board.choices for span in (Span(f"{c.id} {c.name}", colour=c.colour), Span("   "))]
@@ -129,7 +168,7 @@ class NewDebateDialog(Dialog):
             line(Span("Seats: ", "dim"), ", ".join(pane.seat for pane in board.panes if not pane.aside), hang=2),
         ]
 
-    def _read(self, typed: Mapping[str, str]) -> tuple[Start, Flags]:
+    def _read(self, typed: Mapping[str, str]) -> tuple[Framing, DebateFlags, Flags]:
         if not typed["Question"]:
             raise BadInput(NO_QUESTION)
         if typed["Rounds"] not in ("", *"2345"):
@@ -145,8 +184,11 @@ class NewDebateDialog(Dialog):
             out=typed["Record in"] or None,
         )
         framing = read_framing(typed["Question"], self._put_back.get(typed["Question"], ()))
-        start = new_debate(framing, self._session.settings, flags)
-        return start, Flags(listed(typed["Model"]), budget_of(typed["Budget"]), meeting=meeting.startswith("y"))
+        return (
+            framing,
+            flags,
+            Flags(listed(typed["Model"]), budget_of(typed["Budget"]), meeting=meeting.startswith("y")),
+        )
 
 
 def _for_the_form(text: str) -> str:
