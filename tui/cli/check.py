@@ -42,6 +42,7 @@ def check_framing(file: str, as_json: bool, include: tuple[str, ...] = ()) -> in
     framing = framing_from((file,), include)
     slant = leading(framing.question)
     warnings = [f"The question is leading: {slant}. Ask it so that any option could win."] if slant else []
+    warnings += filter(None, [framing.warning])
     read = _evidence_of(framing)
     if as_json:
         files = [described(source) | {"seat": seat} for seat, each in read.items() for source in each.sources]

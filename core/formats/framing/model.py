@@ -63,3 +63,5 @@ class Framing(Frozen):
     """The record asks no question, or does not list the option that it chose: the facilitator should frame it."""
     withheld: tuple[Withheld, ...] = ()
     """For the user alone. It may name the outcome, so a run's setup leaves it out."""
+    warning: str = Field(default="", exclude=True)
+    """For the user: the seats get little or nothing of the record's problem."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -11,7 +11,6 @@ from plenum.core.engine.commands import known_seat
 from plenum.core.engine.workflow import Start
 from plenum.core.errors import BadInput, suggestion
 from plenum.core.formats.evidence import Evidence, load_evidence, reading_notes
-from plenum.core.formats.framing.headings import role_of
 from plenum.core.formats.framing.model import NO_SUBJECT, Framing
 from plenum.core.formats.framing.perspectives import AUTO, STOCK, perspective_names
 from plenum.core.formats.framing.slant import leading
@@ -21,7 +20,6 @@ from plenum.core.repository.overview import about_project
 from plenum.core.settings.model import Settings
 from plenum.core.text.names import seat_name
 from plenum.core.text.paths import nearest_existing, typed_path
-from plenum.core.text.plain import counted
 from plenum.core.text.quotes import Source
 from plenum.core.workflows.debate.seats import seat_and_path, seat_for, without_dossiers
 from plenum.core.workflows.debate.setup import Revisit, Rule, Setup
@@ -34,7 +32,7 @@ RULES: dict[str, Rule] = {
     "100%": "unanimous",
     "2/3": "two-thirds",
 }
-HOW_TO_PUT_BACK = '"plenum check" lists the parts; --include NAME puts one back.'
+HOW_TO_PUT_BACK = '"plenum check FILE" lists each part; --include NAME or LINE puts one back.'
 _RECORD_NUMBER = re.compile(
     r"(?i)^(?:\[?(?:\w+-)?\w*DR[-_ ]?#?\d+(?:\]|[.:]| [-–—])?|\d{1,4}[.:]|0\d+(?: [-–—])?) +(?=\S)"
 )
@@ -54,7 +52,12 @@ class DebateFlags:
     repository: str | None = None
 
 
-def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = DebateFlags()) -> Start:
+def new_debate(
+    framing: Framing,
+    settings: Settings,
+    flags: DebateFlags = DebateFlags(),
+    given_up: Callable[[], bool] = lambda: False,
+) -> Start:
     if flags.perspectives is not None:
         names = perspective_names(flags.perspectives)
     else:
@@ -73,8 +76,8 @@ def new_debate(framing: Framing, settings: Settings, flags: DebateFlags = Debate
         names = tuple(dict.fromkeys([*holders, *STOCK]))[: max(len(set(holders)), 3)]
     seatings = [seat_for(name, Path.cwd()) for name in names]
     candidates = [seat_for(name, Path.cwd()) for name in STOCK] if auto else []
-    evidence = load_evidence([*framing.evidence, *(path for seat, path in named if not seat)])
-    dossiers, evidence = _with_dossiers(framing, named, names, evidence)
+    evidence = load_evidence([*framing.evidence, *(path for seat, path in named if not seat)], given_up)
+    dossiers, evidence = _with_dossiers(framing, named, names, evidence, given_up)
     repository = None if flags.repository is None else readable_root(flags.repository)
     setup = Setup(
         framing=framing.model_copy(update={"title": title, "evidence": tuple(each.name for each in evidence.sources)}),
@@ -100,6 +103,7 @@ def _without_traces(framing: Framing) -> tuple[Framing, list[str]]:
     """A record's framing as the run keeps it, and a notice of what the seats do not get."""
     if not framing.withheld:
         return framing, []
+    from plenum.core.formats.framing.decided.notices import kinds_of
     from plenum.core.formats.framing.decided.titles import neutral_file_name
 
     known = framing.context or framing.options or framing.constraints or framing.criteria
@@ -108,16 +112,18 @@ def _without_traces(framing: Framing) -> tuple[Framing, list[str]]:
             "Nothing in this record is known to come before its decision, so the seats would have nothing to go on."
         )
         raise BadInput(f"{problem} {HOW_TO_PUT_BACK}", framing.file)
-    # A sentence or an unknown heading may itself name the winner, and the room may be on a shared screen.
-    names = list(dict.fromkeys(part.name for part in framing.withheld if role_of(part.name)))[:4]
-    others = sum(part.name not in names for part in framing.withheld)
-    parts = [*names, counted(others, "other part" if names else "part")] if others else names
-    notice = f"Withheld from the seats: {', '.join(parts)}. {HOW_TO_PUT_BACK}"
-    return framing.model_copy(update={"withheld": (), "file": neutral_file_name(framing)}), [notice]
+    notices = filter(
+        None, [framing.warning, f"Withheld from the seats: {kinds_of(framing.withheld)}. {HOW_TO_PUT_BACK}"]
+    )
+    return framing.model_copy(update={"withheld": (), "file": neutral_file_name(framing)}), [*notices]
 
 
 def _with_dossiers(
-    framing: Framing, named: Sequence[tuple[str | None, str]], seats: Sequence[str], shared: Evidence
+    framing: Framing,
+    named: Sequence[tuple[str | None, str]],
+    seats: Sequence[str],
+    shared: Evidence,
+    given_up: Callable[[], bool],
 ) -> tuple[dict[str, tuple[Source, ...]], Evidence]:
     """Each seat's own sources, and what is left to share. A dossier inside a shared folder is taken out of it."""
     paths = {seat: list(own) for seat, own in framing.dossiers.items() if seat in seats}
@@ -129,7 +135,7 @@ def _with_dossiers(
     for seat, path in named:
         if seat:
             paths.setdefault(known_seat(seat, seats), []).append(path)
-    loaded = {seat: load_evidence(own) for seat, own in paths.items()}
+    loaded = {seat: load_evidence(own, given_up) for seat, own in paths.items()}
     notices += [notice for each in loaded.values() for notice in each.notices]
     # The room shows only the first few lines, and a file that was skipped matters more than how another was read.
     notes = {note for each in (shared, *loaded.values()) for note in reading_notes(each.sources)}

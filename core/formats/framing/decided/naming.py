@@ -1,4 +1,4 @@
-"""Finds the sentences of a context that name the winner and none of its rivals."""
+"""Finds the sentences of a context that name the winner, in a record that lists no other option."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -26,16 +26,11 @@ def mentions(name: str, text: str) -> bool:
     return bool(found and found.search(text))
 
 
-def lone_naming(winner: Iterable[str], rivals: list[str], context: list[Line]) -> Callable[[str], bool]:
+def lone_naming(winner: Iterable[str], context: list[Line]) -> Callable[[str], bool]:
     """`winner` is each of its names. A context that opens with it is about it, and one that weighs it is fair."""
-    names = [each for name in winner for each in (name, _brand(name))]
-    names = [name for name in names if not any(mentions(name, rival) for rival in rivals)]
-    names = [name for name in names if not mentions(name, first_sentence(context))]
+    names = [each for name in winner for each in (name, _brand(name)) if not mentions(each, first_sentence(context))]
     paragraphs = [" ".join(line.text for line in block) for block in blocks(context) if not block[0].code]
-    if any(mentions(name, text) for rival in rivals for name in (rival, _brand(rival)) for text in paragraphs):
-        names = []
-    elif not rivals:
-        names = [name for name in names if not any(_among_others(name, text) for text in paragraphs)]
+    names = [name for name in names if not any(_among_others(name, text) for text in paragraphs)]
     return lambda sentence: any(mentions(name, sentence) for name in names)
 
 

@@ -3,18 +3,15 @@
 import re
 
 from plenum.core.formats.framing.decided.candidates import Candidate, keeps_things, short_name
-from plenum.core.formats.framing.decided.verdicts import blocks, first_sentence, paragraphs, sentences
+from plenum.core.formats.framing.decided.verdicts import first_sentence, paragraphs, sentences
 from plenum.core.formats.framing.decided.withholding import Withholding
 from plenum.core.formats.framing.markup import plain
-from plenum.core.formats.framing.outline import Line, Section, joined
+from plenum.core.formats.framing.outline import Line
 
 _PROPOSES = re.compile(
     r"(?i)(?:(?:this|the) (?:\w+ )?(?:rfc|pep|kep|proposal|document)|we|i) (?:proposes?|suggests?|aims)(?: to| that)? "
     r"|this (?:(?:rfc|pep|kep|proposal) (?:is )?|is a proposal to |proposes (?:to )?)"
 )
-_ITSELF = re.compile(r"(?i)\bthis (?:rfc|pep|kep)\b|\b(?:this|the) (?:proposal|proposed)\b|\bwe propose\b")
-_PROBLEM = 300
-"""Fewer characters than this have not yet set a problem out."""
 _SETS_THE_SCENE = re.compile(r"(?i)(?:the|this|there|it|we|currently|today|by|when|in|at|as|since)\b")
 
 
@@ -46,17 +43,3 @@ def drop_variants(candidates: list[Candidate], text: str, context: str, withhold
         coined = any(term not in context and design.count(f"`{term}`") > 1 for term in terms)
         if coined and withholding.holds(one.name, one.line, "a variant of the proposal"):
             candidates.remove(one)
-
-
-def up_to_the_proposal(motivation: Section, withholding: Withholding) -> list[Line]:
-    """A motivation sets out a problem, then turns to its proposal and stays there. This keeps it up to that turn."""
-    lines, kept = motivation.body, list[Line]()
-    for block in blocks(lines):
-        turns = not block[0].code and _ITSELF.search(" ".join(line.text.strip() for line in block))
-        has_problem = turns and len(joined(kept)) > _PROBLEM
-        kept += block
-        if has_problem and any(paragraphs(rest := lines[len(kept) :])):
-            at = next(line.number for line in rest if line.text)
-            holds = withholding.holds(f"the rest of {motivation.heading}", at, "follows a mention of the proposal")
-            return kept if holds else lines
-    return lines

@@ -9,8 +9,9 @@ from plenum.core.formats.framing.decided import choice, titles
 from plenum.core.formats.framing.decided.candidates import Candidate, gather, keeps_things, short_name
 from plenum.core.formats.framing.decided.details import details_of
 from plenum.core.formats.framing.decided.naming import lone_naming
+from plenum.core.formats.framing.decided.notices import Problem
 from plenum.core.formats.framing.decided.offered import offered_in
-from plenum.core.formats.framing.decided.proposals import add_proposal, drop_variants, up_to_the_proposal
+from plenum.core.formats.framing.decided.proposals import add_proposal, drop_variants
 from plenum.core.formats.framing.decided.sections import Sorted, assign_roles, sort_sections
 from plenum.core.formats.framing.decided.verdicts import (
     YStatement,
@@ -149,6 +150,7 @@ class _Reader:
         self._winner: Candidate | None = None
         self._taken = "" if proposal else choice.taken_in(parts.outcome)
         self._sent: list[Line] = []
+        self._problem = Problem()
 
     def framing(self) -> Framing:
         draft, parts, candidates = self._draft, self._parts, self._candidates
@@ -177,7 +179,9 @@ class _Reader:
         framing = draft.finish().model_copy(update={"options": options})
         whole = asked and len(options) > 1 and not one_sided and (self._winner is not None or not self._decided)
         withheld = self._withholding.parts(draft.file)
-        return framing.model_copy(update={"incomplete": not whole, "withheld": withheld, "text": self._text(framing)})
+        warning = self._problem.warning(framing, withheld) if self._decided else ""
+        found = {"incomplete": not whole, "withheld": withheld, "warning": warning, "text": self._text(framing)}
+        return framing.model_copy(update=found)
 
     def _take_opening(self) -> None:
         """Text under the title is the context of a record that has no other. Elsewhere it tends to be a summary."""
@@ -243,8 +247,9 @@ class _Reader:
         """Fills the draft from the sections that are kept. Returns the question in the context, if it asks one."""
 
         gives_away = _teller(self._draft, self._proposal)
-        rivals = [one.name for one in self._candidates if one is not self._winner]
-        names_it = lone_naming(self._winners_names(), rivals, self._context())
+        # Among rivals its name gives nothing away, and what is said of it is a fact like any other.
+        has_rivals = any(one is not self._winner for one in self._candidates)
+        names_it = lone_naming([] if has_rivals else self._winners_names(), self._context())
 
         def tells(sentence: str) -> bool:
             asks = sentence.rstrip("*_ \n").endswith(("?", "？"))
@@ -255,10 +260,11 @@ class _Reader:
 
         asked = None
         for section in self._parts.kept:
-            if self._proposal and section.role == "context":
-                section.body = up_to_the_proposal(section, self._withholding)
             sifted_by = {"constraints": is_verdict, "stakeholders": is_verdict, "criteria": favours}
-            section.body = sift(section.body, self._withholding, tells=sifted_by.get(section.role or "", tells))
+            whole = section.body
+            section.body = sift(whole, self._withholding, tells=sifted_by.get(section.role or "", tells))
+            if section.role not in sifted_by:
+                self._problem.count(whole, section.body)
             section.inline = section.inline and bool(section.body)
             self._sent += section.body
             if section.role == "context" or not section.heading:

@@ -13,21 +13,9 @@ def argued(valkey, memcached):
     ("pro", "con"),
     [("* Good, because {}", "* Bad, because {}"), ("- `+` {}", "- `-` {}"), ("- 好：{}", "- 坏：{}")],
 )
-def test_pros_and_cons_are_evened_out_where_counting_them_finds_the_winner(pro, con):
-    valkey = [pro.format("lasts"), pro.format("OUTCOME"), con.format("large")]
-    memcached = [pro.format("small"), con.format("forgets"), con.format("OUTCOME")]
-    text = argued("\n".join(valkey), "\n".join(memcached))
-    assert details(read(text)) == ["\n".join(memcached[:2]), "\n".join(valkey[::2])]
-    assert details(read(text, include=["uneven pros and cons"])) == ["\n".join(memcached), "\n".join(valkey)]
-
-
-def test_no_option_has_cons_if_the_winner_has_none():
-    text = argued("A store.\n\n**Pros:**\n- Lasts", "A cache.\n\n**Pros:**\n- Small\n\n**Cons:**\n- OUTCOME\n  - twice")
-    assert details(read(text)) == ["A cache.\n\n**Pros:**\n- Small", "A store.\n\n**Pros:**\n- Lasts"]
-
-
-def test_pros_and_cons_that_do_not_favour_the_winner_stay_whole():
-    valkey, memcached = "* Good, because a\n* Bad, because b", "* Good, because c\n* Good, because d\n* Bad, because e"
+def test_pros_and_cons_stay_whole_though_they_favour_the_winner(pro, con):
+    valkey = "\n".join([pro.format("lasts"), pro.format("is fast " * 20).strip()])
+    memcached = "\n".join([con.format("forgets"), con.format("is small, but slow")])
     assert details(read(argued(valkey, memcached))) == [memcached, valkey]
 
 
@@ -48,10 +36,6 @@ def test_pros_and_cons_under_a_reworded_name_find_their_option_by_its_place():
     assert details(read(record(options=options, after=after))) == ["Small.", "Lasts."]
 
 
-def test_a_winner_with_far_more_said_of_it_keeps_one_sentence():
-    assert details(read(argued("A store. " + "It has OUTCOME. " * 9, "A cache."))) == ["A cache.", "A store."]
-
-
 def test_a_verdict_beside_the_winner_shows_what_the_text_beside_the_others_is():
     options = "## Options\n\n- Valkey: the chosen route.\n- Memcached: it forgets.\n- Cookies: too small.\n\n"
     assert details(read(record(options=options))) == ["", "", ""]
@@ -63,9 +47,9 @@ def test_reasons_against_a_listed_option_are_no_further_option():
     assert "OUTCOME" not in sent(framing)
 
 
-def test_where_only_the_losers_have_a_but_each_option_keeps_what_it_is():
-    options = "## Options\n\n- Valkey: A store. It lasts.\n- Memcached: A cache. Small, but OUTCOME.\n\n"
-    assert details(read(record(options=options))) == ["A cache.", "A store."]
+def test_what_is_wrong_with_a_loser_is_a_fact_for_the_seats():
+    options = "## Options\n\n- Valkey: A store. It lasts.\n- Memcached: A cache. Small, but it forgets.\n\n"
+    assert details(read(record(options=options))) == ["A cache. Small, but it forgets.", "A store. It lasts."]
 
 
 @pytest.mark.parametrize("tag", ["Rejected.", "Imekataliwa."])
@@ -77,13 +61,12 @@ def test_text_that_ends_in_a_verdict_on_each_loser_was_written_to_explain_it(tag
 @pytest.mark.parametrize(
     "text",
     [
-        record(context=CONTEXT + "Many shops run Valkey, OUTCOME.\n\n"),
         record("Use Valkey", context=CONTEXT + "Valkey keeps its keys, OUTCOME.\n\n", options=""),
         record(context=CONTEXT + "Valkey lasts, OUTCOME.\n\n", options="").replace("use Valkey", "use a hosted Valkey"),
-        record(context=CONTEXT + "## Decision Drivers\n\n- Speed\n- We like Valkey's OUTCOME\n\n"),
+        record(context=CONTEXT + "## Decision Drivers\n\n- Speed\n- We like Valkey's OUTCOME\n\n", options=""),
     ],
 )
-def test_a_sentence_that_names_the_winner_alone_is_withheld(text):
+def test_a_sentence_that_names_the_winner_is_withheld_where_no_rival_is_listed(text):
     assert "OUTCOME" not in sent(read(text))
     assert "Sessions are lost at each deploy." in read(text).context
     assert "OUTCOME" in sent(read(text, include=["all"]))
@@ -92,6 +75,7 @@ def test_a_sentence_that_names_the_winner_alone_is_withheld(text):
 @pytest.mark.parametrize(
     ("context", "options"),
     [
+        ("Sessions get lost. We run Valkey for the queue already.", OPTIONS),
         ("Sessions get lost. Valkey lasts. Memcached is small.", OPTIONS),
         ("Sessions get lost. Valkey or a file could hold them. Valkey lasts.", ""),
         ("Our Valkey is nearly full. Valkey costs $40 a month.", OPTIONS),
@@ -174,12 +158,11 @@ def test_a_stand_in_title_makes_sense_alone(context, title):
     assert read(record("Use Valkey", context=f"## Context\n\n{context}\n\n", options="")).title == title
 
 
-def test_an_rfcs_motivation_ends_where_it_turns_to_the_proposal():
+def test_an_rfcs_motivation_goes_on_after_a_mention_of_the_proposal():
     problem = "Loops that retry are easy to get wrong. " * 9
     text = RFC.replace("Loops that retry are easy to get wrong. ", f"{problem}\n\n")
-    text = text.replace("# Detailed", "It reads well, OUTCOME.\n\n# Detailed")
-    assert read(text).context == f"Motivation\n{problem.strip()}"
-    assert "It reads well" in read(text, include=["the rest of Motivation"]).context
+    text = text.replace("# Detailed", "One crate in ten has such a loop.\n\n# Detailed")
+    assert "One crate in ten" in read(text).context and "This RFC" not in read(text).context
 
 
 @pytest.mark.parametrize(("title", "kept"), [("A retry keyword", True), ("Add a retry keyword", False)])
