@@ -2,10 +2,11 @@
 
 import ctypes
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -20,6 +21,7 @@ Box = tuple[float, float, float, float]
 _LINE = re.compile("[^\r\n\ufffe]+\ufffe?")
 _CELL_GAP = 0.6
 """Of a line's height. A space is about a quarter of it, or half in a typewriter's font."""
+_FEWEST_RISING = 5
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,50 @@ def page_lines(page: pdfium.PdfPage, drawn: Sequence[Box], reading: Reading) -> 
     sideways = page.get_rotation() in (90, 270)
     rules = [box for box in drawn if box[3] - box[1] < 2.5 and box[2] - box[0] > 3]
     with closing(page.get_textpage()) as characters:
-        text, offset, done = characters.get_text_range(errors="replace"), 0, 0
-        for found in _LINE.finditer(text):
-            if not (words := found[0].strip()):
-                continue
+        lines = list(_stored_lines(characters))
+        for row in _jumbled_table(lines) or ([line] for line in lines):
+            height = 0.5
+            if (box := row[0].box(0)) and right > left and top > bottom:
+                height = (box[0] - left) / (right - left) if sideways else (box[1] - bottom) / (top - bottom)
+            cells = (re.sub("[\ufffe\xad]$", "-", cell.as_laid_out(rules, reading)) for cell in row)
+            yield PageLine(CELLS.join(cells), height, size=max(cell.size for cell in row))
+
+
+def _stored_lines(characters: pdfium.PdfTextPage) -> Iterator["_Line"]:
+    text, offset, done = characters.get_text_range(errors="replace"), 0, 0
+    for found in _LINE.finditer(text):
+        if words := found[0].strip():
             start = found.end() - len(found[0].lstrip())
             offset, done = offset + _length(text[done:start]), start
-            line, height = _Line(characters, offset, words), 0.5
-            if (box := line.box(0)) and right > left and top > bottom:
-                height = (box[0] - left) / (right - left) if sideways else (box[1] - bottom) / (top - bottom)
-            words = re.sub("[\ufffe\xad]$", "-", line.as_laid_out(rules, reading))
-            yield PageLine(words, height, size=line.size)
+            yield _Line(characters, offset, words)
+
+
+def _jumbled_table(lines: Sequence["_Line"]) -> list[list["_Line"]]:
+    """Its rows, if the page is a table that is stored from its foot up, a few cells at a time, as report writers do.
+
+    Text that is stored in reading order goes up only to a column, or a cell, that lies further right.
+    """
+    boxes = pairwise(filter(None, (line.box(0) for line in lines)))
+    rising = sum(box[1] > (before[1] + before[3]) / 2 and box[0] < before[0] + 1 for before, box in boxes)
+    if rising < _FEWEST_RISING or not all(line.is_level for line in lines):
+        return []
+    rows = list(_rows(lines))
+    # A diagram's labels are stored in no order either, but their rows are not alike.
+    by_width = Counter[int]()
+    for row in rows:
+        by_width[len(row)] += sum(map(len, row)) * (len(row) > 2)
+    return rows if 2 * max(by_width.values()) > sum(map(len, lines)) else []
+
+
+def _rows(lines: Sequence["_Line"]) -> Iterator[list["_Line"]]:
+    """Their cells as the eye takes them: from the top, and from the left."""
+    cells = [(cell.box(0) or (0, 0, 0, 0), cell) for line in lines for cell in line.cells()]
+    rows: list[list[tuple[Box, _Line]]] = []
+    for box, cell in sorted(cells, key=lambda pair: -pair[0][1]):
+        if not rows or rows[-1][0][0][1] - box[1] > (box[3] - box[1]) / 2:
+            rows.append([])
+        rows[-1].append((box, cell))
+    return ([cell for _, cell in sorted(row, key=lambda pair: pair[0][0])] for row in rows)
 
 
 def _length(text: str) -> int:
@@ -57,7 +92,25 @@ class _Line:
 
     def __init__(self, characters: pdfium.PdfTextPage, offset: int, text: str) -> None:
         self._characters, self._offset, self._text = characters.raw, offset, text
+        self._page = characters
         self._boxes: dict[int, Box | None] = {}
+
+    def __len__(self) -> int:
+        return len(self._text)
+
+    @property
+    def is_level(self) -> bool:
+        return self._letter(0) is not None
+
+    def cells(self) -> Iterator["_Line"]:
+        """A cell that lies further left may follow with no space at all."""
+        edges = [0]
+        for before, after in pairwise(at for at, char in enumerate(self._text) if char != " "):
+            one, other = self.box(before), self.box(after)
+            if one and other and abs(other[0] - one[2]) > (_CELL_GAP + (other[0] < one[2])) * (one[3] - one[1]) > 0:
+                edges.append(after)
+        for start, end in pairwise([*edges, len(self._text)]):
+            yield _Line(self._page, self._offset + _length(self._text[:start]), self._text[start:end].rstrip())
 
     @property
     def size(self) -> float:

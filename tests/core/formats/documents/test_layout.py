@@ -32,6 +32,28 @@ def test_a_pdf_tells_two_cells_from_one_number_even_in_a_justified_line():
     assert place("600 EUR a year") is place("700 EUR a year") is None
 
 
+def cell(row, column, text):
+    return drawn(700 - 14 * row, f"{130 * column} 0 Td ({text}) Tj")
+
+
+def test_a_table_that_is_stored_from_its_foot_up_is_read_in_rows():
+    dates = b"".join(cell(row, 0, f"July {row}") for row in range(8))
+    rest = b"".join(cell(row, 2, f"{row}0 jobs") + cell(row, 1, f"Firm {row}") for row in reversed(range(8)))
+    source, place = read(pdf("a.pdf", dates + rest))
+    assert source.text.split("\n")[1:] == [f"July {row} | Firm {row} | {row}0 jobs" for row in range(8)]
+    assert place("Firm 3, 30 jobs") == "page 1" and place("Firm 3, 20 jobs") is None
+
+
+def test_a_sentence_that_wraps_in_its_cell_stays_whole():
+    cells = (
+        cell(2 * row, column, f"Fee {row}{column} is due") + cell(2 * row + 1, column, "in March")
+        for row in range(8)
+        for column in range(3)
+    )
+    _, place = read(pdf("a.pdf", b"".join(cells)))
+    assert place("Fee 41 is due in March") == "page 1"
+
+
 def test_a_pdf_sentence_runs_past_a_footnote_and_a_superscript_joins_no_number():
     first = page(BODY, BODY) + drawn(
         300, f"(It holds 10) Tj {raised(6)} ( rows, and fees) Tj {raised(1)} ( are due) Tj"
