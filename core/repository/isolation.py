@@ -38,7 +38,7 @@ def isolated(
     for manager in re.findall(r"\bcorepack (pnpm|yarn)\b", command):
         _through_corepack(support / "bin" / manager)
     given = {name: value for name, value in checkout.turned(variables, worktree).items() if name not in _ELSEWHERE}
-    below = _in_subfolders(worktree, ".venv")
+    below = _venvs_below(worktree)
     venvs = [worktree / ".venv", *below, temp / "venv"]
     own = next((venv for venv in venvs if os.path.exists(venv / "pyvenv.cfg")), None)  # noqa: PTH110
     if installs or own:
@@ -85,7 +85,12 @@ def venv_step(command: str, worktree: Path, temp: Path, support: Path) -> str | 
 
 
 def has_a_venv(worktree: Path) -> bool:
-    return os.path.lexists(worktree / ".venv/pyvenv.cfg") or bool(_in_subfolders(worktree, ".venv"))
+    return os.path.lexists(worktree / ".venv/pyvenv.cfg") or bool(_venvs_below(worktree))
+
+
+def _venvs_below(worktree: Path) -> list[Path]:
+    """A `.venv` with no programs is some test's data."""
+    return [programs.parent for programs in _in_subfolders(worktree, ".venv/bin")]
 
 
 def _in_subfolders(worktree: Path, name: str) -> list[Path]:

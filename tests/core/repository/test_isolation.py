@@ -115,6 +115,7 @@ async def test_a_library_is_not_taken_for_the_projects_file_of_the_same_name(hom
 
 @either
 async def test_setup_installs_beside_the_users_environment_and_never_into_it(home, run, monkeypatch, boxed):
+    commit(home / "shop", {"tests/sample/.venv/pyvenv.cfg": "# Data for a test, and no environment\n"})
     write(site := activate(home / "env", monkeypatch), {"theirs.py": ""})
     installer = "import site, pathlib; pathlib.Path(site.getsitepackages()[0], 'added.py').touch()"
     write(site, {"pip.py": installer})
@@ -153,7 +154,7 @@ async def test_what_a_subfolders_setup_installed_is_found_by_name(home, run, mon
 @sandboxed
 async def test_uv_run_installs_nothing_offline_and_colour_is_left_to_the_project(run):
     shown = "echo ${UV_NO_SYNC-syncs} $NO_COLOR"
-    assert await run(f"{shown}; mkdir -p api/.venv; touch api/.venv/pyvenv.cfg") == "syncs\n"
+    assert await run(f"{shown}; mkdir -p api/.venv/bin; touch api/.venv/pyvenv.cfg") == "syncs\n"
     assert (await run(shown), await run(shown, network=True)) == ("1\n", "syncs\n")
 
 
