@@ -17,9 +17,7 @@ def check_again(state: State, id: str) -> Procedure[None]:
 
 def check_criteria(state: State, branch: Branch, worktree: str) -> Procedure[None]:
     """A check that passed at its task's gate says nothing of what has landed since. Each command runs once."""
-    ids = dict.fromkeys(task.id for _, _, tasks in state.criteria() for task in tasks if task.check)
-    jobs = [state.team.jobs[id] for id in ids]
-    changes = [state.changes[job.task.id] for job in jobs if job.state == "done" and state.branch_of(job) is branch]
+    changes = state.lasting_checks(branch)
     known = {
         ran.command: ran for one in changes if one.checked_at == branch.head for ran in one.checks if ran.code == 0
     }

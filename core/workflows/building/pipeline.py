@@ -162,7 +162,7 @@ def _close_beads(state: State) -> Procedure[None]:
     reasons = {
         job.task.id: f"Done by Plenum on {state.branch_of(job).name}, commit {state.changes[job.task.id].commit}"
         for job in landed
-        if not (state.is_current and state.fails(state.branch_of(job)))
+        if not (state.is_current and state.fails(state.branch_of(job))) and not state.reopened_in_vain(job.task.id)
     }
     for id, reason in reasons.items():
         state.beads |= yield chore("close_beads", state.voice, f"closing {id}", reasons={id: reason}, again=False)

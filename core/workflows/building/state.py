@@ -14,7 +14,7 @@ from plenum.core.repository.shell import Ran
 from plenum.core.repository.workspace import Place
 from plenum.core.repository.worktree_folders import worktree_name
 from plenum.core.settings.model import Commands
-from plenum.core.teamwork.model import LEAD, Job, JobState
+from plenum.core.teamwork.model import ENDED, LEAD, Job, JobState
 from plenum.core.teamwork.team import Team
 from plenum.core.teamwork.tools.conversation import Call
 from plenum.core.text.plain import one_line
@@ -157,12 +157,23 @@ class State:
     def verdict(self, branch: Branch) -> Verdict:
         return branch.tests.verdict(self.baseline) if branch.tests else "none ran"
 
+    def lasting_checks(self, branch: Branch | None = None) -> list[Change]:
+        """The finished tasks whose checks must hold to the end: a criterion rests on each, or the person typed it."""
+        ids = [task.id for _, _, tasks in self.criteria() for task in tasks]
+        ids += [id for id, change in self.changes.items() if change.task.check in self.setup.typed_checks]
+        done = (job for id in dict.fromkeys(ids) if (job := self.team.jobs[id]).state == "done")
+        return [self.changes[job.task.id] for job in done if branch in (None, self.branch_of(job))]
+
     def broken_checks(self, branch: Branch | None = None) -> list[Change]:
-        """The finished tasks whose checks now fail, and that nobody has taken up again."""
-        ids = dict.fromkeys(task.id for _, _, tasks in self.criteria() for task in tasks)
-        done = (job for id in ids if (job := self.team.jobs[id]).state == "done" and not self.reopenings(id))
-        changes = (self.changes[job.task.id] for job in done if branch in (None, self.branch_of(job)))
-        return [change for change in changes if any(ran.code != 0 for ran in change.checks)]
+        """Those that now fail, unless the task has been taken up again and that work has not been given up."""
+        failing = (change for change in self.lasting_checks(branch) if any(ran.code != 0 for ran in change.checks))
+        return [one for one in failing if not self.reopenings(one.task.id) or self.reopened_in_vain(one.task.id)]
+
+    def reopened_in_vain(self, id: str) -> bool:
+        """The last task that took this one up again has ended unfinished."""
+        again = self.reopenings(id)
+        last = [self.team.jobs.get(each) for each, change in self.added.items() if change in again][-1:]
+        return any(job and job.state in ENDED and job.state != "done" for job in last)
 
     def fails(self, branch: Branch) -> bool:
         """Such a branch is not offered for merging, and closes no bead."""

@@ -33,8 +33,8 @@ def run_and_repair(state: State, branch: Branch, worktree: str) -> Procedure[Non
 
 def repair_checks(state: State, branch: Branch) -> Procedure[bool]:
     """Whether the branch has changed. What the person asked for may be meant to break a check, and is not undone."""
-    broken, seats = state.broken_checks(branch), list(_authors(state, branch))
-    asked = any(change.commit for change in state.added.values())
+    broken = [change for change in state.broken_checks(branch) if not state.reopenings(change.task.id)]
+    seats, asked = list(_authors(state, branch)), any(change.commit for change in state.added.values())
     if asked or not (broken and seats) or branch.repairs >= MOST_REPAIRS:
         return False
     return (yield from _repair(state, branch, seats, PROMPTS.render("repair_checks", broken=broken, seats=seats)))

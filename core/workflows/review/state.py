@@ -126,6 +126,10 @@ class Passes:
 
     def doubts(self) -> list[str]:
         """What was said and could not be counted. No review is clean while there is any."""
+        unmet = (f"Criterion {it.criterion.id} is not met: {it.evidence}" for it in self.criteria.unmet())
+        return [*unmet, *self.other_doubts()]
+
+    def other_doubts(self) -> list[str]:
         lost = [
             f"Part of what {job.seat} handed in could not be read: {each}"
             for job in self.team.in_state("done")
@@ -133,7 +137,6 @@ class Passes:
         ]
         unverified = [each for each in self.findings.unverified if each.serious]
         return [
-            *(f"Criterion {it.criterion.id} is not met: {it.evidence}" for it in self.criteria.unmet()),
             *(f"{it.id}, {it.report.severity}, is unverified: {it.report.title}" for it in unverified),
             *(
                 f"The test of {it.fix.id} could not be run again: {it.trial.why}"

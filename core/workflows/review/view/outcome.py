@@ -50,7 +50,7 @@ def outcome(passes: Passes, run: str) -> list[Line]:
         "Not reviewed": [] if passes.busy() else [_gap(gap) for gap in gaps(passes)],
         "Set aside": [words.reported(each) for name in ("rejected", "dismissed") for each in findings.standing(name)],
         "Unverified": [words.reported(each) for each in findings.unverified],
-        "In doubt": [line(one_line(doubt), hang=2) for doubt in passes.doubts()],
+        "In doubt": [line(one_line(doubt), hang=2) for doubt in passes.other_doubts()],
     }
     blocks = [line(Span(advice, "strong"))] if (advice := merge_advice(passes)) else []
     blocks += [block for finding in listed[:TOP] for block in (Line(), *_finding(passes, finding))]

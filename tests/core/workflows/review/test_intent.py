@@ -49,6 +49,7 @@ def test_each_criterion_is_reported_on_and_an_unmet_one_is_never_clean(claude, p
     assert (review["status"], review["merge"], len(claude.calls)) == ("incomplete", None, 3)
     assert "make check-orders" in claude.calls[0].text and "Refunds" in claude.calls[0].text
     assert "c2 · **not met**" in plenum("review", "--run", review["run"]).out
-    assert "c2 not met An empty basket" in plenum("show", review["run"]).out
+    shown = plenum("show", review["run"]).out
+    assert "c2 not met An empty basket" in shown and "In doubt" not in shown
     waived = plenum("say", review["run"], "/dismiss c2", "--json").json
     assert (waived["status"], waived["merge"]) == ("clean", "Merge it: git merge feature")
