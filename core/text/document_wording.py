@@ -79,8 +79,12 @@ class _Flow:
 
     def find(self, quote: str) -> Iterator[tuple[int, int, str]]:
         """The first line, the last, and the document's own words, for each place."""
+        raised = _raised(quote)
         for each in _wordings(quote):
             for start, end in each.spans(self._text):
+                # A quote may leave out what could be a footnote's mark, but not give another: it may be a power.
+                if raised - _raised(self._text[max(start - 8, 0) : end + 40]):
+                    continue
                 first, last = (self._numbers[bisect_right(self._starts, at) - 1] for at in (start, end - 1))
                 yield first, last, _mended(self._text[start:end], quote)
 
@@ -94,10 +98,18 @@ def _mended(words: str, quote: str) -> str:
     return " ".join(re.sub(rf"({_ALPHA}*?){_BREAK}(?=([^\W{_BREAK}]*))", hyphen, words).split())
 
 
+def _with_carets(quote: str) -> str:
+    """A model may write the document's 10^6 as 10⁶."""
+    return re.sub("⁻?[⁰¹²³⁴-⁹]+", lambda found: "^" + normalize("NFKC", found[0]), quote)
+
+
+def _raised(text: str) -> set[str]:
+    return set(re.findall(r"\^(\d+)", _with_carets(text)))
+
+
 @lru_cache(64)
 def _wordings(quote: str) -> list[Wording]:
-    # A model may write the document's 10^6 as 10⁶.
-    lowered = re.sub("⁻?[⁰¹²³⁴-⁹]+", lambda found: "^" + normalize("NFKC", found[0]), quote)
+    lowered = _with_carets(quote)
     bare, other = (cleaned(_COPIED.sub(" ", re.sub("\xad\\s+", "", it))).strip("| ") for it in (quote, lowered))
     forms = dict.fromkeys([bare, other, re.sub(r"(?i)^row \d+ ?[:|,] ?|^- ", "", bare)])
     # The dots may be the document's own, as in a table of contents.

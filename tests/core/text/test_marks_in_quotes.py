@@ -12,6 +12,10 @@ from plenum.core.text.quotes import QuoteIndex, Source
         ("As others have shown^4,^5 it works", "others have shown it works", "quoted"),
         ("It holds 10^6 rows on 40 m^2 in all", "10⁶ rows on 40 m² in all", "quoted"),
         ("It holds 10^6 rows in all", "It holds 10⁹ rows in all", "misquoted"),
+        ("It covers 40 miles^2 in all", "It covers 40 miles^3 in all", "misquoted"),
+        ("It covers 40 miles^2 in all", "It covers 40 miles^3", "misquoted"),
+        ("It covers 40 miles^2 in all", "It covers 40 miles^2", "quoted"),
+        ("It covers 40 miles in all", "It covers 40 miles^2 in all", "misquoted"),
         ("It takes (n + 1)^2 steps in all", "(n + 1) steps in all", "misquoted"),
     ],
 )
