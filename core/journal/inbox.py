@@ -47,7 +47,8 @@ class Inbox:
         if taken_back and time.monotonic() < deadline:
             return None
         fate = "Nothing was changed" if taken_back else f'See with "plenum show {self._run}" whether the line arrived'
-        raise CannotRun(f"Run {self._run} is open in another Plenum, which does not answer. {fate}.")
+        how = "is open in another Plenum, which does not answer" if driven() else "was closed before it answered"
+        raise CannotRun(f"Run {self._run} {how}. {fate}.")
 
     def answer(self, say: Callable[[str, str], str | Task[str]]) -> None:
         """Hands each line that waits, and its author, to `say`. One whose sender gave up long ago is dropped.
