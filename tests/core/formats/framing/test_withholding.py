@@ -94,6 +94,7 @@ def test_a_y_statement_alone_gives_its_context_and_both_options(text):
     [
         ("Use Valkey", OPTIONS, "Memcached or Valkey"),
         ("7. Use Valkey for the session store", OPTIONS, "Session store"),
+        ("Rely on Valkey for the session store", "", "Session store"),
         ("ADR-7: Valkey sessions", OPTIONS, "Memcached or Valkey"),
         ("Valkey instead of Memcached", OPTIONS, "Memcached or Valkey"),
         ("Should we move to Valkey?", OPTIONS, "Memcached or Valkey"),
