@@ -97,7 +97,7 @@ def _findings(state: State, tally: Tally) -> Iterator[Line]:
         support, moved = tally.support(leader), len(tally.unexplained(leader))
         if need:
             enough = Span("Enough agree", "good") if support >= need else Span("Too few agree", "warn")
-            yield line(enough, Span(f": {need} must", "dim"), ref=METER)
+            yield line(enough, Span(f": {need} needed", "dim"), ref=METER)
         if moved:
             yield line(Span(f"{moved} changed sides with no reason", "warn"), ref=METER)
         for claim in state.blocking(leader):
