@@ -35,8 +35,6 @@ def isolated(
 ) -> dict[str, str]:
     """`support` is a folder for Plenum's files, which commands can read and not write."""
     _fill(support, worktree, checkout)
-    for manager in re.findall(r"\bcorepack (pnpm|yarn)\b", command):
-        _through_corepack(support / "bin" / manager)
     given = {name: value for name, value in checkout.turned(variables, worktree).items() if name not in _ELSEWHERE}
     below = _venvs_below(worktree)
     venvs = [worktree / ".venv", *below, temp / "venv"]
@@ -107,12 +105,13 @@ def _in_subfolders(worktree: Path, name: str) -> list[Path]:
     return [folder / name for folder in below if os.path.isdir(folder / name)][:50]  # noqa: PTH112
 
 
-def _through_corepack(program: Path) -> None:
-    """Scripts and teammates call the manager by its own name."""
-    program.parent.mkdir(exist_ok=True)
-    remove(program)
-    program.write_text(f'#!/bin/sh\nexec corepack {program.name} "$@"\n', encoding="utf-8")
-    program.chmod(0o755)
+def follow_corepack(command: str, support: Path) -> None:
+    """Where the project's command runs a manager through Corepack, so does whatever calls it by its own name."""
+    for manager in re.findall(r"\bcorepack (pnpm|yarn)\b", command):
+        (program := support / "bin" / manager).parent.mkdir(exist_ok=True)
+        remove(program)
+        program.write_text(f'#!/bin/sh\nexec corepack {manager} "$@"\n', encoding="utf-8")
+        program.chmod(0o755)
 
 
 def _fill(support: Path, worktree: Path, checkout: Checkout) -> None:

@@ -15,7 +15,7 @@ from plenum.core.repository.checkout import Checkout
 from plenum.core.repository.environment import masked, variables_for
 from plenum.core.repository.installed_tools import forget_tools, search_path
 from plenum.core.repository.installer_settings import installer_files, ssh_agent
-from plenum.core.repository.isolation import has_a_venv, installs_packages, isolated, venv_step
+from plenum.core.repository.isolation import follow_corepack, has_a_venv, installs_packages, isolated, venv_step
 from plenum.core.repository.keyless_filter import keyless_settings
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.repository.visibility import view_for
@@ -113,6 +113,8 @@ async def run_command(
         if checkout:
             given = isolated(given, command, worktree, temp, support, checkout, installs)
             step = venv_step(command, worktree, temp, support) if installs else None
+            if not own:
+                follow_corepack(command, support)
         given |= _FIXED | {"TMPDIR": str(temp)}
         if not sandbox.name:
             return [], given, step

@@ -151,6 +151,14 @@ async def test_what_a_subfolders_setup_installed_is_found_by_name(home, run, mon
     assert await run("one; two; pnpm test", boxed, setup=setup, own=True) == "one\ntwo\ncorepack pnpm test\n"
 
 
+async def test_a_teammates_mention_of_corepack_does_not_replace_the_installed_manager(home, run, monkeypatch):
+    program(home / "bin/pnpm", "#!/bin/sh\necho installed")
+    program(home / "bin/corepack", "#!/bin/sh\necho corepack")
+    monkeypatch.setenv("PATH", str(home / "bin"), prepend=":")
+    await run("grep 'corepack pnpm' index.js", boxed=False, own=True)
+    assert await run("pnpm test", boxed=False) == "installed\n"
+
+
 @sandboxed
 async def test_uv_run_installs_nothing_offline_and_colour_is_left_to_the_project(run):
     shown = "echo ${UV_NO_SYNC-syncs} $NO_COLOR"
