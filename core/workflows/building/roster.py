@@ -89,8 +89,9 @@ def _task(state: State, change: Change) -> model.Task:
         values = {"before": before, "reopened": reopened, "earlier": earlier[-5:]}
         return PROMPTS.render("task", task=change.task, change=change, plan=state.plan, **values)
 
-    # A title that was cut from a request makes a poor subject.
-    finish = REQUEST_RESULT if change.asked else _SUBJECT if task.title.endswith("…") else {}
+    # A title that was cut from a request makes a poor subject, and so does the one that all repairs share.
+    untitled = task.title.endswith("…") or task.id.startswith("repair:")
+    finish = REQUEST_RESULT if change.asked else _SUBJECT if untitled else {}
     able, talks = _able(state, task), state.setup.route == TEAM
     return model.Task(task.id, task.title, brief, task.owner, task.depends_on, finish, able, judged=True, talks=talks)
 

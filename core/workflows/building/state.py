@@ -160,7 +160,8 @@ class State:
     def lasting_checks(self, branch: Branch | None = None) -> list[Change]:
         """The finished tasks whose checks must hold to the end: a criterion rests on each, or the person typed it."""
         ids = [task.id for _, _, tasks in self.criteria() for task in tasks]
-        ids += [id for id, change in self.changes.items() if change.task.check in self.setup.typed_checks]
+        typed = set(filter(None, self.setup.typed_checks))
+        ids += [id for id, change in self.changes.items() if change.task.check in typed]
         done = (job for id in dict.fromkeys(ids) if (job := self.team.jobs[id]).state == "done")
         return [self.changes[job.task.id] for job in done if branch in (None, self.branch_of(job))]
 

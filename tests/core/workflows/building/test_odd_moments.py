@@ -44,11 +44,13 @@ BREAKS_THE_CHECK = [("delete_file", {"path": "server/one.py"}), write("server/tw
 def test_a_check_that_a_later_task_broke_goes_back_and_the_repair_is_tested(claude, plenum):
     project(CHECKED, task(2, "backend", depends_on=[1]), config={"commands": {"test": "test ! -f server/junk"}})
     repairs = {"repair:backend:1": [write("server/one.py"), write("server/junk")]}
-    repairs["repair:backend:2"] = [("delete_file", {"path": "server/junk"})]
+    named = ("finish_task", {"summary": "It was left behind.", "subject": "Remove the junk"})
+    repairs["repair:backend:2"] = [("delete_file", {"path": "server/junk"}), named]
     claude.answer = scripted(PLANNED | {2: BREAKS_THE_CHECK} | repairs)
     done = build(plenum).json
     assert "$ test -f server/one.py" in b.told(claude, "repair:backend:1")
     assert (done["status"], done["criteria"][0]["status"], results(done)["repairs"]) == ("built", "checked", 2)
+    assert b.subjects(done["branch"])[-1] == "Remove the junk"
 
 
 def test_a_check_that_the_persons_own_request_broke_is_theirs_to_settle(claude, plenum):
