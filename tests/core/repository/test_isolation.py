@@ -17,7 +17,9 @@ from plenum.core.repository.worktree_folders import worktrees_folder
 from plenum.core.settings.model import Commands
 from tests.support.repository import commit, git, repository, write
 
-sandboxed = pytest.mark.skipif(find_sandbox().name != "bubblewrap", reason="needs bubblewrap")
+SANDBOX = find_sandbox()
+"""Found before a test narrows PATH: bubblewrap need not be in /usr/bin."""
+sandboxed = pytest.mark.skipif(SANDBOX.name != "bubblewrap", reason="needs bubblewrap")
 either = pytest.mark.parametrize("boxed", [False, pytest.param(True, marks=sandboxed)], ids=["bare", "boxed"])
 FILES = {
     "pyproject.toml": '[project]\nname = "the-shop"\n',
@@ -67,10 +69,8 @@ def program(path, text):
 
 @pytest.fixture
 def run(home, monkeypatch):
-    sandbox = find_sandbox() if shutil.which("bwrap") else None
-
     async def run(command, boxed=True, setup=None, name="one", environment=(), reads=(), **more):
-        monkeypatch.setattr(workspace, "find_sandbox", lambda: sandbox if boxed else Sandbox(None, "none"))
+        monkeypatch.setattr(workspace, "find_sandbox", lambda: SANDBOX if boxed else Sandbox(None, "none"))
         origin = find_origin(home / "shop")
         given = {"commands": Commands(setup=setup), "no_sandbox": "none", "environment": environment}
         worktrees = Worktrees(
