@@ -15,7 +15,9 @@ _MOST_SHOWN = 5
 
 def with_what_was_left_out(found: Json, earlier: Sequence[Any], shape: Fields) -> Json:
     """`found` has been read. `earlier` are the tries that were sent back, as they came."""
-    before = max((_reports(each, shape) for each in earlier), key=len, default=[])
+    if not earlier:
+        return found
+    before = max((_reports(each, shape) for each in earlier), key=len)
     now = _reports({name: found.get(name) for name in shape.fields}, shape)
     if (missing := len(before) - len(now)) <= 0 or LOST in found:
         return found

@@ -9,7 +9,7 @@ _BREAKS = re.compile("\r\n|[\r\u2028\u2029]")
 
 def printable(text: str) -> str:
     """The text with each control code shown as a picture of itself. Line ends and tabs stay."""
-    return _UNSAFE.sub(_picture, _BREAKS.sub("\n", text))
+    return text if text.isprintable() else _UNSAFE.sub(_picture, _BREAKS.sub("\n", text))
 
 
 def one_line(text: str) -> str:
