@@ -9,7 +9,7 @@ from typing import Any, Literal
 from plenum.core.engine import commands
 from plenum.core.engine.activity import Activity
 from plenum.core.engine.acts import Command, Parsed
-from plenum.core.engine.background import in_background
+from plenum.core.engine.background import until_given_up
 from plenum.core.engine.call import OverCap
 from plenum.core.engine.documents import file_documents
 from plenum.core.engine.hosting import host, host_commands
@@ -197,7 +197,7 @@ class Engine:
         read = partial(self.run.workflow.act_of(command.name).read, text)
 
         async def said() -> str:
-            self._read[text] = await in_background(read)
+            self._read[text] = await until_given_up(read)
             try:
                 return self.say(line, by)
             finally:

@@ -10,7 +10,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from plenum.core.engine.background import in_background
+from plenum.core.engine.background import until_given_up
 from plenum.core.engine.board import Line, Span, line
 from plenum.core.engine.engine import Engine
 from plenum.core.engine.workflow import Start
@@ -95,7 +95,7 @@ class NewDebateDialog(Dialog):
 
     async def _read_and_start(self, read: Callable[[Callable[[], bool]], Start], flags: Flags) -> None:
         try:
-            start = await in_background(read)
+            start = await until_given_up(read)
             if self._starting == self._typed() and self.is_active:
                 return self._start(start, flags)
         except PlenumError as error:
@@ -149,7 +149,7 @@ class NewDebateDialog(Dialog):
             return self._preview.show([line(Span(f"{NO_QUESTION} The cost is estimated here.", "dim"))])
         try:
             # Evidence may be a large folder.
-            self._preview.show(await in_background(partial(self._described, typed)))
+            self._preview.show(await until_given_up(partial(self._described, typed)))
         except PlenumError as error:
             self._preview.show([answer(_for_the_form(str(error)), bad=True)])
 
