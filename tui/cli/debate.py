@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plenum.tui.cli.options import RunOptions, run_options
+from plenum.tui.cli.options import RunOptions, debate_options
 
 if TYPE_CHECKING:
     from plenum.core.formats.framing.model import Framing
@@ -36,7 +36,7 @@ include_option = click.option(
 @click.option("--repo", type=click.Path(), help="A repository for each seat to read before it takes its position.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Where the record goes.")
 @include_option
-@run_options
+@debate_options
 def debate_command(
     framing: tuple[str, ...],
     perspectives: str | None,

@@ -9,6 +9,9 @@ import click
 
 from plenum.core.frozen import frozen
 
+Body = Callable[..., int]
+Flag = Callable[[Body], Body]
+
 json_option = click.option("--json", "as_json", is_flag=True, help="No screen and no questions: JSON on stdout.")
 
 
@@ -49,11 +52,6 @@ def run_ids(context: click.Context, parameter: click.Parameter, typed: str) -> l
         return []
 
 
-_ADDRESS = (
-    click.option("--host", metavar="ADDRESS", help="Where guests' requests are taken; 0.0.0.0 for the local network."),
-    click.option("--port", type=click.IntRange(0, 65_535), metavar="N", help="Of the guests' page; 0 for any."),
-    click.option("--public-url", metavar="URL", help="The link to show, if guests come through a tunnel."),
-)
 _OPTIONS = (
     click.option(
         "--model",
@@ -66,25 +64,45 @@ _OPTIONS = (
     click.option("--steps", type=click.IntRange(min=0), metavar="N", help="Pause after N steps that call a model."),
     click.option("--budget", callback=_dollars, metavar="USD", help="Pause before a step that could cost more in all."),
     click.option("--max-tokens", type=click.IntRange(min=0), metavar="N", help="The same, in tokens."),
-    click.option(
-        "--meeting", is_flag=True, help="For a debate in a room: people vote first, and the next step is prepared."
-    ),
-    click.option("--share", is_flag=True, help="A debate that people join from a phone or a browser."),
-    *_ADDRESS,
-    json_option,
 )
 
 
-def address_options(command: Callable[..., int]) -> Callable[..., int]:
-    return functools.reduce(lambda function, option: option(function), reversed(_ADDRESS), command)
+def address_options(command: Body) -> Body:
+    return _with(_address(click.option), command)
 
 
-def run_options(command: Callable[..., int]) -> Callable[..., int]:
+def debate_options(command: Body) -> Body:
     """Adds the flags, and hands them to the command as one argument, `options`."""
+    return _gathered(command, click.option)
 
+
+def run_options(command: Body) -> Body:
+    """The same for a run that people do not vote in. It takes a meeting's flags, but its help leaves them out."""
+    return _gathered(command, functools.partial(click.option, hidden=True))
+
+
+def _address(option: Callable[..., Flag]) -> list[Flag]:
+    return [
+        option("--host", metavar="ADDRESS", help="Where guests' requests are taken; 0.0.0.0 for the local network."),
+        option("--port", type=click.IntRange(0, 65_535), metavar="N", help="Of the guests' page; 0 for any."),
+        option("--public-url", metavar="URL", help="The link to show, if guests come through a tunnel."),
+    ]
+
+
+def _gathered(command: Body, option: Callable[..., Flag]) -> Body:
     @functools.wraps(command)
     def gathered(**arguments: Any) -> int:
         given = {name: arguments.pop(name) for name in RunOptions.__dataclass_fields__}
         return command(options=RunOptions(**given), **arguments)
 
-    return functools.reduce(lambda function, option: option(function), reversed(_OPTIONS), gathered)
+    meeting = (
+        option(
+            "--meeting", is_flag=True, help="For a debate in a room: people vote first, and the next step is prepared."
+        ),
+        option("--share", is_flag=True, help="A debate that people join from a phone or a browser."),
+    )
+    return _with([*_OPTIONS, *meeting, *_address(option), json_option], gathered)
+
+
+def _with(flags: Sequence[Flag], command: Body) -> Body:
+    return functools.reduce(lambda function, flag: flag(function), reversed(flags), command)

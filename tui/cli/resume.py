@@ -2,12 +2,12 @@
 
 import click
 
-from plenum.tui.cli.options import RunOptions, json_option, run_ids, run_options
+from plenum.tui.cli.options import RunOptions, debate_options, json_option, run_ids
 
 
 @click.command("resume", short_help="Go on with a run.")
 @click.argument("run", required=False, shell_complete=run_ids)
-@run_options
+@debate_options
 def resume_command(run: str | None, options: RunOptions) -> int:
     """Go on with a run: the latest, or the one whose id starts so. No finished turn is repeated.
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from plenum.tui.cli.debate import include_option
-from plenum.tui.cli.options import RunOptions, run_options
+from plenum.tui.cli.options import RunOptions, debate_options
 
 
 @click.command("revisit", short_help="List records that are due another look, or debate one again.")
@@ -17,7 +17,7 @@ from plenum.tui.cli.options import RunOptions, run_options
 @click.option("--evidence", multiple=True, type=click.Path(), help="A file or folder for seats to quote. Repeatable.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="[default: beside RECORD]")
 @include_option
-@run_options
+@debate_options
 def revisit_command(
     record: Path | None,
     facts: tuple[str, ...],

@@ -195,3 +195,11 @@ def test_resuming_with_another_model_tries_again_where_there_was_no_quorum(plenu
     claude.answer = lambda call: {"ranking": []} if call.model == "poor" else None
     assert plenum.debate("--model", "poor", "--rounds", 2).code == plenum("resume").code == 3
     assert plenum("resume", "--model", "good", "--json").json["status"] == "decided"
+
+
+@pytest.mark.parametrize("command", ["debate", "revisit", "resume", "plan", "gate", "team", "review"])
+def test_help_offers_guests_only_where_there_can_be_any(plenum, command):
+    # A flag that is not known is refused before the help is shown.
+    result = plenum(command, "--meeting", "--share", "--port", 0, "--help")
+    assert result.code == 0 and "--budget" in result.out
+    assert ("--share" in result.out) == (command in ("debate", "revisit", "resume"))
