@@ -9,6 +9,7 @@ from plenum.core.formats.framing.decided import choice, titles
 from plenum.core.formats.framing.decided.candidates import Candidate, gather, keeps_things, short_name
 from plenum.core.formats.framing.decided.details import details_of
 from plenum.core.formats.framing.decided.naming import lone_naming
+from plenum.core.formats.framing.decided.neutral import Neutrality, states
 from plenum.core.formats.framing.decided.notices import Problem
 from plenum.core.formats.framing.decided.offered import offered_in
 from plenum.core.formats.framing.decided.proposals import add_proposal, drop_variants
@@ -19,6 +20,7 @@ from plenum.core.formats.framing.decided.verdicts import (
     is_verdict,
     label_of,
     paragraphs,
+    sentences,
     sift,
     y_statement,
 )
@@ -148,6 +150,8 @@ class _Reader:
         about = parts.about_options or (offered_in(parts.kept, parts.outcome) if decided and not proposal else [])
         self._candidates, self._put_back = gather(about, withholding, draft.links)
         self._winner: Candidate | None = None
+        self._listed: Candidate | None = None
+        self._named = ""
         self._taken = "" if proposal else choice.taken_in(parts.outcome)
         self._sent: list[Line] = []
         self._problem = Problem()
@@ -155,7 +159,7 @@ class _Reader:
     def framing(self) -> Framing:
         draft, parts, candidates = self._draft, self._parts, self._candidates
         self._take_opening()
-        tells, one_sided = self._find_winner()
+        one_sided = self._find_winner()
         question = self._fill()
         criteria = [words(item.text) for item in draft.lists["criteria"]]
 
@@ -170,7 +174,7 @@ class _Reader:
             entries = sorted(f"- {one.name}\n{detail}".strip() for one, detail in zip(candidates, details, strict=True))
             draft.add_context(min(one.line for one in candidates), "\n".join(["Options:", *entries]))
             options = ()
-        asked = self._name(tells, question, [option.name for option in options])
+        asked = self._name(question, [option.name for option in options])
         for section in parts.put_back:
             self._sent += section.body
             between = ": " if section.inline else "\n"
@@ -201,47 +205,73 @@ class _Reader:
             if not has_context or not self._withholding.holds("opening text", first_line.number, UNKNOWN):
                 parts.kept.insert(0, Section("", None, 0, first_line.number, prose))
 
-    def _find_winner(self) -> tuple[bool, bool]:
-        """Puts it among the options. Returns whether the title names it, and whether only the losers were listed."""
+    def _find_winner(self) -> bool:
+        """Puts it among the options. Returns whether only the losers were listed."""
         parts, candidates, statement = self._parts, self._candidates, self._statement
         if not self._decided:
-            return False, False
+            return False
         if self._proposal:
             drop_variants(candidates, self._draft.text, joined(self._context()), self._withholding)
             written = self._draft.text.split("\n")[self._title.number - 1]
             is_slug = "feature name" in written.casefold() or " " not in self._subject
             self._winner = add_proposal(candidates, self._subject, parts.summary, is_slug)
-            # Beside doing nothing alone, the proposal is the subject. To name it does not say that it passed.
-            return len(candidates) > 2 or titles.states(self._subject), True
+            return True
         if statement and not candidates:
             names = dict.fromkeys(short_name(plain(name)) for name in statement.neglected)
             candidates += [Candidate(name, statement.lines[0], listing="rejected") for name in names]
         if not candidates and not statement and (sides := choice.set_against(self._subject)):
             candidates += [Candidate(name, self._title.number) for name in sides]
             self._winner = candidates[0]
-            return True, True
+            return True
         named = choice.named_choice(parts.outcome, self._draft.links) or (plain(statement.chosen) if statement else "")
         self._winner = choice.winner_among(candidates, named, parts.outcome, self._subject)
-        context = "\n".join([*(section.text() for section in parts.kept), statement.context if statement else ""])
-        below_title = self._draft.text.split("\n", self._title.number)[-1]
-        answer = named or " ".join(islice(paragraphs(parts.outcome), 6)) or joined(parts.summary) or below_title
-        tells = titles.title_tells(self._subject, candidates, self._winner, context, answer, self._taken)
+        self._named = named
+        self._listed = self._winner if candidates[1:] else None
         alone = len(candidates) == 1 and candidates[0].listing == "options" and not named
         unopposed = candidates == [self._winner] or (alone and not keeps_things(candidates[0]))
         if unopposed and self._withholding.holds("the only option", candidates[0].line, OUTCOME):
             candidates.clear()
         if self._winner or not candidates:
-            return tells, False
+            return False
         losers = all(one.listing in ("alternatives", "rejected") for one in candidates)
+        told = parts.outcome or states(self._subject)
+        by_title = bool(losers and told) and self._neutrality().title_is_the_choice()
         name = short_name(named) or choice.unlisted_choice(
-            parts.outcome if losers else [], self._subject, tells and losers, candidates
+            parts.outcome if losers else [], self._subject, by_title, candidates
         )
         if name and all(name.casefold() != one.name.casefold() for one in candidates):
             # Not the only one in lower case.
             capital = name.split()[0].islower() and any(one.name[0].isupper() for one in candidates)
             self._winner = Candidate(name[0].upper() + name[1:] if capital else name, candidates[0].line)
             candidates.append(self._winner)
-        return tells, losers or self._winner is not None
+        return losers or self._winner is not None
+
+    def _neutrality(self, sifted: bool = False) -> Neutrality:
+        """By the context as it stands: once that is sifted, a withheld sentence vouches for no word."""
+        parts, context = self._parts, self._context()
+        opening = sentences(next(paragraphs(context), ""))[:3]
+        asked = titles.question_in(context)
+        told = [*islice(paragraphs(parts.outcome), 6)] or [*paragraphs(parts.summary)]
+        # A label or a lead-in is not yet the decision.
+        while told[1:] and re.fullmatch(r".*[:：]|[^.。]{1,19}", told[0]):
+            told[:2] = [" ".join(told[:2])]
+        # Where the decision was not found, any of the text may be it.
+        decision = [*filter(None, [self._named]), *told] or [self._draft.text.split("\n", self._title.number)[-1]]
+        answer = words(self._named or choice.stated_in(self._subject) or self._taken)
+        if self._winner and not self._proposal:
+            answer = choice.own_words(self._winner, self._candidates)
+        problem = " ".join([*opening, asked.text if asked else ""])
+        drivers = [line for one in parts.kept if one.role == "criteria" and sifted for line in one.body]
+        rivals = [one.name for one in self._candidates if self._listed not in (None, one)]
+        known = "\n".join([joined(context), joined(drivers), *rivals])
+        return Neutrality(self._subject, problem, known, decision, answer, self._candidates, self._listed)
+
+    def _title_is_neutral(self, neutral: Neutrality) -> bool:
+        if self._proposal:
+            # Beside doing nothing alone, the proposal is the subject. To name it does not say that it passed.
+            return len(self._candidates) <= 2 and not states(self._subject)
+        asks = self._subject.endswith(("?", "？"))
+        return neutral.allows_title() and not (asks and self._leads(self._subject))
 
     def _fill(self) -> Line | None:
         """Fills the draft from the sections that are kept. Returns the question in the context, if it asks one."""
@@ -255,13 +285,22 @@ class _Reader:
             asks = sentence.rstrip("*_ \n").endswith(("?", "？"))
             return self._leads(sentence) if asks else gives_away(sentence) or names_it(sentence)
 
+        neutral = self._neutrality()
+
         def favours(criterion: str) -> bool:
-            return is_verdict(criterion) or names_it(criterion)
+            return is_verdict(criterion) or names_it(criterion) or not neutral.allows_driver(criterion)
+
+        def holds_row(line: Line) -> bool:
+            """`sift` reads a table by its columns, and here each row is a driver."""
+            tells = line.text.startswith("|") and not neutral.allows_driver(line.text)
+            return tells and self._withholding.holds(line.text.strip("| "), line.number, OUTCOME)
 
         asked = None
         for section in self._parts.kept:
             sifted_by = {"constraints": is_verdict, "stakeholders": is_verdict, "criteria": favours}
             whole = section.body
+            if section.role == "criteria":
+                whole = [line for line in whole if not holds_row(line)]
             section.body = sift(whole, self._withholding, tells=sifted_by.get(section.role or "", tells))
             if section.role not in sifted_by:
                 self._problem.count(whole, section.body)
@@ -294,22 +333,19 @@ class _Reader:
             return titles.singles_out(question, self._candidates, self._winner)
         return bool(re.match(r"(?i)\W*(?:should|shall|can|do) we (?!.* or )", question))
 
-    def _name(self, tells: bool, asked: Line | None, names: list[str]) -> bool:
+    def _name(self, asked: Line | None, names: list[str]) -> bool:
         """Gives the draft its title and its question. False if the record asks none, and one had to be made up."""
         draft, line, subject = self._draft, self._title.number, self._subject
-        if subject.endswith(("?", "？")):
-            tells = tells or self._leads(subject)
-        hidden = bool(subject) and tells and self._withholding.holds("title", line, f'names the choice: "{subject}"')
-        answer = words(choice.stated_in(subject) or self._taken)
-        if self._winner and not self._proposal:
-            answer = choice.own_words(self._winner, self._candidates)
+        neutral = self._neutrality(sifted=True)
+        doubted = bool(subject) and self._decided and not self._title_is_neutral(neutral)
+        why = "names the choice" if states(subject) else "may name the choice"
+        hidden = doubted and self._withholding.holds("title", line, f'{why}: "{subject}"')
         run = ""
         if hidden:
-            context = joined(self._context())
-            run = titles.shared_run(subject, answer, context)
+            run = titles.shared_run(subject, neutral)
             # One word alone says less than a question or the options do.
             fair = " " in run and not (asked or draft.question)
-            subject = titles.topic_of(subject, answer, context) or (run if fair else "")
+            subject = titles.topic_of(subject, neutral) or (run if fair else "")
         if re.match("(?i)how to .*[^?]$", subject) and not asked:
             subject += "?"
         if not draft.question and subject.endswith(("?", "？")):
