@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from plenum.core.formats.framing.decided.candidates import Candidate
 from plenum.core.formats.framing.decided.choice import named_in
+from plenum.core.formats.framing.decided.naming import mentions
 from plenum.core.formats.framing.decided.verdicts import is_verdict
 from plenum.core.formats.framing.decided.words import pattern, words
 
@@ -71,7 +72,7 @@ class Neutrality:
 
     def is_topic(self, text: str) -> bool:
         """Each word is the problem's, or else is known not to be the decision's."""
-        beyond = missing(topic_words(text), self.problem)
+        beyond = missing(topic_words(text), self.problem) - self._inside_names(text)
         new = missing(beyond, self.context)
         if self._names_answer(text) or any(map(self._takes_a_side, beyond)):
             return False
@@ -97,6 +98,15 @@ class Neutrality:
         if 2 * len(shared) <= len(self.answer) and not missing(shared & names, self.context):
             return True
         return bool(self.listed) and any(one is not self.listed for one in named_in(driver, self.options))
+
+    def _inside_names(self, text: str) -> set[str]:
+        """The context may give in full a name that it opened without, as in "data [science] pipelines"."""
+        parts = text.split()
+        runs = (parts[at : at + 3] for at in range(len(parts) - 2))
+        whole = (run for run in runs if all(map(topic_words, run)) and mentions(" ".join(run), self.context))
+        return {
+            word for run in whole if not missing(words(f"{run[0]} {run[2]}"), self.problem) for word in words(run[1])
+        }
 
     def _names_answer(self, text: str) -> bool:
         """One word of a long name may be its topic, if the problem has it too."""

@@ -102,3 +102,10 @@ def test_a_driver_stays_if_it_names_a_rival_too_or_shares_only_a_common_word(dri
 )
 def test_a_file_is_cited_by_the_words_of_a_neutral_title_or_by_its_number(name, cited):
     assert f"'file': '{cited}'" in sent(read(record("Sessions"), name))
+
+
+@pytest.mark.parametrize(("later", "stays"), [("Our web shop sessions", True), ("Our shop and its sessions", False)])
+def test_a_name_that_the_context_gives_in_full_only_later_is_still_the_topic(later, stays):
+    context = f"Web sessions are lost at each deploy.\n\n{later} last an hour."
+    text = decided("Web shop sessions", "The shop keeps them on the disk.", context)
+    assert (read(text).title == "Web shop sessions") == stays
