@@ -5,11 +5,13 @@ import re
 from plenum.core.formats.framing.decided.candidates import Candidate, keeps_things, short_name
 from plenum.core.formats.framing.decided.verdicts import first_sentence, paragraphs, sentences
 from plenum.core.formats.framing.decided.withholding import Withholding
+from plenum.core.formats.framing.decided.words import words
 from plenum.core.formats.framing.markup import plain
 from plenum.core.formats.framing.outline import Line
 
 _PROPOSES = re.compile(
-    r"(?i)(?:(?:this|the) (?:\w+ )?(?:rfc|pep|kep|proposal|document)|we|i) (?:proposes?|suggests?|aims)(?: to| that)? "
+    r"(?i)(?:here,? |(?:in|with) this \w+,? )?(?:(?:this|the) (?:\w+ )?(?:rfc|pep|kep|proposal|document)|we|i) "
+    r"(?:would like to )?(?:proposes?|suggests?|aims)(?: to| that)? "
     r"|this (?:(?:rfc|pep|kep|proposal) (?:is )?|is a proposal to |proposes (?:to )?)"
 )
 _SETS_THE_SCENE = re.compile(r"(?i)(?:the|this|there|it|we|currently|today|by|when|in|at|as|since)\b")
@@ -23,6 +25,8 @@ def add_proposal(candidates: list[Candidate], title: str, summary: list[Line], i
     sentence = sentence[:1].upper() + sentence[1:]
     line = summary[0].number if summary else 1
     described = short_name(re.split(r", (?:it|which|so|thus|such as|as|\w+ing) ", sentence)[0])
+    # What is left of a sentence that was cut at its first words, such as "In", names nothing.
+    described = described if described[3:] and words(described) else ""
     fits = described and not described.endswith("…") and (proposing or not _SETS_THE_SCENE.match(sentence))
     if title and not (is_slug and fits):
         proposal = Candidate(title, line, [Line(line, sentence)])

@@ -109,3 +109,19 @@ def test_a_name_that_the_context_gives_in_full_only_later_is_still_the_topic(lat
     context = f"Web sessions are lost at each deploy.\n\n{later} last an hour."
     text = decided("Web shop sessions", "The shop keeps them on the disk.", context)
     assert (read(text).title == "Web shop sessions") == stays
+
+
+@pytest.mark.parametrize(
+    ("summary", "name"),
+    [
+        ("In this RFC, we propose a shared session store.", "A shared session store"),
+        ("With this document I suggest a shared session store.", "A shared session store"),
+        ("Here we would like to propose a shared session store.", "A shared session store"),
+        ("In this RFC, a shared session store is set out.", "Make the change"),
+    ],
+)
+def test_an_untitled_proposal_is_not_named_by_the_words_that_lead_up_to_it(summary, name):
+    sections = {"Summary": summary, "Motivation": "Sessions get lost.", "Detailed design": "One host keeps them."}
+    text = "".join(f"# {heading}\n\n{body}\n\n" for heading, body in sections.items())
+    framing = read(f"- Start Date: 2024-05-01\n\n{text}# Alternatives\n\n- Signed cookies\n- Sticky routing\n")
+    assert name in [option.name for option in framing.options]
