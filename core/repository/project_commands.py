@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from plenum.core.repository.branches import find_origin
+from plenum.core.repository.git import git_line
 from plenum.core.repository.sandbox import find_sandbox
 from plenum.core.repository.toolchains import detect_commands
 from plenum.core.repository.workspace import Workspace
@@ -29,6 +30,13 @@ def workspace_for(settings: Settings, project: Path) -> tuple[Workspace, tuple[s
     )
     detected = () if configured else Settings(commands=commands).shell_commands()
     return workspace, untrusted(project, [*detected, *project_commands(project)])
+
+
+def commands_now(settings: Settings, project: Path) -> tuple[str, ...]:
+    """Those that `--trust` accepts, if it is passed at this moment."""
+    root = git_line(Path.cwd(), "rev-parse", "--show-toplevel") if settings.commands == Commands() else None
+    detected = detect_commands(Path(root)) if root else Commands()
+    return (*Settings(commands=detected).shell_commands(), *project_commands(project))
 
 
 def untrusted(project: Path, commands: Iterable[str]) -> tuple[str, ...]:

@@ -47,6 +47,8 @@ class BuildFlags:
     auto: bool = False
     tried: Json | None = None
     """What routing found when it tried the project's commands, or that the person skipped them."""
+    accepted: Sequence[str] | None = None
+    """The commands as they were when `trust` was passed to routing, which may have been resumed long after."""
 
 
 def new_build(
@@ -127,7 +129,7 @@ def _start(
         beads_sync=flags.beads_sync,
         gates=settings.gates,
         untrusted=waiting,
-        trusts=flags.trust,
+        trusts=flags.trust and (flags.accepted is None or set(waiting) <= set(flags.accepted)),
         allow=tuple(filter(str.strip, flags.allow)),
         auto=flags.auto,
         prompt=settings.prompt,

@@ -56,7 +56,9 @@ async def try_commands(state: State, run: RunLog) -> Json:
             start = new_build(state.setup.request.text, load_settings(), flags, plan_status, SINGLE)
     except PlenumError:
         return {}
-    if not (setup := Setup.model_validate(start.setup)).given_commands:
+    setup = Setup.model_validate(start.setup)
+    # Commands that have changed since --trust was passed are left to the build, which asks first.
+    if not setup.given_commands or (setup.untrusted and not setup.trusts):
         return {}
     worktrees = Worktrees(setup, run.id, directory)
     try:

@@ -7,6 +7,7 @@ from plenum.core.engine.run import Run
 from plenum.core.engine.workflow import Start
 from plenum.core.models.protocol import Models
 from plenum.core.repository.overview import about_project
+from plenum.core.repository.project_commands import commands_now
 from plenum.core.settings.model import Settings
 from plenum.core.settings.places import project_folder
 from plenum.core.teamwork.request import outside_a_repository, root, title_of
@@ -28,6 +29,8 @@ def new_route(request: Source, settings: Settings, flags: TeamFlags, chosen: Cho
     roles.append(lead := library.lead(settings))
     if not chosen and (usual := library.profiles.get(USUAL_PROFILE)):
         roles.append(cast(BUILDER, usual, settings))
+    if flags.trust:
+        flags = replace(flags, accepted=commands_now(settings, project_folder()))
     setup = Setup(
         request=request,
         root=root(),

@@ -23,8 +23,23 @@ def test_a_command_that_cannot_run_stops_before_routing_and_a_mended_config_goes
     assert not claude.calls and not b.worktrees()
     configure(test="test -d server")
     assert plenum("say", halted.json["run"], "/retry").code == 0
+    plenum("say", plenum("resume", "--json").json["run"], "/trust")
     done = plenum("resume", "--json").json
     assert (done["status"], results(done)["verdict"]) == ("built", "pass")
+
+
+@pytest.mark.parametrize("changed", [True, False])
+def test_the_flag_covers_only_the_commands_of_its_moment(plenum, ask, monkeypatch, tmp_path_factory, changed):
+    outside = tmp_path_factory.mktemp("outside")
+    b.without_sandbox(monkeypatch)
+    project(config={"commands": {"test": f"sh {outside}/run.sh"}})
+    assert ask("--trust").code == 1
+    (outside / "run.sh").write_text(f"touch {outside}/ran", encoding="utf-8")
+    if changed:
+        configure(test=f"touch {outside}/ran")
+    went = plenum("resume", "--json").json
+    expected = ("needs_person", [f"touch {outside}/ran"], False) if changed else ("built", [], True)
+    assert (went["status"], went["untrusted"], (outside / "ran").exists()) == expected
 
 
 def test_the_build_does_not_run_the_untouched_tests_again(ask, monkeypatch, tmp_path_factory):
