@@ -69,6 +69,15 @@ _NONE_RAN = re.compile(
     r"|Couldn[’']t find any files to test|but did not match the filters"
     r"|^[= ]*\d+ (?:skipped|deselected)(?:, \d+ \w+)* in [\d.]+s"
 )
+TWO_RUNNERS = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
+"""When the first fails, the second never starts."""
+_SCRIPT = re.compile(r"(?m)^(?:> (?:\S+ )?test\S*(?: \S+)?\n>|\$) (.{1,1000})")
+"""As npm, pnpm and Yarn show what they run."""
+_BEGUN_AND_ENDED = [
+    (r"(?m)^running \d+ tests?$", r"(?m)^test result: "),
+    (r"(?m)^FAIL\t\S+\t[\d.]+s", r"(?m)^FAIL\n(?:(?:coverage:|exit status) .*\n)*FAIL\t\S+\t[\d.]+s"),
+]
+"""For Cargo and Go: what is printed of a test program in any case, and what only if it came to its end."""
 _TIMING = re.compile(r" \((?:\d+(?:\.\d+)? ?m?s ?)+\)$| # time=.*$")
 
 
@@ -97,6 +106,12 @@ def ran_no_tests(ran: Ran) -> bool:
     if _some_ran(ran.output) or failed_tests(ran.output):
         return False
     return bool(_NONE_RAN.search(ran.output)) or (ran.code == 5 and "pytest" in ran.command)
+
+
+def broke_off(output: str) -> bool:
+    """Whether a failed command left tests untried: a test program crashed, or a package's script has two runners."""
+    crashed = (len(re.findall(begun, output)) > len(re.findall(ended, output)) for begun, ended in _BEGUN_AND_ENDED)
+    return any(crashed) or any(map(TWO_RUNNERS.search, _SCRIPT.findall(output)))
 
 
 def failed_tests(output: str) -> list[str]:

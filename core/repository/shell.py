@@ -95,10 +95,12 @@ async def run_command(
     shared: Path | None = None,
     setup: bool = False,
     reads: Collection[str] = (),
+    script: str | None = None,
 ) -> Ran:
     """`keys` names more variables that hold one. A teammate's `own` command gets only harmless and `added` ones.
 
     The project's `setup` alone sees the settings of installers and the paths in `reads`, and fills the `shared` caches.
+    A `script` runs in the command's place, with all that the command would get.
     """
     support, opened = support_folder(temp), [Path(path).expanduser() for path in reads if setup]
     installs, caches = setup or installs_packages(command), shared or temp.with_name(f"{temp.name}.caches")
@@ -143,7 +145,7 @@ async def run_command(
     given |= variables or {}
     if step and (made := await _run(step, around, worktree, given, seconds)).code != 0:
         return made.model_copy(update={"command": command})
-    ran = await _run(command, around, worktree, given, seconds)
+    ran = (await _run(script or command, around, worktree, given, seconds)).model_copy(update={"command": command})
     if ran.code != 0:
         # The person may now install what was missing.
         forget_tools()

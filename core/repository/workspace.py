@@ -105,6 +105,7 @@ class Worktrees(Generic[W]):
         variables: Mapping[str, str] | None = None,
         network: bool = False,
         own: bool = False,
+        script: str | None = None,
     ) -> Ran:
         sandbox = await self._find_sandbox()
         if not (sandbox.name or self.setup.no_sandbox):
@@ -124,6 +125,7 @@ class Worktrees(Generic[W]):
             shared=self.folder / "caches",
             setup=network and command == self.setup.commands.setup,
             reads=self.setup.setup_reads,
+            script=script,
         )
 
     async def _make(self, worktree: Worktree, commit: str) -> None:

@@ -22,7 +22,7 @@ def try_commands(state: State) -> Procedure[None]:
         state.baseline = None
     elif before := state.baseline:
         failing = f"{counted(len(before.failed), 'test')} already failing" if before.failed else "it fails already"
-        said = "no tests yet" if before.empty else "passes" if before.code == 0 else failing
+        said = "no tests yet" if before.empty else "passes" if before.verdict(before) == "pass" else failing
         state.show(state.voice, f"· before the work, $ {before.command}  {said}", "dim")
     state.ready = True
     state.team.rebrief()

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from plenum.core.repository.reports import TWO_RUNNERS
 from plenum.core.repository.shell import Ran
 from plenum.core.values import Frozen
 
@@ -12,8 +13,6 @@ _STOPPED = re.compile(
     re.M,
 )
 _STOPS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)")
-_CHAINED = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
-"""When the first runner fails, the second never starts."""
 _TEST = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|\.)|(^|/)(test[_-]|conftest\.)|[._-](test|spec)s?\.\w+$")
 
 
@@ -26,17 +25,31 @@ class Tested(Ran):
     """The names of the tests that failed, where the report gives them."""
     empty: bool = False
     """It found no test to run."""
+    steps: tuple["Tested", ...] = ()
+    """Of a command joined by `&&`, each step that ran."""
+    cut_short: bool = False
+    """A failure kept a later step, runner or test from starting."""
 
     @property
     def stopped_early(self) -> bool:
-        stops = _STOPS.search(self.command) or _CHAINED.search(self.command)
+        stops = self.cut_short or _STOPS.search(self.command) or TWO_RUNNERS.search(self.command)
         return self.code != 0 and bool(stops or _STOPPED.search(self.output))
 
+    @property
+    def harmless_steps(self) -> frozenset[int]:
+        """The steps that failed only in that named tests did, or that there were none. The next may still run."""
+        return frozenset(at for at, step in enumerate(self.steps) if step.code != 0 and (step.failed or step.empty))
+
     def new_since(self, before: "Tested | None") -> list[str]:
+        if self.steps and before and before.steps:
+            # Two projects can each have a test of the same name.
+            return list(dict.fromkeys(name for step, was in self._beside(before) for name in step.new_since(was)))
         return [name for name in self.failed if not (before and name in before.failed)]
 
     def verdict(self, before: "Tested | None") -> Verdict:
         """A failure is old only if it is known by name, and kept no other test from running."""
+        if self.steps and self.code != 0 and not self.empty:
+            return self._verdict_by_step(before)
         if self.empty:
             return "none ran" if not before or before.empty else "fail"
         if self.code == 0:
@@ -48,9 +61,20 @@ class Tested(Ran):
         """It ended the same way, counts and timings aside."""
         if not other or (self.code, self.empty, set(self.failed)) != (other.code, other.empty, set(other.failed)):
             return False
+        if self.steps and other.steps and self.code != 0:
+            return len(self.steps) == len(other.steps) and all(step.is_like(was) for step, was in self._beside(other))
         return (
             self.code == 0 or bool(self.failed) or re.sub(r"\d+", "", self.output) == re.sub(r"\d+", "", other.output)
         )
+
+    def _verdict_by_step(self, before: "Tested | None") -> Verdict:
+        if self.cut_short or not before or before.command != self.command:
+            return "fail"
+        verdicts = {step.verdict(was) if was or step.code == 0 else "fail" for step, was in self._beside(before)}
+        return "fail" if "fail" in verdicts else "old failures" if "old failures" in verdicts else "pass"
+
+    def _beside(self, other: "Tested") -> list[tuple["Tested", "Tested | None"]]:
+        return [(step, other.steps[at] if at < len(other.steps) else None) for at, step in enumerate(self.steps)]
 
 
 class Reach(Frozen):

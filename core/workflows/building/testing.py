@@ -67,13 +67,16 @@ def mend(state: State, tasks: Sequence[Task]) -> Procedure[None]:
 
 def _test(state: State, branch: Branch, worktree: str) -> Procedure[Tested]:
     place, doing = Place(worktree, branch.head, branch.head), f"$ {state.setup.commands.test}"
-    branch.tests = tested = Tested.model_validate((yield chore("test", state.voice, doing, place=place)))
+    before = state.baseline
+    old = before.harmless_steps if before and before.command == state.setup.commands.test else frozenset()
+    found = yield chore("test", state.voice, doing, place=place, passed_over=old)
+    branch.tests = tested = Tested.model_validate(found)
     if state.verdict(branch) == "fail":
         new = tested.new_since(state.baseline)
         how = f"{counted(len(new), 'new failure')}: {', '.join(new[:3])}" if new else tested.ending
         state.show(state.voice, f"✗ $ {tested.command}  {how}", "bad", f"branch:{branch.name}")
     else:
-        how = "found no tests" if tested.empty else "passes" if tested.code == 0 else "has only its old failures"
+        how = "found no tests" if tested.empty else "has only its old failures" if tested.failed else "passes"
         state.show(state.voice, f"· $ {tested.command}  {how}", "dim", f"branch:{branch.name}")
     return tested
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plenum.core.repository.reports import cannot_run, failed_tests, ran_no_tests
+from plenum.core.repository.reports import broke_off, cannot_run, failed_tests, ran_no_tests
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.repository.shell import Ran, run_command
 from tests.support.builds import PYTHON
@@ -35,7 +35,7 @@ FAILED = {
 def test_failing_tests_are_named_and_not_taken_for_a_command_that_cannot_run(runner):
     ran = Ran(command=runner, code=1, output=OUTPUTS[runner])
     assert sorted(failed_tests(ran.output)) == sorted(FAILED[runner])
-    assert cannot_run(ran) is None and not ran_no_tests(ran)
+    assert cannot_run(ran) is None and not ran_no_tests(ran) and not broke_off(ran.output)
 
 
 @pytest.mark.parametrize("name", sorted(name for name in OUTPUTS if name.endswith("-none")))
@@ -90,3 +90,18 @@ def test_a_workspaces_failures_are_named_with_their_package():
         "packages/a test:  FAIL  y.test.ts > one\npackages/b test:   ● two\n"
     )
     assert sorted(failed_tests(output)) == ["packages/a: y.test.ts > one", "packages/b: x.test.js › two"]
+
+
+@pytest.mark.parametrize(
+    ("output", "broke"),
+    [
+        ("> app@1.0.0 test\n> jest && mocha\n", True),
+        ("yarn run v1.22.22\n$ jest && mocha\n", True),
+        ("> app@1.0.0 test\n> tsc && jest\n", False),
+        ("--- FAIL: TestOld (0.00s)\npanic: no\nFAIL\texample.com/sums\t0.004s\nFAIL\n", True),
+        ("--- FAIL: TestOld (0.00s)\nFAIL\ncoverage: 9.0% of statements\nFAIL\texample.com/sums\t0.004s\n", False),
+        (OUTPUTS["cargo"] + "\nrunning 2 tests\nfatal runtime error: stack overflow\n", True),
+    ],
+)
+def test_a_run_that_left_tests_untried_is_told_from_one_that_only_failed(output, broke):
+    assert broke_off(output) == broke

@@ -11,7 +11,8 @@ from plenum.core.values import Json
 from plenum.core.workflows.building.beads import close_bead, sync_beads
 from plenum.core.workflows.building.chores.performer import Performer, Worktrees
 from plenum.core.workflows.building.chores.reach import reach
-from plenum.core.workflows.building.chores.readiness import baseline, run_tests
+from plenum.core.workflows.building.chores.readiness import baseline
+from plenum.core.workflows.building.chores.suite import run_tests
 from plenum.core.workflows.building.lint import over, sort_errors
 
 
@@ -45,7 +46,7 @@ async def _linted(worktrees: Worktrees, place: Place, files: Sequence[str]) -> R
 
 async def test(worktrees: Worktrees, chore: Chore) -> Json:
     async with worktrees.at(chore.arguments["place"]) as worktree:
-        return (await run_tests(worktrees, worktree)).model_dump()
+        return (await run_tests(worktrees, worktree, chore.arguments["passed_over"])).model_dump()
 
 
 async def close_beads(worktrees: Worktrees, chore: Chore) -> Json:

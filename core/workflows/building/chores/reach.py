@@ -9,7 +9,7 @@ from plenum.core.engine.steps import Chore
 from plenum.core.repository.workspace import Place, blocking
 from plenum.core.values import Json
 from plenum.core.workflows.building.chores.performer import Worktrees
-from plenum.core.workflows.building.chores.readiness import run_tests
+from plenum.core.workflows.building.chores.suite import run_tests
 from plenum.core.workflows.building.results import Reach, Tested, is_test
 
 SECONDS = 60
@@ -57,4 +57,4 @@ async def _noticed(worktrees: Worktrees, place: Place, paths: Sequence[str], who
             file.unlink()
             file.write_text(_WRECKS.get(file.suffix, _NONSENSE), encoding="utf-8")
             file.chmod(mode)
-        return not (await run_tests(worktrees, worktree)).is_like(whole)
+        return not (await run_tests(worktrees, worktree, whole.harmless_steps)).is_like(whole)

@@ -6,26 +6,19 @@ from pathlib import Path
 
 from plenum.core.engine.steps import Chore
 from plenum.core.errors import CannotRun
-from plenum.core.repository.reports import cannot_run, failed_tests, ran_no_tests
+from plenum.core.repository.reports import cannot_run
 from plenum.core.repository.shell import MAX_SECONDS, Ran
 from plenum.core.repository.workspace import Place, blocking
-from plenum.core.repository.worktree import Worktree
 from plenum.core.repository.worktree_folders import remove_worktrees
 from plenum.core.status import saying
 from plenum.core.text.plain import one_line
 from plenum.core.values import Json
 from plenum.core.workflows.building.chores.performer import Worktrees
+from plenum.core.workflows.building.chores.suite import run_every_step
 from plenum.core.workflows.building.lint import FILES, over
-from plenum.core.workflows.building.results import Tested
 from plenum.core.workflows.building.setup import Setup
 
 _PROGRAM = re.compile(r"\s*(?:\w+=\S*\s+)*([\w.+-]+)(?:\s|$)")
-
-
-async def run_tests(worktrees: Worktrees, worktree: Worktree) -> Tested:
-    ran = await worktrees.command(worktree, worktrees.setup.commands.test or "")
-    failed = tuple(failed_tests(ran.output)) if ran.code != 0 else ()
-    return Tested(**ran.brief().model_dump(), failed=failed, empty=ran_no_tests(ran))
 
 
 async def baseline(worktrees: Worktrees, chore: Chore) -> Json:
@@ -36,11 +29,13 @@ async def baseline(worktrees: Worktrees, chore: Chore) -> Json:
         return setup.tried
     # Whatever is there was set up by other commands, or before the person mended the machine.
     await blocking(remove_worktrees, worktrees.folder, Path(setup.origin.git_dir))
-    async with worktrees.at(place := Place(chore.arguments["worktree"], start, start)) as worktree:
-        if commands.test:
-            with saying(one_line(f"trying $ {commands.test}")):
-                tests = await run_tests(worktrees, worktree)
-            _insist(setup, "test", None if tests.empty else tests)
+    async with worktrees.at(place := Place(chore.arguments["worktree"], start, start)):
+        pass
+    if commands.test:
+        with saying(one_line(f"trying $ {commands.test}")):
+            tests = await run_every_step(worktrees, place)
+        for step in (step for step in tests.steps or [tests] if not step.empty):
+            _insist(setup, "test", step.model_copy(update={"command": tests.command}))
     async with worktrees.at(place) as worktree:
         some = (await blocking(worktrees.repository.git.listed, "ls-tree", "-r", "-z", "--name-only", start))[:1]
         if linter := over(commands.lint or "", some):

@@ -142,7 +142,7 @@ def _tests(state: State, branch: Branch) -> Json | None:
     new = tested.new_since(state.baseline)
     return {
         "command": tested.command,
-        "passed": tested.code == 0,
+        "passed": tested.code == 0 or state.verdict(branch) == "pass",
         "verdict": state.verdict(branch),
         "new": new,
         "old": [name for name in tested.failed if name not in new],

@@ -90,6 +90,40 @@ def test_tests_that_failed_before_are_old_and_hide_no_new_one(claude, plenum, ed
     assert "failed before the team began" in told(claude, 1) and "test_old" in results(done)["old"][0]
 
 
+TWO = {f"{folder}/{path}": text for folder in ("server", "web") for path, text in FILES.items()}
+BOTH = f"(cd server && {TEST}) && cd web && {TEST}"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status", "new"),
+    [
+        ("web/server/sums.py", "def add(a, b):\n    return b + a\n", "built", []),
+        ("web/checks/test_old.py", OLD["checks/test_old.py"], "tests_failed", ["checks.test_old.Old.test_old"]),
+        ("web/checks/test_sums.py", "import os\nos._exit(1)\n", "tests_failed", []),
+        ("web/checks/test_sums.py", "", "tests_failed", []),
+    ],
+    ids=["sound", "fails by the old name", "crashes", "loses its tests"],
+)
+def test_an_old_failure_in_one_project_hides_nothing_in_the_next(claude, plenum, path, text, status, new):
+    with_tests(task(1, "frontend"), files=TWO | {f"server/{name}": text for name, text in OLD.items()}, test=BOTH)
+    claude.answer = scripted({1: [write(path, text)]})
+    done = build(plenum).json
+    assert (done["status"], results(done)["new"]) == (status, new)
+    if status == "built":
+        assert (results(done)["verdict"], results(done)["reach"]["noticed"]) == ("old failures", [path])
+
+
+def test_nothing_runs_after_a_step_that_fails_for_another_cause_than_its_tests(claude, plenum):
+    with_tests(files=FILES | OLD, test=f"{TEST} && test -f safe && no-such-runner")
+    claude.answer = scripted({1: [GOOD]})
+    assert build(plenum).json["status"] == "tests_failed"
+
+
+def test_a_command_that_cannot_run_is_found_behind_an_old_failure(claude, plenum):
+    with_tests(files=FILES | OLD, test=f"{TEST} && no-such-runner")
+    assert "no-such-runner was not found" in build(plenum).err and not claude.calls
+
+
 def test_an_old_failure_that_stops_the_suite_vouches_for_nothing():
     same = {"code": 1, "failed": ("a",), "output": "1 failed"}
     before = Run(command="pytest", **same)
