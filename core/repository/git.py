@@ -4,7 +4,9 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar, copy_context
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
@@ -15,6 +17,10 @@ _DIFF_SETTINGS = ("GIT_EXTERNAL_DIFF", "GIT_DIFF_OPTS")
 _FIXED = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 _NO_ASKING = {"SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 _CONFIG = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", "-c", "color.ui=false")
+SLOW_SECONDS = 1.0
+
+unwanted: ContextVar[threading.Event | None] = ContextVar("unwanted", default=None)
+"""Its event is set once the work in this thread has been cancelled."""
 
 
 class GitFailed(CannotRun):
@@ -47,7 +53,7 @@ def git(
         )
     except FileNotFoundError:
         raise CannotRun("The git program was not found. Install git, and put it on your PATH.") from None
-    with process:
+    with process, _watched(process, limited=bool(unattended)):
         try:
             printed, said = process.communicate(stdin, unattended)
         except BaseException as error:
@@ -61,6 +67,28 @@ def git(
     if process.returncode not in ok:
         raise GitFailed(arguments[0], said.decode("utf-8", "replace").strip())
     return printed
+
+
+@contextlib.contextmanager
+def _watched(process: "subprocess.Popen[bytes]", limited: bool) -> Iterator[None]:
+    """What it raises is no `GitFailed`, which callers may take for an answer, or try again."""
+    over, reasons = threading.Event(), list[CannotRun]()
+
+    def wait() -> None:
+        if not over.wait(SLOW_SECONDS):
+            from plenum.core.repository.slow_git import watch
+
+            reasons.extend(filter(None, [watch(process, over, unwanted.get(), SLOW_SECONDS, limited)]))
+
+    watcher = threading.Thread(target=copy_context().run, args=(wait,), daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        over.set()
+        watcher.join()
+    if reasons:
+        raise reasons[0]
 
 
 def git_line(folder: Path, *arguments: str) -> str | None:

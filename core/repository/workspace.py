@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Generic, ParamSpec, TypeVar
 from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Origin, Repository
 from plenum.core.repository.checkout import Checkout
-from plenum.core.repository.git import GitFailed
+from plenum.core.repository.git import GitFailed, unwanted
 from plenum.core.repository.installer_settings import hidden_from_setup
 from plenum.core.repository.sandbox import Sandbox, find_sandbox
 from plenum.core.repository.shell import Ran, run_command
@@ -56,11 +57,18 @@ W = TypeVar("W", bound=Workspace)
 
 
 async def blocking(work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-    """In a thread. Cancelling waits for it, so that the next chore never meets it halfway."""
-    task = asyncio.ensure_future(asyncio.to_thread(work, *arguments, **named))
+    """In a thread. Cancelling waits for it, so that the next chore never meets it halfway, but ends a slow git."""
+    cancelled = threading.Event()
+
+    def in_thread() -> T:
+        unwanted.set(cancelled)
+        return work(*arguments, **named)
+
+    task = asyncio.ensure_future(asyncio.to_thread(in_thread))
     try:
         return await asyncio.shield(task)
     except asyncio.CancelledError:
+        cancelled.set()
         await asyncio.gather(task, return_exceptions=True)
         raise
 
