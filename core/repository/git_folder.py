@@ -51,7 +51,11 @@ def without_passwords(config: Path) -> str | None:
     ]
     # A line that was commented out may hold a password too.
     same = kept == list(entries) and not re.search(r"[#;]", text_of(config, _LONGEST))
-    return None if same else "".join(_written(kept))
+    return None if same else config_text(kept)
+
+
+def config_text(entries: list[tuple[str, str | None]]) -> str:
+    return "".join(_written(entries))
 
 
 @lru_cache(maxsize=32)

@@ -19,7 +19,7 @@ from plenum.core.repository.isolation import follow_corepack, has_a_venv, instal
 from plenum.core.repository.keyless_filter import keyless_settings
 from plenum.core.repository.sandbox import Sandbox
 from plenum.core.repository.visibility import view_for
-from plenum.core.repository.worktree_folders import support_folder
+from plenum.core.repository.worktree_folders import GIT_SETTINGS, support_folder
 from plenum.core.text.plain import printable
 from plenum.core.values import Frozen
 
@@ -118,10 +118,10 @@ async def run_command(
             if not own:
                 follow_corepack(command, support)
         given |= _FIXED | {"TMPDIR": str(temp)}
+        given |= _git_variables(checkout, worktree, temp, bool(sandbox.name))
         if not sandbox.name:
             return [], given, step
         given |= cache_variables(temp, caches, setup)
-        given |= _git_variables(checkout, temp)
         if not network and has_a_venv(worktree):
             # `uv run` would try to install again, and cannot.
             given["UV_NO_SYNC"] = "1"
@@ -152,9 +152,11 @@ async def run_command(
     return ran
 
 
-def _git_variables(checkout: Checkout | None, temp: Path) -> dict[str, str]:
-    settings = keyless_settings(support_folder(temp))
-    if checkout and (checkout.git_dir / "lfs").is_dir():
+def _git_variables(checkout: Checkout | None, worktree: Path, temp: Path, sandboxed: bool) -> dict[str, str]:
+    settings = keyless_settings(support_folder(temp)) if sandboxed else {}
+    if (own := support_folder(temp) / GIT_SETTINGS).exists():
+        settings[f"includeIf.gitdir:worktrees/{worktree.name}.path"] = str(own)
+    if sandboxed and checkout and (checkout.git_dir / "lfs").is_dir():
         # Even `git status` makes LFS write to its store, which is out of reach here.
         settings["lfs.storage"] = f"{temp}/lfs"
     variables = {"GIT_CONFIG_COUNT": str(len(settings))} if settings else {}

@@ -20,7 +20,7 @@ def watch(
     every: float,
     limited: bool,
 ) -> CannotRun | None:
-    """Until it is `over`. Gives the reason, if it had to be ended. One that is `limited` has a time limit of its own."""
+    """Until it is `over`. Gives the reason, if it was ended. One that is `limited` has a time limit of its own."""
     tell, seen, since = listener.get(), None, time.monotonic()
     try:
         while not over.is_set():

@@ -10,18 +10,20 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from plenum.core.errors import CannotRun
 from plenum.core.repository.branches import Repository
+from plenum.core.repository.build_output import compiled_files
 from plenum.core.repository.filters import attribute, explained
 from plenum.core.repository.git import GitFailed, git_line
+from plenum.core.repository.git_folder import config_text
 from plenum.core.repository.keyless_filter import encrypting_drivers, store_twins
 from plenum.core.repository.strict_git import Git, separated
 from plenum.core.repository.submodules import SubmoduleFiles, find_submodules
-from plenum.core.repository.worktree_folders import remove, support_folder
+from plenum.core.repository.worktree_folders import GIT_SETTINGS, remove, support_folder
 from plenum.core.repository.worktree_index import WorktreeIndex
 from plenum.core.text.plain import printable
 
@@ -99,10 +101,28 @@ class Worktree:
     def mark_ready(self) -> None:
         """What the setup command made stays in place, and out of every commit."""
         if self.holds is None:
-            _exclude_new_files(self._git, self._excludes)
+            _exclude(self._excludes, self.new_files())
             for submodule in self._submodules():
-                _exclude_new_files(submodule.git, submodule.excludes)
+                _exclude(submodule.excludes, _new_files(submodule.git))
+        self._share_excludes()
         (self._private / "ready").touch()
+
+    def new_files(self) -> list[str]:
+        """A folder that is new stands for all that it holds, and ends in a slash."""
+        return _new_files(self._git)
+
+    def leave_out_build_output(self, known: Collection[str]) -> list[str]:
+        """Keeps new compiled files, and those at `known` paths, on disk and out of every commit. Gives their paths."""
+        self._mend_pointer()
+        new = self._git.listed("ls-files", "-z", "--others", "--exclude-standard")
+        made = [it for it in known if any(path == it or (it.endswith("/") and path.startswith(it)) for path in new)]
+        folders = tuple(it for it in made if it.endswith("/"))
+        others = (path for path in new if path not in made and not path.startswith(folders))
+        made += compiled_files(self._git, self.path, others)
+        if made:
+            _exclude(self._excludes, made)
+            self._share_excludes()
+        return [printable(path) for path in made]
 
     def restore(self, base: str, tree: str) -> None:
         """Put that tree on disk, with `base` as HEAD, so that the teammate's own `git diff` shows its task."""
@@ -234,6 +254,12 @@ class Worktree:
         with contextlib.suppress(OSError):
             (self._admin / "git-crypt").symlink_to(os.path.relpath(Path(keys, "git-crypt"), self._admin))
 
+    def _share_excludes(self) -> None:
+        """So that a teammate's own `git status` shows what Plenum would commit."""
+        (folder := support_folder(self.temp)).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self._excludes, folder / "excludes")
+        (folder / GIT_SETTINGS).write_bytes(os.fsencode(config_text([("core.excludesFile", f"{folder}/excludes")])))
+
     def _mend_pointer(self) -> None:
         pointer, kept = self.path / ".git", (self._private / "pointer").read_bytes()
         if pointer.is_symlink() or not pointer.is_file() or pointer.read_bytes() != kept:
@@ -250,8 +276,11 @@ class Worktree:
             return b""
 
 
-def _exclude_new_files(git: Git, excludes: Path) -> None:
-    made = git.listed("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+def _new_files(git: Git) -> list[str]:
+    return git.listed("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+
+
+def _exclude(excludes: Path, made: Iterable[str]) -> None:
     patterns = ["/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) for path in made if "\n" not in path]
     with excludes.open("a", encoding="utf-8", errors="surrogateescape") as file:
         file.write("\n" + "\n".join(patterns) + "\n")

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from plenum.core.settings.places import data_folder
 
+GIT_SETTINGS = "gitconfig"
+"""In a support folder: settings for git in that worktree, and in no repository that a test makes."""
+
 
 def worktrees_folder() -> Path:
     return Path(os.path.realpath(data_folder())) / "worktrees"

@@ -34,7 +34,8 @@ def change_of(state: State, call: Call) -> Change:
 
 
 def release(state: State, call: Call) -> None:
-    call.release(ownership=state.ownership(), task=change_of(state, call).task.id)
+    made = state.baseline.made if state.baseline else ()
+    call.release(ownership=state.ownership(), task=change_of(state, call).task.id, made_by_tests=made)
 
 
 def wants_network(state: State, call: Call) -> bool:

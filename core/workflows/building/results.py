@@ -29,6 +29,8 @@ class Tested(Ran):
     """Of a command joined by `&&`, each step that ran."""
     cut_short: bool = False
     """A failure kept a later step, runner or test from starting."""
+    made: tuple[str, ...] = ()
+    """The files and folders that it left in the untouched worktree."""
 
     @property
     def stopped_early(self) -> bool:

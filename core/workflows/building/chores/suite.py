@@ -5,13 +5,14 @@ from collections.abc import Collection
 from plenum.core.repository.chains import chain_of, without_marks
 from plenum.core.repository.reports import broke_off, failed_tests, ran_no_tests
 from plenum.core.repository.shell import Ran
-from plenum.core.repository.workspace import Place
+from plenum.core.repository.workspace import Place, blocking
 from plenum.core.repository.worktree import Worktree
 from plenum.core.workflows.building.chores.performer import Worktrees
 from plenum.core.workflows.building.results import Tested
 
 _KEPT = 12_000
 """Characters of output, which the steps of a command share."""
+_MOST_MADE = 500
 
 
 async def run_tests(worktrees: Worktrees, worktree: Worktree, passed_over: Collection[int] = ()) -> Tested:
@@ -42,8 +43,9 @@ async def run_every_step(worktrees: Worktrees, place: Place) -> Tested:
     while True:
         async with worktrees.at(place) as worktree:
             tested = await run_tests(worktrees, worktree, passed_over)
-        if not tested.cut_short or tested.harmless_steps <= passed_over:
-            return tested
+            if not tested.cut_short or tested.harmless_steps <= passed_over:
+                made = [path for path in await blocking(worktree.new_files) if path.isprintable()]
+                return tested.model_copy(update={"made": tuple(made[:_MOST_MADE])})
         passed_over |= tested.harmless_steps
 
 

@@ -45,11 +45,14 @@ async def run(worktrees: Worktrees, chore: Chore) -> Json:
         own = not worktrees.setup.names(given["command"])
         ran = (await worktrees.command(worktree, given["command"], network=network, own=own)).brief(given["limit"])
         try:
+            left_out = await blocking(worktree.leave_out_build_output, given["made_by_tests"])
             settled = await blocking(worktree.settle, place.base, lambda path: ownership.owner_of(path) == seat)
         except GitFailed as error:
             return result(f"All that it changed is undone, since git cannot take it in: {error.said}", error=True)
     patch = (await blocking(worktrees.repository.diff, place.tree, settled.tree)).patch if settled.kept else ""
     said = [f"It {ran.ending}.", ran.output.strip()]
+    if left_out:
+        said.append(f"Build output, which will not be committed: {', '.join(left_out)[:600]}")
     if undone := settled.undone:
         named = [f"{path} ({ownership.owner_of(path) or 'nobody'}'s)" for path in undone[:20]]
         said.insert(
