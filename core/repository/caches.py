@@ -4,7 +4,16 @@ import os
 import re
 from pathlib import Path
 
-from plenum.core.repository.installed_tools import cargo_home, data_home, entries, search_path, text_of
+from plenum.core.repository.installed_tools import (
+    cargo_home,
+    cargo_settings,
+    config_home,
+    data_home,
+    entries,
+    search_path,
+    text_of,
+)
+from plenum.core.repository.worktree_folders import support_folder
 
 _DOWNLOADS = {"PIP_CACHE_DIR": "pip", "UV_CACHE_DIR": "uv", "npm_config_cache": "npm", "POETRY_CACHE_DIR": "poetry"}
 """Needed only to install."""
@@ -21,6 +30,7 @@ _SETTINGS = {"UV_LINK_MODE": "copy"}
 """Each folder is a mount of its own, and a hard link cannot cross from one to another."""
 _SETUP_SETTINGS = {"npm_config_prefer_offline": "true", "npm_config_update_notifier": "false"}
 """Nothing in a run's cache is older than the run, so the registry need not be asked about each package again."""
+_HOW_GO_BUILDS = re.compile(r"(?m)^(?:GO(?:FLAGS|TOOLCHAIN|EXPERIMENT|AMD64|ARM64)|CGO_\w+|CC|CXX)=.*\n?")
 
 
 def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
@@ -37,6 +47,8 @@ def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
         folders["npm_config_devdir"] = shared / "node-gyp"
         # Yarn 1 reads this. Its own name for it would move the cache that a Yarn 2 project commits.
         folders["npm_config_cache_folder"] = shared / "yarn-1"
+    elif (go := _go_settings(support_folder(temp))) is not None:
+        folders["GOENV"] = go
     # Where no setup has filled a store, the user's own serves, read-only.
     filled = {name: shared / folder for name, folder in stores.items()}
     folders |= {name: folder for name, folder in filled.items() if installs or _holds_a_folder(folder)}
@@ -54,12 +66,23 @@ def _holds_a_folder(folder: Path) -> bool:
     return any(entry.is_dir(follow_symlinks=False) for entry in entries(folder))
 
 
+def _go_settings(folder: Path) -> Path | None:
+    """What `go env -w` has set for builds. The rest of that file is for downloads, and may hold a password."""
+    usual = (each / "go/env" for each in (config_home(), Path.home() / "Library/Application Support"))
+    text = next(filter(None, map(text_of, search_path("GOENV") or usual)), "")
+    if not (kept := "".join(_HOW_GO_BUILDS.findall(text))):
+        return None
+    folder.mkdir(parents=True, exist_ok=True)
+    (file := folder / "go-env").write_bytes(os.fsencode(kept))
+    return file
+
+
 def _carry_cargo_settings(home: Path) -> None:
     """Cargo looks for its mirrors beside its downloads. The tokens stay behind a link that only setup can follow."""
     try:
         home.mkdir(parents=True)
     except FileExistsError:
         return
-    settings = text_of(cargo_home() / "config.toml") or text_of(cargo_home() / "config")
+    settings = cargo_settings()
     (home / "config.toml").write_bytes(os.fsencode(re.sub(r"(?m)^.*\b(token|secret-key)\s*=.*$", "", settings)))
     (home / "credentials.toml").symlink_to(cargo_home() / "credentials.toml")

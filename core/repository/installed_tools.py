@@ -54,6 +54,10 @@ def cargo_home() -> Path:
     return next(iter(search_path("CARGO_HOME")), Path.home() / ".cargo")
 
 
+def cargo_settings() -> str:
+    return text_of(cargo_home() / "config.toml") or text_of(cargo_home() / "config")
+
+
 def config_home() -> Path:
     return next(iter(search_path("XDG_CONFIG_HOME")), Path.home() / ".config")
 

@@ -10,11 +10,12 @@ from plenum.core.settings.places import config_folder
 
 _IN_HOME = ".npmrc .yarnrc .yarnrc.yml .bunfig.toml .pip/pip.conf .condarc .gemrc .bundle/config .m2/settings.xml"
 _IN_CONFIG = "pip/pip.conf uv/uv.toml uv/.python-version pypoetry/config.toml pypoetry/auth.toml pnpm/rc go/env"
-_OF_AN_INSTALLER = re.compile(r"(?i)(PIP|UV|POETRY|NPM_CONFIG|YARN|CARGO|GIT_SSL)_")
+_OF_AN_INSTALLER = re.compile(r"(?i)(PIP|UV|POETRY|NPM_CONFIG|YARN|CARGO|GIT_SSL)_|GOPROXY$")
 _NAMES_A_FILE = re.compile(
     r"(?i)cert|ca_?(file|info|path)|keyfile|links|index|url|constraint|yarn.?path|config_file|(user|global)config"
+    r"|goproxy"
 )
-_PATH = re.compile(r"""(?:^|(?<=[\s"'\[,])|(?<=file://))~?/[^\s"',\]]+""")
+_PATH = re.compile(r"""(?:^|(?<=[\s"'\[,])|(?<=file://))~?/[^\s"',|\]]+""")
 _SETTING = re.compile(r"(?m)^[ \t]*([^\s=#;]+?)[ \t]*[=: ](.*(?:\n[ \t]+(?:[/~\"']|file:).*)*)")
 _FOR_PUBLISHING = re.compile(r"(?m)^\[(pypi-token|registry)\].*\n?(?:(?!\[).*\n?)*")
 _REMEDIES = [
@@ -71,7 +72,7 @@ def ssh_agent(reads: list[Path]) -> dict[str, str]:
 def hidden_from_setup(output: str) -> str | None:
     """The setting that would help, if a failed setup may have missed something in the hidden home."""
     found = next(((cause, paths) for signs, cause, paths in _REMEDIES if re.search(signs, output)), None)
-    if not found and re.search(r"ENOENT|No such file|not exist|[Nn]ot found", output):
+    if not found and re.search(r"ENOENT|[Nn]o such file|not exist|[Nn]ot found", output):
         named = re.findall(rf"{re.escape(str(Path.home()))}(/[^\s\"'`:,)]+)", output)
         # Its own worktree and caches are in the home too, and it has seen those.
         there = (Path(f"{Path.home()}{path}") for path in named if "/worktrees/" not in path)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from plenum.core.repository.checkout import Checkout
-from plenum.core.repository.installed_tools import entries
+from plenum.core.repository.installed_tools import cargo_settings, entries
 from plenum.core.repository.worktree_folders import remove
 
 _INJECTED = Path(__file__).with_name("injected")
@@ -65,6 +65,9 @@ def isolated(
     if os.path.lexists(worktree / "Cargo.toml"):
         # Set, and not just dropped, since Cargo's own settings may name a folder that the checkout builds in too.
         given["CARGO_TARGET_DIR"] = str(worktree / "target")
+    elif "target-dir" in cargo_settings():
+        # A crate in a subfolder is built from there.
+        given["CARGO_TARGET_DIR"] = "target"
         if not os.path.lexists(worktree / "target"):
             (worktree / "target").mkdir()
             (worktree / "target/.gitignore").write_text("*\n", encoding="utf-8")

@@ -297,3 +297,14 @@ def test_the_macos_profile_lets_the_nearest_folder_decide():
         '(allow file-read-data (subpath "/me/data/w"))(allow file-write* (subpath "/me/data/w"))'
         '(allow file-read-data (subpath "/me/kit"))(deny file-read-data (subpath "/me/kit/\\"k\\""))(deny network*)'
     )
+
+
+@sandboxed
+async def test_go_and_cargo_build_as_the_users_settings_say_but_inside_the_worktree(home, run, monkeypatch):
+    go = f"GOPROXY=file://{home}/modules|https://me:made-up-secret@go.invalid\nGOFLAGS=-tags=ours\n"
+    write(home, {".config/go/env": go, "modules/list": "v1\n", ".cargo/config.toml": '[build]\ntarget-dir = "/x"\n'})
+    monkeypatch.setenv("RUSTFLAGS", "--cfg ours")
+    output = await run(
+        "cat seen $GOENV; echo $CARGO_TARGET_DIR $RUSTFLAGS", setup="cp $HOME/modules/list seen", own=True
+    )
+    assert output == "v1\nGOFLAGS=-tags=ours\ntarget --cfg ours\n"
