@@ -1,6 +1,7 @@
 """Reads what a test or lint command printed: whether it could run, whether it ran tests, and which of them failed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from plenum.core.repository.shell import MAX_SECONDS, Ran
@@ -116,7 +117,7 @@ def broke_off(output: str) -> bool:
 
 def failed_tests(output: str) -> list[str]:
     """Names that are the same from one run to the next, in the order of their first mention."""
-    readers = (_one_line_each, _ava, _jest, _mocha, _tap, _node_spec, _go)
+    readers = (_one_line_each, _cargo, _ava, _jest, _mocha, _tap, _node_spec, _go)
     found = (
         (package, name) for package, lines in _by_package(output).items() for read in readers for name in read(lines)
     )
@@ -144,12 +145,12 @@ def _some_ran(output: str) -> bool:
     return bool(_SOME_RAN.search(output))
 
 
+_CARGO = re.compile(r"test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED")
 _ONE_LINE = [
     re.compile(pattern)
     for pattern in (
         r"(?:FAILED|ERROR|SUBFAIL(?:ED)?(?: ?[(\[].*?[)\]])?) "
         r"([^\s:(][^:]*?\.\w+(?:::[^\[]+?(?:\[.*?\])?)?)(?: - .*)?",
-        r"test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED",
         r"(.+?) --- FAILED",
         r" FAIL  (.+?)(?: \[ .* \])?",
         r"  (?:✘ )?Uncaught exception in (.+)",
@@ -158,7 +159,7 @@ _ONE_LINE = [
 
 
 def _one_line_each(lines: list[str]) -> Iterator[str]:
-    """pytest, cargo, vitest, unittest, and a file that ava could not load."""
+    """pytest, vitest, unittest, and a file that ava could not load."""
     for line in lines:
         if found := next(filter(None, (pattern.fullmatch(line) for pattern in _ONE_LINE)), None):
             yield found[1]
@@ -168,6 +169,14 @@ def _one_line_each(lines: list[str]) -> Iterator[str]:
                 yield name
             else:
                 yield place if place.endswith(f".{name}") else f"{place}.{name}"
+
+
+def _cargo(lines: list[str]) -> Iterator[str]:
+    """Two test programs can each have a test of one name, and the second must not pass for the first."""
+    seen: Counter[str] = Counter()
+    for found in filter(None, map(_CARGO.fullmatch, lines)):
+        seen[name := found[1]] += 1
+        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
 
 
 def _ava(lines: list[str]) -> Iterator[str]:

@@ -105,3 +105,7 @@ def test_a_workspaces_failures_are_named_with_their_package():
 )
 def test_a_run_that_left_tests_untried_is_told_from_one_that_only_failed(output, broke):
     assert broke_off(output) == broke
+
+
+def test_cargo_tests_of_one_name_are_two_failures():
+    assert failed_tests("test tests::sum ... FAILED\n" * 2) == ["tests::sum", "tests::sum (2)"]
