@@ -65,12 +65,12 @@ def isolated(
     if os.path.lexists(worktree / "Cargo.toml"):
         # Set, and not just dropped, since Cargo's own settings may name a folder that the checkout builds in too.
         given["CARGO_TARGET_DIR"] = str(worktree / "target")
-    elif "target-dir" in cargo_settings():
-        # A crate in a subfolder is built from there.
-        given["CARGO_TARGET_DIR"] = "target"
         if not os.path.lexists(worktree / "target"):
             (worktree / "target").mkdir()
             (worktree / "target/.gitignore").write_text("*\n", encoding="utf-8")
+    elif "target-dir" in cargo_settings():
+        # A crate in a subfolder is built from there.
+        given["CARGO_TARGET_DIR"] = "target"
     return given | {"PWD": str(worktree)}
 
 

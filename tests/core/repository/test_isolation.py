@@ -308,3 +308,10 @@ async def test_go_and_cargo_build_as_the_users_settings_say_but_inside_the_workt
         "cat seen $GOENV; echo $CARGO_TARGET_DIR $RUSTFLAGS", setup="cp $HOME/modules/list seen", own=True
     )
     assert output == "v1\nGOFLAGS=-tags=ours\ntarget --cfg ours\n"
+
+
+@either
+async def test_what_cargo_builds_is_ignored_where_the_project_does_not_say_so(home, run, boxed):
+    commit(home / "shop", {"Cargo.toml": '[package]\nname = "shop"\n'})
+    build = "mkdir -p $CARGO_TARGET_DIR/debug && touch $CARGO_TARGET_DIR/debug/shop.d mine"
+    assert await run(f"{build} && git status --short", boxed) == "?? mine\n"
