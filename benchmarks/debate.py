@@ -27,10 +27,10 @@ def debate(latency, sample, *flags):
 
 
 def overhead(seats):
-    session = [debate(LATENCY, "data-storage.md", "--perspectives", seats) for _ in range(REPEATS)]
-    spans = [max(call.ended for call in calls) - calls[0].started for calls in session]
+    runs = [debate(LATENCY, "data-storage.md", "--perspectives", seats) for _ in range(REPEATS)]
+    spans = [max(call.ended for call in calls) - calls[0].started for calls in runs]
     span, count = statistics.median(spans), len(seats.split(",")) if "," in seats else seats
-    detail = f"{span:.2f} s for {len(session[0])} calls; {min(spans):.2f} to {max(spans):.2f} in {REPEATS} runs"
+    detail = f"{span:.2f} s for {len(runs[0])} calls; {min(spans):.2f} to {max(spans):.2f} in {REPEATS} runs"
     return Figure(f"debate over its critical path, {count} seats", span / (CRITICAL_PATH * LATENCY), 1.05, detail)
 
 

@@ -36,12 +36,12 @@ def review(folder):
 def measure() -> list[Figure]:
     with TemporaryDirectory() as folder:
         repository = feature(folder)
-        session = [review(folder) for _ in range(REPEATS)]
+        runs = [review(folder) for _ in range(REPEATS)]
         commit(repository, {"shop/notes.txt": prose()}, "Add notes")
         large = review(folder)
-    spans = [max(call.ended for call in calls) - calls[0].started for calls in session]
+    spans = [max(call.ended for call in calls) - calls[0].started for calls in runs]
     span = statistics.median(spans)
-    detail = f"{span:.2f} s for {len(session[0])} calls; {min(spans):.2f} to {max(spans):.2f} in {REPEATS} runs"
+    detail = f"{span:.2f} s for {len(runs[0])} calls; {min(spans):.2f} to {max(spans):.2f} in {REPEATS} runs"
     return [
         Figure("review over its critical path, 3 reviewers", span / (CRITICAL_PATH * LATENCY), 1.10, detail),
         Figure("review's input over its list price, 70 kB of diff", billed(large), None, f"{len(large)} calls"),

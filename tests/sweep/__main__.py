@@ -7,9 +7,9 @@ from collections import Counter
 from tests.sweep.ordeal import ordeal
 
 
-def main(session, first=0):
+def main(runs, first=0):
     met, broken = Counter(), []
-    for seed in range(first, first + session):
+    for seed in range(first, first + runs):
         try:
             met += ordeal(seed)
         except Exception:
@@ -17,7 +17,7 @@ def main(session, first=0):
             print(f"Seed {seed}:", traceback.format_exc(limit=-2), flush=True)
     for name, count in sorted(met.items()):
         print(f"{count:6}  {name}")
-    print(f"{session - len(broken)} of {session} runs kept every promise." + (f" Broken: {broken}" if broken else ""))
+    print(f"{runs - len(broken)} of {runs} runs kept every promise." + (f" Broken: {broken}" if broken else ""))
     return bool(broken)
 
 
