@@ -74,8 +74,10 @@ TWO_RUNNERS = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
 """When the first fails, the second never starts."""
 _SCRIPT = re.compile(r"(?m)^(?:> (?:\S+ )?test\S*(?: \S+)?\n>|\$) (.{1,1000})")
 """As npm, pnpm and Yarn show what they run."""
+_CARGO_TARGET = re.compile(r"error: (?:doc)?test failed, to rerun pass [`'](.+)[`']")
 _BEGUN_AND_ENDED = [
     (r"(?m)^running \d+ tests?$", r"(?m)^test result: "),
+    (rf"(?m)^{_CARGO_TARGET.pattern}", r"(?m)^test result: FAILED"),
     (r"(?m)^FAIL\t\S+\t[\d.]+s", r"(?m)^FAIL\n(?:(?:coverage:|exit status) .*\n)*FAIL\t\S+\t[\d.]+s"),
 ]
 """For Cargo and Go: what is printed of a test program in any case, and what only if it came to its end."""
@@ -104,15 +106,18 @@ def cannot_run(ran: Ran) -> str | None:
 
 def ran_no_tests(ran: Ran) -> bool:
     """Only where a runner says so. Of a command that prints nothing known, it cannot be told."""
-    if _some_ran(ran.output) or failed_tests(ran.output):
+    if _some_ran(ran.output) or failed_tests(ran.output) or (ran.code != 0 and _crashed(ran.output)):
         return False
     return bool(_NONE_RAN.search(ran.output)) or (ran.code == 5 and "pytest" in ran.command)
 
 
 def broke_off(output: str) -> bool:
     """Whether a failed command left tests untried: a test program crashed, or a package's script has two runners."""
-    crashed = (len(re.findall(begun, output)) > len(re.findall(ended, output)) for begun, ended in _BEGUN_AND_ENDED)
-    return any(crashed) or any(map(TWO_RUNNERS.search, _SCRIPT.findall(output)))
+    return _crashed(output) or any(map(TWO_RUNNERS.search, _SCRIPT.findall(output)))
+
+
+def _crashed(output: str) -> bool:
+    return any(len(re.findall(begun, output)) > len(re.findall(ended, output)) for begun, ended in _BEGUN_AND_ENDED)
 
 
 def failed_tests(output: str) -> list[str]:
@@ -145,13 +150,15 @@ def _some_ran(output: str) -> bool:
     return bool(_SOME_RAN.search(output))
 
 
-_CARGO = re.compile(r"test (.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? \.\.\. FAILED")
+_CARGO = re.compile(
+    r"(?:test |(?=.* --- FAILED))(.+?)(?: \(line \d+\))?(?: - (?:should panic|compile fail|compile))? "
+    r"(?:\.\.\.|---) FAILED"
+)
 _ONE_LINE = [
     re.compile(pattern)
     for pattern in (
         r"(?:FAILED|ERROR|SUBFAIL(?:ED)?(?: ?[(\[].*?[)\]])?) "
         r"([^\s:(][^:]*?\.\w+(?:::[^\[]+?(?:\[.*?\])?)?)(?: - .*)?",
-        r"(.+?) --- FAILED",
         r" FAIL  (.+?)(?: \[ .* \])?",
         r"  (?:✘ )?Uncaught exception in (.+)",
     )
@@ -172,11 +179,18 @@ def _one_line_each(lines: list[str]) -> Iterator[str]:
 
 
 def _cargo(lines: list[str]) -> Iterator[str]:
-    """Two test programs can each have a test of one name, and the second must not pass for the first."""
+    """Two test programs can each have a test of one name. Each is named after its tests, as Cargo selects it."""
     seen: Counter[str] = Counter()
-    for found in filter(None, map(_CARGO.fullmatch, lines)):
-        seen[name := found[1]] += 1
-        yield name if seen[name] == 1 else f"{name} ({seen[name]})"
+    tests: list[str] = []
+    for line in lines:
+        if found := _CARGO.fullmatch(line):
+            # The examples in one doc comment differ only in their line, which any edit moves.
+            seen[name := found[1]] += 1
+            tests.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        elif found := _CARGO_TARGET.fullmatch(line):
+            yield from (f"{test} ({found[1]})" for test in tests)
+            seen, tests = Counter(), []
+    yield from tests
 
 
 def _ava(lines: list[str]) -> Iterator[str]:

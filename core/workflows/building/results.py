@@ -13,6 +13,8 @@ _STOPPED = re.compile(
     re.M,
 )
 _STOPS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)")
+_CARGO_TARGET = re.compile(r" \((-p \S+ )?--(lib|doc|(bin|test|example|bench) \S+)\)$")
+"""A stored run may know its old failures without it."""
 _TEST = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|\.)|(^|/)(test[_-]|conftest\.)|[._-](test|spec)s?\.\w+$")
 
 
@@ -46,14 +48,16 @@ class Tested(Ran):
         if self.steps and before and before.steps:
             # Two projects can each have a test of the same name.
             return list(dict.fromkeys(name for step, was in self._beside(before) for name in step.new_since(was)))
-        return [name for name in self.failed if not (before and name in before.failed)]
+        old = set(before.failed if before else ())
+        return [name for name in self.failed if not old & {name, _CARGO_TARGET.sub("", name)}]
 
     def verdict(self, before: "Tested | None") -> Verdict:
         """A failure is old only if it is known by name, and kept no other test from running."""
-        if self.steps and self.code != 0 and not self.empty:
-            return self._verdict_by_step(before)
         if self.empty:
-            return "none ran" if not before or before.empty else "fail"
+            # Where there were no tests, a command that has begun to fail does so for another cause.
+            return "none ran" if not before or (before.empty and self.code in (0, before.code)) else "fail"
+        if self.steps and (self.code != 0 or (before and before.command == self.command)):
+            return self._verdict_by_step(before)
         if self.code == 0:
             return "pass"
         known = before and self.code == before.code and self.failed and not self.new_since(before)
@@ -63,7 +67,7 @@ class Tested(Ran):
         """It ended the same way, counts and timings aside."""
         if not other or (self.code, self.empty, set(self.failed)) != (other.code, other.empty, set(other.failed)):
             return False
-        if self.steps and other.steps and self.code != 0:
+        if self.steps and other.steps:
             return len(self.steps) == len(other.steps) and all(step.is_like(was) for step, was in self._beside(other))
         return (
             self.code == 0 or bool(self.failed) or re.sub(r"\d+", "", self.output) == re.sub(r"\d+", "", other.output)

@@ -26,7 +26,7 @@ FAILED = {
     "node-spec": NODE,
     "ava": ["a/broken.js", "sum › carries: 2 digits", "sum › alone", "sum › noted", "sum › void"],
     "tape": ["carries: 2 digits"],
-    "cargo": ["tests::panics", "tests::carries", "src/lib.rs - one"],
+    "cargo": ["tests::panics (--lib)", "tests::carries (--lib)", "src/lib.rs - one (--doc)"],
     "go": ["example.com/sums.TestCarries/two_digits", "example.com/sums.TestAlone", "example.com/sums/bad"],
 }
 
@@ -101,11 +101,19 @@ def test_a_workspaces_failures_are_named_with_their_package():
         ("--- FAIL: TestOld (0.00s)\npanic: no\nFAIL\texample.com/sums\t0.004s\nFAIL\n", True),
         ("--- FAIL: TestOld (0.00s)\nFAIL\ncoverage: 9.0% of statements\nFAIL\texample.com/sums\t0.004s\n", False),
         (OUTPUTS["cargo"] + "\nrunning 2 tests\nfatal runtime error: stack overflow\n", True),
+        (OUTPUTS["cargo"] + "\nerror: test failed, to rerun pass `--test own_harness`\n", True),
     ],
 )
 def test_a_run_that_left_tests_untried_is_told_from_one_that_only_failed(output, broke):
     assert broke_off(output) == broke
 
 
-def test_cargo_tests_of_one_name_are_two_failures():
-    assert failed_tests("test tests::sum ... FAILED\n" * 2) == ["tests::sum", "tests::sum (2)"]
+def test_cargo_tests_of_one_name_are_told_apart_by_their_programs():
+    end = "error: test failed, to rerun pass `--test {}`\n".format
+    output = "test sum ... FAILED\n" * 2 + end("a") + "sum --- FAILED\n" + end("b")
+    assert failed_tests(output) == ["sum (--test a)", "sum (2) (--test a)", "sum (--test b)"]
+
+
+def test_a_first_test_that_crashes_is_not_a_run_of_no_tests():
+    output = "running 0 tests\ntest result: ok. 0 passed\nrunning 1 test\nfatal runtime error: stack overflow\n"
+    assert not ran_no_tests(Ran(command="cargo test", code=101, output=output))

@@ -124,6 +124,21 @@ def test_a_command_that_cannot_run_is_found_behind_an_old_failure(claude, plenum
     assert "no-such-runner was not found" in build(plenum).err and not claude.calls
 
 
+def test_a_step_without_tests_may_neither_begin_to_fail_nor_have_had_some():
+    def chain(**last):
+        steps = (Run(command="a", code=0, output=""), Run(command="b", output="", **last))
+        return Run(command="a && b", code=last["code"], output="", steps=steps)
+
+    none = chain(code=0, empty=True)
+    assert none.verdict(none) == "pass"
+    assert chain(code=1, empty=True).verdict(none) == none.verdict(chain(code=0)) == "fail"
+
+
+def test_a_stored_run_still_knows_its_old_cargo_failures():
+    before, after = (Run(command="x", code=101, output="", failed=(name,)) for name in ("sum", "sum (-p a --lib)"))
+    assert after.verdict(before) == "old failures"
+
+
 def test_an_old_failure_that_stops_the_suite_vouches_for_nothing():
     same = {"code": 1, "failed": ("a",), "output": "1 failed"}
     before = Run(command="pytest", **same)
