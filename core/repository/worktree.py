@@ -81,7 +81,7 @@ class Worktree:
                 remove(folder)
             self._private.mkdir(parents=True)
             self._repository.git("worktree", "add", "--detach", "--no-checkout", str(self.path), commit)
-        self._excludes.write_bytes(Path(__file__).with_name("ignore_patterns.txt").read_bytes() + self._own_excludes())
+        shutil.copyfile(self._standing_excludes(), self._excludes)
         shutil.copyfile(self.path / ".git", self._private / "pointer")
         self.temp.mkdir(parents=True, exist_ok=True)
         self.holds = self._encrypting = self._inner = None
@@ -148,13 +148,17 @@ class Worktree:
             store_twins(self._git, base, self._encrypting, support_folder(self.temp))
         self.holds = (base, tree)
 
-    def settle(self, base: str, may_write: MayWrite) -> Settled:
-        """Undo every change on disk that is outside the reservation, and take in the rest."""
+    def settle(self, base: str, may_write: MayWrite, keep: Collection[str] = ()) -> Settled:
+        """Undo every change on disk that is outside the reservation, and take in the rest.
+
+        The files and folders in `keep` are work, even if they were taken for build output or made by setup.
+        """
         self._mend_pointer()
         undone: dict[str, None] = {}
         # Undoing one change can show another: a link may have stood in for a folder.
         for _ in range(_ROUNDS):
             new, changed = self._own.changes()
+            new = list(dict.fromkeys([*new, *self._new_at(keep)]))
             if nested := [path for path in new if path.endswith("/")]:
                 for path in nested:
                     remove(self.path / path / ".git")
@@ -174,17 +178,38 @@ class Worktree:
 
     def take_in(self, base: str, paths: Iterable[str]) -> str:
         """The tree, now that these paths have changed."""
-        there = {path: self._is_there(path) for path in paths}
+        there = {path: self.is_there(path) for path in paths}
         tree = self._own.take_in({path for path in there if not there[path]}, {path for path in there if there[path]})
         self.holds = (base, tree)
         return tree
 
     def ignores(self, path: str) -> bool:
-        return bool(self._git("check-ignore", "-z", "--stdin", stdin=separated([f"./{path}"]), ok=(0, 1)))
+        """Build output does not count: what a teammate writes there on purpose is work."""
+        return bool(
+            self._git(*self._with_output(), "check-ignore", "-z", "--stdin", stdin=separated([f"./{path}"]), ok=(0, 1))
+        )
 
     def encoding_of(self, path: str) -> str | None:
         """The one that .gitattributes gives it on disk."""
         return attribute(self._git, "working-tree-encoding", [path]).get(path)
+
+    def _new_at(self, paths: Collection[str]) -> list[str]:
+        if not (
+            there := [
+                f":(literal){path}" for path in paths if self._resolved(path) and os.path.lexists(self.path / path)
+            ]
+        ):
+            return []
+        return self._git.listed(*self._with_output(), "ls-files", "-z", "--others", "--exclude-standard", "--", *there)
+
+    def _with_output(self) -> tuple[str, str]:
+        """Options with which git sees build output, and what setup made."""
+        return "-c", f"core.excludesFile={self._standing_excludes()}"
+
+    def _standing_excludes(self) -> Path:
+        if not (file := self._private / "standing-excludes").exists():
+            file.write_bytes(Path(__file__).with_name("ignore_patterns.txt").read_bytes() + self._own_excludes())
+        return file
 
     def _resolved(self, path: str) -> str | None:
         """From the root, with `..` and links resolved. None if that leads outside, or into git's own files."""
@@ -200,11 +225,11 @@ class Worktree:
         while (file := file.parent) != self.path and not any(file.iterdir()):
             file.rmdir()
 
-    def _is_there(self, path: str) -> bool:
+    def is_there(self, path: str) -> bool:
         """As git sees it: a file or a link, and not behind a link."""
         file = self.path / path
         direct = os.path.realpath(file.parent) == str(Path(os.path.realpath(self.path), path).parent)
-        return direct and (file.is_symlink() or file.is_file())
+        return direct and os.path.lexists(file) and (file.is_symlink() or file.is_file())
 
     def _allowed(self, path: str, may_write: MayWrite) -> bool:
         if not may_write(path):
@@ -218,7 +243,7 @@ class Worktree:
 
         If over half of the content changed too, git sees no rename, and only the other owner's end is undone.
         """
-        gone = {path for path in changed if not self._is_there(path)}
+        gone = {path for path in changed if not self.is_there(path)}
         there = {*new, *changed} - gone
         if not (gone and there):
             return set()

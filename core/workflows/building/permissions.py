@@ -35,7 +35,11 @@ def change_of(state: State, call: Call) -> Change:
 
 def release(state: State, call: Call) -> None:
     made = state.baseline.made if state.baseline else ()
-    call.release(ownership=state.ownership(), task=change_of(state, call).task.id, made_by_tests=made)
+    task, keep = change_of(state, call).task, state.keep.setdefault(call.seat, set())
+    keep.update(
+        filter(None, (normal_path(path.rstrip("/")) for path in call.input.get("keep") or () if path.isprintable()))
+    )
+    call.release(ownership=state.ownership(), task=task.id, made_by_tests=made, keep=sorted(keep), planned=task.files)
 
 
 def wants_network(state: State, call: Call) -> bool:

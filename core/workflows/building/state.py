@@ -118,6 +118,10 @@ class State:
         """The commands, plans and questions that wait for the person, oldest first."""
         self.undone: list[tuple[str, str]] = []
         """Each seat and path."""
+        self.left_out: set[str] = set()
+        """The files and folders that were taken for build output."""
+        self.keep: dict[str, set[str]] = {}
+        """By seat: the files and folders that it said are work, though they look like build output."""
         self.unchecked: set[str] = set()
         """Seats that have worked since they last passed the idle gate."""
         self.idling: set[str] = set()

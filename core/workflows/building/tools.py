@@ -1,9 +1,10 @@
 """The tools of a teammate who writes. Each call waits for a ruling in `permissions`."""
 
-from plenum.core.engine.shapes import Fields, Flag, Words
+from plenum.core.engine.shapes import Fields, Flag, Items, Maybe, Words
 from plenum.core.teamwork.tools.spec import Exact, ToolSpec
 
 _PATH = Words("From the repository's root.", 300)
+_KEEP = "Files or folders to commit though setup, the tests or a compiler made them, such as snapshots or a lock file."
 
 WRITE_FILE = ToolSpec(
     "write_file",
@@ -39,7 +40,13 @@ MOVE_FILE = ToolSpec(
 RUN = ToolSpec(
     "run",
     "Run a shell command in your worktree. Whatever it changes outside your own files is undone.",
-    Fields({"command": Words(limit=2_000), "network": Flag("It needs the network. The person is asked.")}),
+    Fields(
+        {
+            "command": Words(limit=2_000),
+            "network": Flag("It needs the network. The person is asked."),
+            "keep": Maybe(Items(_PATH, 20, about=_KEEP), spare=True),
+        }
+    ),
     lambda given: f"$ {given['command']}",
     held=True,
 )

@@ -195,6 +195,7 @@ class Build(TeamWorkflow[State]):
             change.tree, change.diff = changed["tree"], None
             change.edits.append(changed["patch"])
         state.undone += [(seat, path) for path in changed["undone"]]
+        state.left_out.update(changed.get("left_out", ()))
         state.team.teammates[seat].lines += glimpse(changed["patch"], changed["output"], f"task:{change.task.id}")
 
     def _team_work(self) -> list[Turn | Chore]:

@@ -1,6 +1,7 @@
 """The chores of one task: its edits, its commands and its gates."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 
 from plenum.core.engine.steps import Chore
 from plenum.core.formats.plan import Task
@@ -46,13 +47,16 @@ async def run(worktrees: Worktrees, chore: Chore) -> Json:
         ran = (await worktrees.command(worktree, given["command"], network=network, own=own)).brief(given["limit"])
         try:
             left_out = await blocking(worktree.leave_out_build_output, given["made_by_tests"])
-            settled = await blocking(worktree.settle, place.base, lambda path: ownership.owner_of(path) == seat)
+            # A folder in the plan says where the work is, and not that all in it is work.
+            keep = [*given["keep"], *(path for path in given["planned"] if worktree.is_there(path))]
+            settled = await blocking(worktree.settle, place.base, lambda path: ownership.owner_of(path) == seat, keep)
         except GitFailed as error:
             return result(f"All that it changed is undone, since git cannot take it in: {error.said}", error=True)
     patch = (await blocking(worktrees.repository.diff, place.tree, settled.tree)).patch if settled.kept else ""
     said = [f"It {ran.ending}.", ran.output.strip()]
-    if left_out:
+    if left_out := [path for path in left_out if not any(map(PurePosixPath(path).is_relative_to, keep))]:
         said.append(f"Build output, which will not be committed: {', '.join(left_out)[:600]}")
+        said.append('If any of it is part of the work, run a command with its path under "keep".')
     if undone := settled.undone:
         named = [f"{path} ({ownership.owner_of(path) or 'nobody'}'s)" for path in undone[:20]]
         said.insert(
@@ -61,7 +65,9 @@ async def run(worktrees: Worktrees, chore: Chore) -> Json:
     failed = ran.code != 0 or bool(undone)
     note = f"changed {counted(len(settled.kept), 'file')}" if settled.kept else "ok"
     tail = "" if failed and len(ran.output) < 200 else ran.output[-400:]
-    return result("\n".join(filter(None, said)), failed, note) | _changed(chore, settled.tree, patch, undone, tail)
+    changed = _changed(chore, settled.tree, patch, undone, tail)
+    changed["changed"]["left_out"] = left_out[:500]
+    return result("\n".join(filter(None, said)), failed, note) | changed
 
 
 async def inspect(worktrees: Worktrees, chore: Chore) -> Json:

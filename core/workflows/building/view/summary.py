@@ -1,6 +1,7 @@
 """How a build stands, for the `--json` object and the summary."""
 
 import shlex
+from pathlib import PurePosixPath
 
 from plenum.core.formats.plan.model import Task, json_id
 from plenum.core.teamwork.model import PERSON, Job
@@ -59,10 +60,24 @@ def warnings(state: State) -> list[str]:
     landed = (change for change in state.changes.values() if change.commit and change.diff and not change.mends)
     idle = [change.task.id for change in landed if change.diff and not change.diff.files]
     said = [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+    if left := _left_out(state):
+        more = f" and {len(left[8:])} more" * bool(left[8:])
+        said.append(f"Left out as build output: {', '.join(left[:8])}{more}.")
     return said + [
         f'The check of task {task.id}, "{task.check}", now fails. Say /reopen {task.id} WHY, or change it with /check.'
         for task in (change.task for change in state.broken_checks())
     ]
+
+
+def _left_out(state: State) -> list[str]:
+    """Object files come last, since nobody misses them."""
+    landed = [path for change in state.changes.values() if change.commit and change.diff for path in change.diff.files]
+    kept = [path for paths in state.keep.values() for path in paths]
+    left = state.left_out - {*landed}
+    for folder in [path for path in left if any(map(PurePosixPath(path).is_relative_to, kept))]:
+        if any(path.startswith(folder) for path in landed):
+            left.remove(folder)
+    return sorted(left, key=lambda path: (path.endswith((".o", ".class")), path))
 
 
 def criteria(state: State) -> list[Json]:

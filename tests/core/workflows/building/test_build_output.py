@@ -26,3 +26,15 @@ def test_build_output_stays_on_disk_and_out_of_the_commit_and_of_git_status(clau
     said = told(claude, 1)
     assert "will not be committed: server/app" in said and "Undone" not in said and "other: made.lock" in said
     assert set(re.findall(r"new: (\S+)", said)) == {"server/moved", "server/testdata/"}
+    assert "Left out as build output: server/app, server/out/, web/cover.out." in done["warnings"]
+
+
+def test_what_looks_like_build_output_is_committed_if_it_is_planned_kept_or_edited(claude, plenum):
+    test = "cd server; mkdir -p snaps data; touch snaps/a snaps/a.log data/cache"
+    commands = {"setup": "touch server/deps.lock server/other.lock", "test": test}
+    project(b.task(1, "backend", files=["server/deps.lock"]), config={"commands": commands})
+    keep = ("run", {"command": test, "keep": ["./server/snaps/", "../outside", ".", "gone"]})
+    claude.answer = scripted({1: [run(test), keep, run("touch server/snaps/b"), b.write("server/data/seed")]})
+    done = build(plenum, "--allow", "touch").json
+    assert set(changes(done["branch"])) == {f"server/{it}" for it in ("deps.lock", "snaps/a", "snaps/b", "data/seed")}
+    assert "Left out as build output: server/data/." in done["warnings"]
