@@ -31,6 +31,7 @@ _SETTINGS = {"UV_LINK_MODE": "copy"}
 _SETUP_SETTINGS = {"npm_config_prefer_offline": "true", "npm_config_update_notifier": "false"}
 """Nothing in a run's cache is older than the run, so the registry need not be asked about each package again."""
 _HOW_GO_BUILDS = re.compile(r"(?m)^(?:GO(?:FLAGS|TOOLCHAIN|EXPERIMENT|AMD64|ARM64)|CGO_\w+|CC|CXX)=.*\n?")
+_HOW_CARGO_BUILDS = re.compile(r"(?m)^\[(?:build|target|profile|alias|unstable)[.\]].*\n?(?:(?!\[)(?:.+\n?|\n))*")
 
 
 def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
@@ -47,8 +48,9 @@ def cache_variables(temp: Path, shared: Path, installs: bool) -> dict[str, str]:
         folders["npm_config_devdir"] = shared / "node-gyp"
         # Yarn 1 reads this. Its own name for it would move the cache that a Yarn 2 project commits.
         folders["npm_config_cache_folder"] = shared / "yarn-1"
-    elif (go := _go_settings(support_folder(temp))) is not None:
-        folders["GOENV"] = go
+    else:
+        settings = {"GOENV": _go_settings(support_folder(temp)), "CARGO_HOME": _cargo_settings(support_folder(temp))}
+        folders |= {name: path for name, path in settings.items() if path}
     # Where no setup has filled a store, the user's own serves, read-only.
     filled = {name: shared / folder for name, folder in stores.items()}
     folders |= {name: folder for name, folder in filled.items() if installs or _holds_a_folder(folder)}
@@ -75,6 +77,18 @@ def _go_settings(folder: Path) -> Path | None:
     folder.mkdir(parents=True, exist_ok=True)
     (file := folder / "go-env").write_bytes(os.fsencode(kept))
     return file
+
+
+def _cargo_settings(folder: Path) -> Path | None:
+    """Until setup downloads a crate: a home with the user's own crates, and of their settings those for builds."""
+    if not (kept := "".join(_HOW_CARGO_BUILDS.findall(cargo_settings()))):
+        return None
+    (home := folder / "cargo").mkdir(parents=True, exist_ok=True)
+    (home / "config.toml").write_bytes(os.fsencode(kept))
+    for name in ("bin", "registry", "git"):
+        if not (home / name).is_symlink():
+            (home / name).symlink_to(cargo_home() / name)
+    return home
 
 
 def _carry_cargo_settings(home: Path) -> None:

@@ -302,12 +302,16 @@ def test_the_macos_profile_lets_the_nearest_folder_decide():
 @sandboxed
 async def test_go_and_cargo_build_as_the_users_settings_say_but_inside_the_worktree(home, run, monkeypatch):
     go = f"GOPROXY=file://{home}/modules|https://me:made-up-secret@go.invalid\nGOFLAGS=-tags=ours\n"
-    write(home, {".config/go/env": go, "modules/list": "v1\n", ".cargo/config.toml": '[build]\ntarget-dir = "/x"\n'})
+    cargo = '[build]\ntarget-dir = "/x"\n'
+    proxy = '[http]\nproxy = "me:made-up-secret@proxy.invalid"\n'
+    write(home, {".config/go/env": go, "modules/list": "v1\n", ".cargo/config.toml": cargo + proxy})
     monkeypatch.setenv("RUSTFLAGS", "--cfg ours")
     output = await run(
-        "cat seen $GOENV; echo $CARGO_TARGET_DIR $RUSTFLAGS", setup="cp $HOME/modules/list seen", own=True
+        "cat seen $GOENV $CARGO_HOME/config.toml; echo $CARGO_TARGET_DIR $RUSTFLAGS",
+        setup="cp $HOME/modules/list seen",
+        own=True,
     )
-    assert output == "v1\nGOFLAGS=-tags=ours\ntarget --cfg ours\n"
+    assert output == f"v1\nGOFLAGS=-tags=ours\n{cargo}target --cfg ours\n"
 
 
 @either
