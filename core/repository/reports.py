@@ -72,6 +72,8 @@ _NONE_RAN = re.compile(
 )
 TWO_RUNNERS = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
 """When the first fails, the second never starts."""
+BAILS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bmocha\b.* -b(?!\S)|\bcargo test\b(?!.*--no-fail-fast)")
+"""A runner that stops at its first failure."""
 _SCRIPT = re.compile(r"(?m)^(?:> (?:\S+ )?test\S*(?: \S+)?\n>|\$) (.{1,1000})")
 """As npm, pnpm and Yarn show what they run."""
 _CARGO_TARGET = re.compile(r"error: (?:doc)?test failed, to rerun pass [`'](.+)[`']")
@@ -112,8 +114,8 @@ def ran_no_tests(ran: Ran) -> bool:
 
 
 def broke_off(output: str) -> bool:
-    """Whether a failed command left tests untried: a test program crashed, or a package's script has two runners."""
-    return _crashed(output) or any(map(TWO_RUNNERS.search, _SCRIPT.findall(output)))
+    """Whether a failed command left tests untried: a test program crashed, or a package's script stops early."""
+    return _crashed(output) or any(TWO_RUNNERS.search(it) or BAILS.search(it) for it in _SCRIPT.findall(output))
 
 
 def _crashed(output: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from plenum.core.repository.reports import TWO_RUNNERS
+from plenum.core.repository.reports import BAILS, TWO_RUNNERS
 from plenum.core.repository.shell import Ran
 from plenum.core.values import Frozen
 
@@ -12,7 +12,6 @@ _STOPPED = re.compile(
     r"stopping after \d+ failures|Interrupted: \d+ errors? during collection|^Bail out!|RECURSIVE_RUN_FIRST_FAIL",
     re.M,
 )
-_STOPS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)")
 _CARGO_TARGET = re.compile(r" \((-p \S+ )?--(lib|doc|(bin|test|example|bench) \S+)\)$")
 """A stored run may know its old failures without it."""
 _TEST = re.compile(r"(?i)(^|/)(tests?|specs?|__tests__)(/|\.)|(^|/)(test[_-]|conftest\.)|[._-](test|spec)s?\.\w+$")
@@ -36,7 +35,7 @@ class Tested(Ran):
 
     @property
     def stopped_early(self) -> bool:
-        stops = self.cut_short or _STOPS.search(self.command) or TWO_RUNNERS.search(self.command)
+        stops = self.cut_short or BAILS.search(self.command) or TWO_RUNNERS.search(self.command)
         return self.code != 0 and bool(stops or _STOPPED.search(self.output))
 
     @property

@@ -102,6 +102,7 @@ def test_a_workspaces_failures_are_named_with_their_package():
         ("--- FAIL: TestOld (0.00s)\nFAIL\ncoverage: 9.0% of statements\nFAIL\texample.com/sums\t0.004s\n", False),
         (OUTPUTS["cargo"] + "\nrunning 2 tests\nfatal runtime error: stack overflow\n", True),
         (OUTPUTS["cargo"] + "\nerror: test failed, to rerun pass `--test own_harness`\n", True),
+        ("> w@1.0.0 test\n> mocha --bail test/\n" + OUTPUTS["mocha"], True),
     ],
 )
 def test_a_run_that_left_tests_untried_is_told_from_one_that_only_failed(output, broke):
