@@ -83,13 +83,13 @@ class Worktrees(Generic[W]):
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @contextlib.asynccontextmanager
-    async def at(self, place: Place) -> AsyncIterator[Worktree]:
+    async def at(self, place: Place, afresh: bool = False) -> AsyncIterator[Worktree]:
         """The worktree, holding just that. One that is missing or half made is made again."""
         if not (worktree := self._worktrees.get(place.worktree)):
             name = worktree_name(self.run, place.worktree)
             worktree = self._worktrees[place.worktree] = Worktree(self.repository, self.folder, name)
         async with self._locks[place.worktree]:
-            if not worktree.ready:
+            if afresh or not worktree.ready:
                 await self._make(worktree, place.base)
             if worktree.holds != (place.base, place.tree):
                 try:

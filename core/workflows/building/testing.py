@@ -69,7 +69,7 @@ def _test(state: State, branch: Branch, worktree: str) -> Procedure[Tested]:
     place, doing = Place(worktree, branch.head, branch.head), f"$ {state.setup.commands.test}"
     before = state.baseline
     old = before.harmless_steps if before and before.command == state.setup.commands.test else frozenset()
-    found = yield chore("test", state.voice, doing, place=place, passed_over=old)
+    found = yield chore("test", state.voice, doing, place=place, passed_over=old, repaired=branch.repairs > 0)
     branch.tests = tested = Tested.model_validate(found)
     if state.verdict(branch) == "fail":
         new = tested.new_since(state.baseline)

@@ -45,7 +45,8 @@ async def _linted(worktrees: Worktrees, place: Place, files: Sequence[str]) -> R
 
 
 async def test(worktrees: Worktrees, chore: Chore) -> Json:
-    async with worktrees.at(chore.arguments["place"]) as worktree:
+    # What was built or installed before a repair may be stale, and git does not see it.
+    async with worktrees.at(chore.arguments["place"], afresh=chore.arguments["repaired"]) as worktree:
         return (await run_tests(worktrees, worktree, chore.arguments["passed_over"])).model_dump()
 
 

@@ -38,3 +38,11 @@ def test_what_looks_like_build_output_is_committed_if_it_is_planned_kept_or_edit
     done = build(plenum, "--allow", "touch").json
     assert set(changes(done["branch"])) == {f"server/{it}" for it in ("deps.lock", "snaps/a", "snaps/b", "data/seed")}
     assert "Left out as build output: server/data/." in done["warnings"]
+
+
+def test_a_repair_is_not_tested_on_what_was_built_before_it(claude, plenum):
+    test = "test -f built.log || cp server/store.py built.log; grep -q NOTES built.log && test ! -f server/bad"
+    project(config={"commands": {"test": test}})
+    repair = [("delete_file", {"path": "server/bad"}), b.write("server/store.py", "broken\n")]
+    claude.answer = scripted({1: [b.write("server/bad")], "repair:backend:1": repair})
+    assert build(plenum).json["status"] == "tests_failed"
