@@ -7,11 +7,10 @@ from pathlib import Path
 from plenum.core.repository.installed_tools import (
     cargo_home,
     cargo_settings,
-    config_home,
     data_home,
     entries,
+    go_settings,
     search_path,
-    text_of,
 )
 from plenum.core.repository.worktree_folders import support_folder
 
@@ -70,9 +69,7 @@ def _holds_a_folder(folder: Path) -> bool:
 
 def _go_settings(folder: Path) -> Path | None:
     """What `go env -w` has set for builds. The rest of that file is for downloads, and may hold a password."""
-    usual = (each / "go/env" for each in (config_home(), Path.home() / "Library/Application Support"))
-    text = next(filter(None, map(text_of, search_path("GOENV") or usual)), "")
-    if not (kept := "".join(_HOW_GO_BUILDS.findall(text))):
+    if not (kept := "".join(_HOW_GO_BUILDS.findall(go_settings()))):
         return None
     folder.mkdir(parents=True, exist_ok=True)
     (file := folder / "go-env").write_bytes(os.fsencode(kept))

@@ -58,6 +58,12 @@ def cargo_settings() -> str:
     return text_of(cargo_home() / "config.toml") or text_of(cargo_home() / "config")
 
 
+def go_settings() -> str:
+    """What `go env -w` has set."""
+    usual = (each / "go/env" for each in (config_home(), Path.home() / "Library/Application Support"))
+    return next(filter(None, map(text_of, search_path("GOENV") or usual)), "")
+
+
 def config_home() -> Path:
     return next(iter(search_path("XDG_CONFIG_HOME")), Path.home() / ".config")
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from plenum.core.repository.chains import chain_of, without_marks
+from plenum.core.repository.early_stops import hides_tests
 from plenum.core.repository.reports import broke_off, failed_tests, ran_no_tests
 from plenum.core.repository.shell import Ran
 from plenum.core.repository.workspace import Place, blocking
@@ -18,14 +19,22 @@ _MOST_MADE = 500
 async def run_tests(worktrees: Worktrees, worktree: Worktree, passed_over: Collection[int] = ()) -> Tested:
     """The command goes on after those of its steps that are `passed_over`, and still fails if they do."""
     command = worktrees.setup.commands.test or ""
+    git, (_, tree) = worktrees.repository.git, worktree.holds or ("", "HEAD")
+
+    async def read(ran: Ran, kept: int = _KEPT) -> Tested:
+        failed = tuple(failed_tests(ran.output)) if ran.code != 0 else ()
+        cut_short = ran.code != 0 and broke_off(ran.output)
+        cut_short = cut_short or bool(failed and await blocking(hides_tests, git, tree, ran))
+        return Tested(**ran.brief(kept).model_dump(), failed=failed, empty=ran_no_tests(ran), cut_short=cut_short)
+
     if not (chain := chain_of(command)):
-        return _read(await worktrees.command(worktree, command))
+        return await read(await worktrees.command(worktree, command))
     ran = await worktrees.command(worktree, command, script=chain.script(passed_over))
     plain = ran.model_copy(update={"output": without_marks(ran.output)})
     if not (parts := chain.split(ran)):
         # A script that passes over a step may have swallowed a failure.
-        return _read(await worktrees.command(worktree, command) if passed_over and ran.code == 0 else plain)
-    steps = tuple(_read(part, _KEPT // len(parts)) for part in parts)
+        return await read(await worktrees.command(worktree, command) if passed_over and ran.code == 0 else plain)
+    steps = tuple([await read(part, _KEPT // len(parts)) for part in parts])
     failing = [step for step in steps if step.code != 0]
     whole = {
         "code": failing[-1].code if failing else 0,
@@ -34,7 +43,7 @@ async def run_tests(worktrees: Worktrees, worktree: Worktree, passed_over: Colle
         "steps": steps,
         "cut_short": len(steps) < len(chain.steps),
     }
-    return _read(plain).model_copy(update=whole)
+    return (await read(plain)).model_copy(update=whole)
 
 
 async def run_every_step(worktrees: Worktrees, place: Place) -> Tested:
@@ -47,9 +56,3 @@ async def run_every_step(worktrees: Worktrees, place: Place) -> Tested:
                 made = [path for path in await blocking(worktree.new_files) if path.isprintable()]
                 return tested.model_copy(update={"made": tuple(made[:_MOST_MADE])})
         passed_over |= tested.harmless_steps
-
-
-def _read(ran: Ran, kept: int = _KEPT) -> Tested:
-    failed = tuple(failed_tests(ran.output)) if ran.code != 0 else ()
-    cut_short = ran.code != 0 and broke_off(ran.output)
-    return Tested(**ran.brief(kept).model_dump(), failed=failed, empty=ran_no_tests(ran), cut_short=cut_short)

@@ -60,6 +60,11 @@ def warnings(state: State) -> list[str]:
     landed = (change for change in state.changes.values() if change.commit and change.diff and not change.mends)
     idle = [change.task.id for change in landed if change.diff and not change.diff.files]
     said = [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+    if any(_only_stopped_early(state, branch) for branch in state.branches.values()):
+        said.append(
+            "The tests that fail did so before the work, but they stop the suite early, so others may not have run. "
+            "Mend or skip them, or make the test command go on after a failure."
+        )
     if left := _left_out(state):
         more = f" and {len(left[8:])} more" * bool(left[8:])
         said.append(f"Left out as build output: {', '.join(left[:8])}{more}.")
@@ -67,6 +72,12 @@ def warnings(state: State) -> list[str]:
         f'The check of task {task.id}, "{task.check}", now fails. Say /reopen {task.id} WHY, or change it with /check.'
         for task in (change.task for change in state.broken_checks())
     ]
+
+
+def _only_stopped_early(state: State, branch: Branch) -> bool:
+    if not (tested := branch.tests) or state.verdict(branch) != "fail" or tested.new_since(state.baseline):
+        return False
+    return bool(tested.failed) and any(step.stopped_early for step in tested.steps or [tested])
 
 
 def _left_out(state: State) -> list[str]:

@@ -1,6 +1,7 @@
 """The commands are tried before a model is paid, and a branch is offered only for what its tests show."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -211,3 +212,13 @@ def test_a_review_of_the_whole_branch_is_given_the_plan_and_one_of_a_part_is_not
     branch = build(plenum).json["branch"]
     whole, part = (plenum("review", f"{base}..{branch}", "--json").json for base in ("main", f"{branch}~"))
     assert ([each["text"] for each in whole["criteria"]], part["criteria"]) == (["Sums are kept in order"], [])
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_an_old_failure_in_a_makefile_hides_no_later_command(claude, plenum):
+    makefile = f"test:\n\t{b.PYTHON} -m unittest checks.test_old\n\t{b.PYTHON} -m unittest checks.test_sums\n"
+    with_tests(files=FILES | OLD | {"Makefile": makefile}, test="make test")
+    claude.answer = scripted({1: [BAD]})
+    done = build(plenum).json
+    assert (done["status"], done["merge"]) == ("tests_failed", [])
+    assert "they stop the suite early" in plenum("show", done["run"]).out
