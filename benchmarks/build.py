@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.growth import compared, cost
+from benchmarks.growth import compared, costs
 from plenum.core.graph import critical_path
 from plenum.core.session.session import Session
 from plenum.core.settings.load import load_settings
@@ -101,7 +101,7 @@ def running(scale: int) -> tuple[tuple[float, int], Callable[[], object]]:
 
 def growth() -> list[Figure]:
     (small, reopen_small), (large, reopen_large) = running(1), running(10)
-    reopening = compared("tasks, reopening", cost(reopen_small), cost(reopen_large))
+    reopening = compared("tasks, reopening", *costs(reopen_small, reopen_large))
     return [*compared("tasks, running", small, large), *reopening]
 
 

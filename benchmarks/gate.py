@@ -3,7 +3,9 @@
 import gc
 import json
 import os
+import resource
 import sqlite3
+import subprocess
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -11,13 +13,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.figure import Figure
+from benchmarks.startup import TELL_PEAK, peak_told
 from plenum.core.formats.plan import read_plan_file
 from plenum.core.formats.plan.gate_profiles import choose_profile
 from plenum.core.settings.places import data_folder
 from tests.support.gates import content
 from tests.support.repository import repository
 from tests.support.service import Service, billed
-from tests.support.table import spawn
+from tests.support.table import PLENUM, spawn
 
 OWNERS = 5
 REPEATS = 15
@@ -66,12 +69,15 @@ def bill() -> Figure:
     )
 
 
-def usage(*arguments: str) -> tuple[float, int]:
-    """Processor seconds and peak memory of a command that stops before its first call."""
-    process = spawn(*arguments, "--steps", "0", "--model", "sonnet", env=os.environ | {"ANTHROPIC_API_KEY": "unused"})
-    _, status, used = os.wait4(process.pid, 0)
-    assert status == 0, process.stderr and process.stderr.read()
-    return used.ru_utime + used.ru_stime, used.ru_maxrss
+def usage(*arguments: str) -> tuple[float, float]:
+    """Processor seconds and peak megabytes of a command that stops before its first call."""
+    command = [*PLENUM[:-1], TELL_PEAK + PLENUM[-1], *arguments, "--steps", "0", "--model", "sonnet"]
+    with Service() as service:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | service.env, check=False)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    assert done.returncode == 0 and not service.calls, done.stderr
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak_told(done.stderr)
 
 
 def stored_gates() -> list[Figure]:
@@ -96,7 +102,9 @@ def stored_gates() -> list[Figure]:
     for name, command in commands.items():
         time, memory = min(usage(*command) for _ in range(3))
         figures.append(Figure(f"{name} with 2,000 stored gates: time", time / few[name][0], 1.5, f"{time:.2f} s"))
-        figures.append(Figure(f"{name} with 2,000 stored gates: memory", memory / few[name][1], 1.5))
+        figures.append(
+            Figure(f"{name} with 2,000 stored gates: memory", memory / few[name][1], 1.5, f"{memory:.0f} MB")
+        )
     return figures
 
 

@@ -70,19 +70,28 @@ def evidence(scale):
     return lambda: asyncio.run(blind_round())
 
 
-def cost(work):
-    """The least processor time of several tries, and the peak of memory allocated."""
-    seconds = []
-    for _ in range(REPEATS):
-        gc.collect()
-        began = time.process_time()
-        work()
-        seconds.append(time.process_time() - began)
+def costs(*works):
+    """Of each, the least processor time of several tries, and the peak of memory allocated.
+
+    They take turns, since a shared machine's speed drifts by more than the targets allow.
+    """
+    rounds = [[seconds(work) for work in works] for _ in range(REPEATS)]
+    return [(min(times), peak(work)) for work, *times in zip(works, *rounds, strict=True)]
+
+
+def seconds(work):
+    gc.collect()
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def peak(work):
     tracemalloc.start()
     work()
-    peak = tracemalloc.get_traced_memory()[1]
+    most = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return min(seconds), peak
+    return most
 
 
 def compared(what, usual, tenfold):
@@ -98,5 +107,5 @@ def measure():
     figures = []
     for case in (events, stored_runs, evidence):
         with patch.dict(os.environ, PLENUM_HOME=str(Path(case.__name__).absolute())):
-            figures += compared(case.__name__.replace("_", " "), cost(case(1)), cost(case(10)))
+            figures += compared(case.__name__.replace("_", " "), *costs(case(1), case(10)))
     return figures

@@ -54,7 +54,11 @@ def first_request_and_peak(code, *arguments):
     with Service() as service:
         command, start = [sys.executable, "-c", TELL_PEAK + code, *arguments], time.monotonic()
         done = subprocess.run(command, check=True, capture_output=True, text=True, env=os.environ | service.env)
-    return service.calls[0].started - start, int(done.stderr.partition("VmHWM:")[2].split()[0]) / 1024
+    return service.calls[0].started - start, peak_told(done.stderr)
+
+
+def peak_told(stderr):
+    return int(stderr.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def measure():

@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.bench import CHECKOUT
 from benchmarks.debate import CRITICAL_PATH, LATENCY
 from benchmarks.figure import Figure
+from benchmarks.startup import TELL_PEAK, peak_told
 from tests.support.bulk import WORDS, wordy
 from tests.support.service import Service
 from tests.support.table import PLENUM
@@ -49,17 +50,17 @@ def install(rival):
     subprocess.run(
         ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", folder, *rival.packages], check=True
     )
-    return [folder / "bin" / "python", Path(__file__).parent / "drivers" / f"with_{rival.name}.py", FRAMING]
+    driver = Path(__file__).parent / "drivers" / f"with_{rival.name}.py"
+    return [folder / "bin" / "python", "-c", TELL_PEAK + driver.read_text(encoding="utf-8"), FRAMING]
 
 
 def one_run(command, critical_path):
     with Service(latency=LATENCY, answer=lambda call: wordy(call) if call.schema else PROSE) as service:
         env = {"PATH": os.environ["PATH"], "HOME": str(Path.cwd()), **service.env}
         began = time.monotonic()
-        process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode, ended, calls = status, time.monotonic(), service.calls
-    assert status == 0 and len(calls) >= critical_path, f"{command} failed"
+        done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        ended, calls = time.monotonic(), service.calls
+    assert done.returncode == 0 and len(calls) >= critical_path, f"{command[0]} failed: {done.stderr}"
     cached = sum(call.usage["cache_read_input_tokens"] for call in calls)
     fresh = sum(call.usage["input_tokens"] + call.usage["cache_creation_input_tokens"] for call in calls)
     return {
@@ -67,14 +68,15 @@ def one_run(command, critical_path):
         "wall s": ended - began,
         "overhead": (max(call.ended for call in calls) - calls[0].started) / (critical_path * LATENCY),
         "start-up s": calls[0].started - began,
-        "peak MB": usage.ru_maxrss / 1024,
+        "peak MB": peak_told(done.stderr),
         "input tokens": cached + fresh,
         "of them cached": cached,
     }
 
 
 def measure():
-    commands = {"plenum": ([*PLENUM, "debate", FRAMING, "--perspectives", "3", "--json"], CRITICAL_PATH)}
+    plenum = [*PLENUM[:-1], TELL_PEAK + PLENUM[-1], "debate", FRAMING, "--perspectives", "3", "--json"]
+    commands = {"plenum": (plenum, CRITICAL_PATH)}
     commands |= {rival.name: (install(rival), rival.critical_path) for rival in RIVALS}
     rounds = [{name: one_run(*how) for name, how in commands.items()} for _ in range(REPEATS)]
     medians = {
