@@ -39,6 +39,11 @@ class Tested(Ran):
         return self.code != 0 and bool(stops or _STOPPED.search(self.output))
 
     @property
+    def fails_unnamed(self) -> bool:
+        """It failed and named no test, as a type checker or a linter does. Nothing can excuse that later."""
+        return any(step.code != 0 and not (step.failed or step.empty) for step in self.steps or [self])
+
+    @property
     def harmless_steps(self) -> frozenset[int]:
         """The steps that failed only in that named tests did, or that there were none. The next may still run."""
         return frozenset(at for at, step in enumerate(self.steps) if step.code != 0 and (step.failed or step.empty))

@@ -91,6 +91,13 @@ def test_tests_that_failed_before_are_old_and_hide_no_new_one(claude, plenum, ed
     assert "failed before the team began" in told(claude, 1) and "test_old" in results(done)["old"][0]
 
 
+def test_a_teammate_is_told_of_an_old_failure_that_names_no_test(claude, plenum):
+    with_tests(test=f"{TEST} && false")
+    claude.answer = scripted({1: [GOOD]})
+    assert build(plenum).json["status"] == "tests_failed"
+    assert "failed before the team began, without naming a test" in told(claude, 1)
+
+
 TWO = {f"{folder}/{path}": text for folder in ("server", "web") for path, text in FILES.items()}
 BOTH = f"(cd server && {TEST}) && cd web && {TEST}"
 
