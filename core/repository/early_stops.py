@@ -9,8 +9,13 @@ from plenum.core.repository.reports import BAILS, TWO_RUNNERS
 from plenum.core.repository.shell import Ran
 from plenum.core.repository.strict_git import Git
 
-_NODE_SETTINGS = ("package.json", ".mocharc*", "mocha.opts", "jest.config.*", "vite*.config.*", "ava.config.*")
-_SET_TO_BAIL = r"""^(--bail|[^/#]*(^|[^A-Za-z])(bail|failFast)["']? *: *(true|[1-9]))"""
+_NODE_SETTINGS = {
+    "bail|b": (".mocharc*", "mocha.opts"),
+    "bail|failFast": ("package.json", "jest.config.*", "vite*.config.*", "ava.config.*"),
+}
+"""The names of the setting, and the files in which it has them."""
+_SET = r"""^--?(NAME)([^a-z]|$)|^[[:space:]]*(([^[:space:]/#*].*)?[[:space:]"'{,])?(NAME)["']? *: *[^ "'{0fF]"""
+"""On a line that is no comment, to anything but false, 0 or a dependency's version. An expression may come out true."""
 _NOT_NODE = re.compile(r"\b(pytest|unittest|cargo|go test)\b")
 _MAKE_FAILED = re.compile(r"(?m)^g?make(?:\[\d+\])?: \*\*\* \[(?:(.+):(\d+): )?(.+)\] Error \d+$")
 _LOOP = re.compile(r"\b(for|while)\b.*;\s*do\b")
@@ -29,8 +34,11 @@ def _go_fails_fast(ran: Ran) -> bool:
 def _node_bails(git: Git, tree: str, ran: Ran) -> bool:
     if _NOT_NODE.search(ran.command):
         return False
-    files = (f":(glob)**/{name}" for name in _NODE_SETTINGS)
-    return bool(git("grep", "-lE", "--no-textconv", "-e", _SET_TO_BAIL, tree, "--", *files, ok=(0, 1)))
+    for names, files in _NODE_SETTINGS.items():
+        globs = (f":(glob)**/{file}" for file in files)
+        if git("grep", "-lE", "--no-textconv", "-e", _SET.replace("NAME", names), tree, "--", *globs, ok=(0, 1)):
+            return True
+    return False
 
 
 def _make_had_more_to_do(git: Git, tree: str, ran: Ran) -> bool:

@@ -19,6 +19,10 @@ def hides(files, command, output=""):
     ("file", "text", "hidden"),
     [
         (".mocharc.yml", "bail: true\n", True),
+        (".mocharc.yml", "b: True\n", True),
+        (".mocharc.json", '{"spec": "test/*.js", "bail": true}', True),
+        (".mocharc.js", "module.exports = {\n  bail: !process.env.ALL,\n};\n", True),
+        (".mocharc.yml", "bail: false\n  # bail: true\nglob: x\n", False),
         ("test/mocha.opts", "--bail\n", True),
         ("web/jest.config.js", "module.exports = {\n  bail: 1,\n};\n", True),
         ("package.json", '{"ava": {"failFast": true}}', True),
