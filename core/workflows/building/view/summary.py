@@ -60,6 +60,10 @@ def warnings(state: State) -> list[str]:
     landed = (change for change in state.changes.values() if change.commit and change.diff and not change.mends)
     idle = [change.task.id for change in landed if change.diff and not change.diff.files]
     said = [*state.warnings, *[f"These tasks were handed in with no change: {', '.join(idle)}."] * bool(idle)]
+    if state.baseline and state.baseline.fails_unnamed:
+        repaired = any(branch.repairs for branch in state.branches.values())
+        more = " A repair may have mended that too, outside your request." * repaired
+        said.append(f"The test command failed before the work, without naming a test.{more}")
     if any(_only_stopped_early(state, branch) for branch in state.branches.values()):
         said.append(
             "The tests that fail did so before the work, but they stop the suite early, so others may not have run. "

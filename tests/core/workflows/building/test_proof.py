@@ -91,10 +91,11 @@ def test_tests_that_failed_before_are_old_and_hide_no_new_one(claude, plenum, ed
     assert "failed before the team began" in told(claude, 1) and "test_old" in results(done)["old"][0]
 
 
-def test_a_teammate_is_told_of_an_old_failure_that_names_no_test(claude, plenum):
+def test_teammates_and_the_person_are_told_of_an_old_failure_that_names_no_test(claude, plenum):
     with_tests(test=f"{TEST} && false")
     claude.answer = scripted({1: [GOOD]})
-    assert build(plenum).json["status"] == "tests_failed"
+    assert (done := build(plenum).json)["status"] == "tests_failed"
+    assert "failed before the work, without naming a test" in plenum("show", done["run"]).out
     assert "failed before the team began, without naming a test" in told(claude, 1)
 
 
