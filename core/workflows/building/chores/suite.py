@@ -43,7 +43,7 @@ async def run_tests(worktrees: Worktrees, worktree: Worktree, passed_over: Colle
         "steps": steps,
         "cut_short": len(steps) < len(chain.steps),
     }
-    return (await read(plain)).model_copy(update=whole)
+    return Tested.model_validate(plain.brief(_KEPT).model_dump() | whole)
 
 
 async def run_every_step(worktrees: Worktrees, place: Place) -> Tested:
