@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from plenum.core.repository.installed_tools import go_settings
-from plenum.core.repository.reports import BAILS, TWO_RUNNERS
+from plenum.core.repository.reports import stops_at_a_failure
 from plenum.core.repository.shell import Ran
 from plenum.core.repository.strict_git import Git
 
@@ -52,9 +52,7 @@ def _make_had_more_to_do(git: Git, tree: str, ran: Ran) -> bool:
     paths = git.listed("ls-tree", "-r", "-z", "--name-only", tree)
     texts = (git("cat-file", "blob", f"{tree}:{path}") for path in paths if posixpath.basename(path) == file)
     rests = [rest for text in texts if (rest := _rest_of_recipe(text, target, int(line)))]
-    return not rests or any(
-        rest[1:] or any(sign.search(rest[0]) for sign in (BAILS, TWO_RUNNERS, _LOOP)) for rest in rests
-    )
+    return not rests or any(rest[1:] or stops_at_a_failure(rest[0]) or _LOOP.search(rest[0]) for rest in rests)
 
 
 def _rest_of_recipe(makefile: str, target: str, line: int) -> list[str]:

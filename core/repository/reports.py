@@ -70,9 +70,9 @@ _NONE_RAN = re.compile(
     r"|Couldn[’']t find any files to test|but did not match the filters"
     r"|^[= ]*\d+ (?:skipped|deselected)(?:, \d+ \w+)* in [\d.]+s"
 )
-TWO_RUNNERS = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
+_TWO_RUNNERS = re.compile(r"(?s)(test|jest|mocha).*&&.*(test|jest|mocha)")
 """When the first fails, the second never starts."""
-BAILS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bmocha\b.* -b(?!\S)|\bcargo test\b(?!.*--no-fail-fast)")
+_BAILS = re.compile(r"(?<!\S)(--bail|--?fail-?fast)\b|\bmocha\b.* -b(?!\S)|\bcargo test\b(?!.*--no-fail-fast)")
 """A runner that stops at its first failure."""
 _SCRIPT = re.compile(r"(?m)^(?:> (?:\S+ )?test\S*(?: \S+)?\n>|\$) (.{1,1000})")
 """As npm, pnpm and Yarn show what they run."""
@@ -115,7 +115,12 @@ def ran_no_tests(ran: Ran) -> bool:
 
 def broke_off(output: str) -> bool:
     """Whether a failed command left tests untried: a test program crashed, or a package's script stops early."""
-    return _crashed(output) or any(TWO_RUNNERS.search(it) or BAILS.search(it) for it in _SCRIPT.findall(output))
+    return _crashed(output) or any(map(stops_at_a_failure, _SCRIPT.findall(output)))
+
+
+def stops_at_a_failure(command: str) -> bool:
+    """Its own words show that one failing test would keep others from running."""
+    return bool(_BAILS.search(command) or _TWO_RUNNERS.search(command))
 
 
 def _crashed(output: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from plenum.core.repository.reports import BAILS, TWO_RUNNERS
+from plenum.core.repository.reports import stops_at_a_failure
 from plenum.core.repository.shell import Ran
 from plenum.core.values import Frozen
 
@@ -35,7 +35,7 @@ class Tested(Ran):
 
     @property
     def stopped_early(self) -> bool:
-        stops = self.cut_short or BAILS.search(self.command) or TWO_RUNNERS.search(self.command)
+        stops = self.cut_short or stops_at_a_failure(self.command)
         return self.code != 0 and bool(stops or _STOPPED.search(self.output))
 
     @property
