@@ -15,10 +15,8 @@ from plenum.core.settings.trust import is_trusted
 
 
 def workspace_for(settings: Settings, project: Path) -> tuple[Workspace, tuple[str, ...]]:
-    """A config that names any command, even an empty one, is taken as it is. Otherwise they are worked out."""
     origin, sandbox = find_origin(Path.cwd()), find_sandbox()
-    configured = settings.commands != Commands()
-    commands = settings.commands if configured else detect_commands(Path(origin.root))
+    commands, acceptable = _commands(settings, project, origin.root)
     workspace = Workspace(
         origin=origin,
         folder=str(worktrees_folder()),
@@ -28,15 +26,23 @@ def workspace_for(settings: Settings, project: Path) -> tuple[Workspace, tuple[s
         setup_reads=settings.setup_reads,
         no_sandbox=None if sandbox.name else sandbox.detail,
     )
-    detected = () if configured else Settings(commands=commands).shell_commands()
-    return workspace, untrusted(project, [*detected, *project_commands(project)])
+    return workspace, untrusted(project, acceptable)
 
 
 def commands_now(settings: Settings, project: Path) -> tuple[str, ...]:
     """Those that `--trust` accepts, if it is passed at this moment."""
-    root = git_line(Path.cwd(), "rev-parse", "--show-toplevel") if settings.commands == Commands() else None
-    detected = detect_commands(Path(root)) if root else Commands()
-    return (*Settings(commands=detected).shell_commands(), *project_commands(project))
+    return _commands(settings, project, git_line(Path.cwd(), "rev-parse", "--show-toplevel"))[1]
+
+
+def _commands(settings: Settings, project: Path, root: str | None) -> tuple[Commands, tuple[str, ...]]:
+    """The commands to use, and all that need the person's trust.
+
+    A config that names any command, even an empty one, is taken as it is. Otherwise they are worked out.
+    """
+    if settings.commands != Commands() or not root:
+        return settings.commands, tuple(project_commands(project))
+    detected = detect_commands(Path(root))
+    return detected, (*Settings(commands=detected).shell_commands(), *project_commands(project))
 
 
 def untrusted(project: Path, commands: Iterable[str]) -> tuple[str, ...]:
