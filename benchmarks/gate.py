@@ -1,26 +1,24 @@
 """`plenum check` of a plan: ten times the tasks and patterns should take about ten times as long. And a gate's bill."""
 
-import gc
 import json
 import os
 import resource
 import sqlite3
 import subprocess
-import time
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.figure import Figure
-from benchmarks.startup import TELL_PEAK, peak_told
+from benchmarks.growth import seconds
+from benchmarks.startup import PLENUM_TELLING_PEAK, peak_told
 from plenum.core.formats.plan import read_plan_file
 from plenum.core.formats.plan.gate_profiles import choose_profile
 from plenum.core.settings.places import data_folder
 from tests.support.gates import content
 from tests.support.repository import repository
 from tests.support.service import Service, billed
-from tests.support.table import PLENUM, spawn
+from tests.support.table import spawn
 
 OWNERS = 5
 REPEATS = 15
@@ -50,13 +48,6 @@ def check(path: Path) -> None:
         raise AssertionError(f"The benchmark's plan should pass every check: {file.problems[:1]}")
 
 
-def seconds(work: Callable[[], None]) -> float:
-    gc.collect()
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def bill() -> Figure:
     Path("plan.yaml").write_text(plan_text(100, 10), encoding="utf-8")
     with Service(answer=lambda call: content(call.schema)) as service:
@@ -71,7 +62,7 @@ def bill() -> Figure:
 
 def usage(*arguments: str) -> tuple[float, float]:
     """Processor seconds and peak megabytes of a command that stops before its first call."""
-    command = [*PLENUM[:-1], TELL_PEAK + PLENUM[-1], *arguments, "--steps", "0", "--model", "sonnet"]
+    command = [*PLENUM_TELLING_PEAK, *arguments, "--steps", "0", "--model", "sonnet"]
     with Service() as service:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = subprocess.run(command, capture_output=True, text=True, env=os.environ | service.env, check=False)

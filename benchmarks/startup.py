@@ -40,6 +40,7 @@ TELL_PEAK = """
 import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
 """
+PLENUM_TELLING_PEAK = [*PLENUM[:-1], TELL_PEAK + PLENUM[-1]]
 CALLERS = {"script": [ONE_CALL], "debate": [PLENUM[-1], "debate", "sample_decisions/data-storage.md", "--json"]}
 
 

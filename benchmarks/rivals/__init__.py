@@ -14,10 +14,9 @@ from pathlib import Path
 from benchmarks.bench import CHECKOUT
 from benchmarks.debate import CRITICAL_PATH, LATENCY
 from benchmarks.figure import Figure
-from benchmarks.startup import TELL_PEAK, peak_told
+from benchmarks.startup import PLENUM_TELLING_PEAK, TELL_PEAK, peak_told
 from tests.support.bulk import WORDS, wordy
 from tests.support.service import Service
-from tests.support.table import PLENUM
 
 REPEATS = 3
 FRAMING = CHECKOUT / "sample_decisions" / "data-storage.md"
@@ -75,7 +74,7 @@ def one_run(command, critical_path):
 
 
 def measure():
-    plenum = [*PLENUM[:-1], TELL_PEAK + PLENUM[-1], "debate", FRAMING, "--perspectives", "3", "--json"]
+    plenum = [*PLENUM_TELLING_PEAK, "debate", FRAMING, "--perspectives", "3", "--json"]
     commands = {"plenum": (plenum, CRITICAL_PATH)}
     commands |= {rival.name: (install(rival), rival.critical_path) for rival in RIVALS}
     rounds = [{name: one_run(*how) for name, how in commands.items()} for _ in range(REPEATS)]
